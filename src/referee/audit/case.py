@@ -37,6 +37,7 @@ class Stage(StrEnum):
     SCRIPT = "the proof in proofs/"
     PROVER = "the prover"
     SEARCH = "the search"
+    SURVEY = "the survey of where it has a value"
     GROWTH = "the table of growth"
     EXAMPLE = "the search for an example"
 
@@ -57,6 +58,10 @@ class Case:
     tried: list[Point] = field(default_factory=list)
     seen: Seen = field(default_factory=Seen)
     proven: Proven | None = None
+    thin: str | None = None
+    """Why it has a value only on a thin part of its domain. Empty if it was found to have one on more."""
+    undefined: Point | None = None
+    """A point at which a hypothesis has no value, and the others hold."""
     agreements: list[Agreement] = field(default_factory=list)
     growth: list[Table] = field(default_factory=list)
     errors: dict[Stage, str] = field(default_factory=dict)
@@ -90,12 +95,16 @@ def pursue(case: Case, pool: Pool | None = None) -> Case:
         work.search(Stage.QUICK_SEARCH if is_scripted else Stage.SEARCH, options.trials, None)
     elif options.search and options.budget and (options.proof or case.has_numerics):
         work.search(Stage.QUICK_SEARCH, options.trials, min(options.budget / 4, _QUICK_SECONDS))
+    if options.budget and options.search:
+        work.survey()
     if case.has_numerics:
         work.compare()
     if options.proof and case.script_citable is not None:
         work.prove(Stage.SCRIPT, case.script_citable)
     if options.proof:
         work.prove(Stage.PROVER, case.citable)
+    if case.proven.needs_survey if case.proven else options.search:
+        work.survey()
     if case.has_limits and options.search and not case.proven:
         work.tabulate()
     is_settled = case.proven and (case.proven.refutation or case.seen.example is not None)
@@ -151,6 +160,17 @@ class _Work:
         # A search of one seed starts with the points of a shorter one, so their trials do not add.
         for seen in self._run(stage, task, seconds, patience=1 + (trials or 0) / 60_000):
             case.seen = merged(before, seen, max(before.trials, seen.trials))
+
+    def survey(self) -> None:
+        case = self.case
+        if case.seen.refutation:
+            return
+        task = partial(tasks.surveying, case.written, case.options.seed)
+        for found in self._run(Stage.SURVEY, task, self.share(0.25), patience=1):
+            if isinstance(found, str):
+                case.thin = found
+            else:
+                case.undefined = found
 
     def find_example(self) -> None:
         """A proved claim needs one point that meets its hypotheses. This search decides nothing else."""

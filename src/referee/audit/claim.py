@@ -137,16 +137,18 @@ class Claim(language.Claim):
 
 
 @lru_cache(maxsize=2048)
-def _understood(id: str, statement: Statement, shared: tuple[str, ...], words: Vocabulary) -> language.Claim:
+def _understood(
+    id: str, statement: Statement, shared: tuple[str, ...], is_echo: bool, words: Vocabulary
+) -> language.Claim:
     """A worker meets a claim once for each stage, and once for each proof that may cite it."""
-    return read_claim(statement, words.lexicon, id=id, shared=shared)
+    return read_claim(statement, words.lexicon, id=id, shared=shared, is_echo=is_echo)
 
 
 def _read(written: Written, catalogue: Catalogue) -> Claim:
     entry, words = written.entry, written.folder.vocabulary if written.folder else standard()
     named = [entry.notes.file] if entry.notes.file else []
     with within(": ".join([*named, f"claim `{entry.id}`" if named else entry.id])):
-        read = _understood(entry.id, entry.statement, entry.shared, words)
+        read = _understood(entry.id, entry.statement, entry.shared, entry.is_echo, words)
         with within("try"):
             tries = [completed(read, point) for point in entry.notes.tries]
     # A witness that was saved before the statement changed may no longer fit it.

@@ -39,7 +39,8 @@ def _changes(old: Result, new: Result) -> Iterator[Change]:
 
 
 def _evidence(result: Result) -> object:
-    return result.witness, result.proof and result.proof.data, result.digits, result.no_value is None
+    proof = result.proof and (result.proof.data, result.proof.condition, result.trusts)
+    return result.witness, proof, result.digits, result.no_value is None
 
 
 def _summary(result: Result) -> str:
@@ -47,8 +48,9 @@ def _summary(result: Result) -> str:
     if result.witness is not None:
         parts.append(f"the witness {result.refutation or result.witness}")
     if result.proof:
-        leans = ", ".join((*result.proof.lemmas, *result.proof.cites))
+        leans = ", ".join((*result.trusts, *result.proof.cites))
         parts.append(f"a proof of {len(result.proof.lines)} lines" + (f" from {leans}" if leans else ""))
+        parts += [f"the condition {result.proof.condition}"] * bool(result.proof.condition)
     if result.digits is not None:
         parts.append(f"agreement to {result.digits} digits")
     if result.no_value:

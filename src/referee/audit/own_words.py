@@ -5,8 +5,8 @@ from typing import Any
 
 from referee import vocabulary
 from referee.language import ClaimError, Expr, Type, did_you_mean
-from referee.language.parser import parse_let
-from referee.language.syntax import Let
+from referee.language.parser import parse, parse_let
+from referee.language.syntax import Abbreviation, Let
 from referee.language.tree import COMPLEX, INTEGER, NONNEGATIVE, REAL, STATEMENT
 from referee.vocabulary import CORE, Domain, Form, Word
 
@@ -28,6 +28,11 @@ class Vocabulary(vocabulary.Vocabulary):
 
     def __init__(self, *bases: vocabulary.Vocabulary) -> None:
         super().__init__(*bases, vocabulary.standard())
+
+    def define(self, header: str, definition: str, doc: str = "", **entry: Any) -> Word:
+        word = super().define(header, definition, doc, **entry)
+        self.own[word.name] = Abbreviation(word.name, word.parameter_names, parse(definition))
+        return word
 
     def function(self, header: str, doc: str = "", **entry: Any) -> Word:
         """A word with a meaning in Python, on which verdicts rely. `result` may be a name, such as `real`."""
@@ -52,6 +57,7 @@ class Vocabulary(vocabulary.Vocabulary):
 
         plain = self.domain(header, doc or f"`{member}`", type, member, form, *corners)
         subset = self.domains[plain.name] = _Subset(**vars(plain), wider=wider)
+        self.own[plain.name] = Abbreviation(plain.name, (*plain.parameter_names, "X"), parse(member))
         return subset
 
 

@@ -11,6 +11,7 @@ from referee.arithmetic.scalars import Exact
 from referee.audit.links import hypothesis_links, statement_links
 from referee.audit.result import Point
 from referee.check import Examination, Outcome, examine
+from referee.check.terms import both, conjuncts
 from referee.check.witness import PRECISIONS, read_point
 from referee.language import Claim, ClaimError, Name, Scope, Witness, did_you_mean, within
 from referee.language.claim_file import written_point
@@ -109,6 +110,20 @@ def is_example(claim: Claim, point: Witness) -> bool:
         if (outcome := examine(claim, point, [bits]).outcome) is not Outcome.UNSURE:
             return outcome in (Outcome.HOLDS, Outcome.TIED)
     return False
+
+
+def without_value(claim: Claim, point: Witness) -> Point | None:
+    """The point, if the statement is shown to have no value there, or a hypothesis while the rest hold."""
+    if (found := examine(claim, point)).outcome is not Outcome.EXCLUDED:
+        return explained(claim, point, found) if found.outcome is Outcome.NO_VALUE else None
+    each = {
+        part: examine(claim.stating(part, ()), point).outcome for part in conjuncts(both(*claim.hypotheses))
+    }
+    lacking = [part for part, outcome in each.items() if outcome is not Outcome.HOLDS]
+    if not lacking or any(each[part] is not Outcome.NO_VALUE for part in lacking):
+        return None
+    reason = f"the hypothesis `{claim.show(lacking[0])}` has no value"
+    return explained(claim, point, Examination(Outcome.NO_VALUE, reason))
 
 
 def describe(claim: Claim, point: Witness, precisions: Sequence[int] = PRECISIONS) -> Point:

@@ -1,9 +1,10 @@
 """The results format. A report is made from these alone, and they are all that a results file holds."""
 
 import json
+import re
 from collections import Counter
-from collections.abc import Iterator
-from dataclasses import asdict, dataclass, field
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import asdict, dataclass, field, replace
 from enum import StrEnum
 from functools import cached_property
 from pathlib import Path
@@ -12,7 +13,7 @@ from typing import Any
 from referee.language import ClaimError, Statement, Witness, did_you_mean, within
 from referee.language.claim_file import read_text
 
-FORMAT = 1
+FORMAT = 2
 """Rises only when a key changes its meaning. Readers ignore keys that they do not know."""
 
 MAX_RESULTS_BYTES = 256 * 2**20
@@ -95,7 +96,7 @@ class Argument:
     cites: tuple[str, ...] = ()
     """The ids of the claims that it rests on."""
     condition: str = ""
-    """Where the claim has a value. Empty if it is shown to have one everywhere."""
+    """Where the claim has a value. Empty if that is everywhere. In format 1 it leaves out the hypotheses."""
     merely_cited: bool = False
     """The claim is an instance of one lemma."""
     scripted: bool = False
@@ -139,6 +140,8 @@ class Result:
     worst: Point | None = None
     proof: Argument | None = None
     """Of a refuted claim, the argument that it is false at the witness."""
+    trusts: tuple[str, ...] = ()
+    """Every lemma that the proof rests on, through all the claims that it cites."""
     example: Witness | None = None
     """A point at which the hypotheses are certified and the statement has a value."""
     coverage: dict[str, str] = field(default_factory=dict)
@@ -171,10 +174,41 @@ class Result:
     """The statement cannot be read without its audit's `words.py`."""
 
     @property
+    def is_conditional(self) -> bool:
+        """Whether it stands only where it has a value, which may not be everywhere."""
+        stands = self.verdict in (Verdict.PROVED, Verdict.SURVIVED)
+        return stands and bool(self.no_value or (self.proof and self.proof.condition))
+
+    @property
     def passed(self) -> bool:
         """Whether the verdict is the expected one: with no `expect`, proved or survived."""
         expected = self.expect or Verdict.SURVIVED
         return self.verdict == expected or (self.verdict, expected) == (Verdict.PROVED, Verdict.SURVIVED)
+
+
+def rested_on(result: Result, by_id: Mapping[str, Result]) -> list[Result]:
+    """The result itself, and each claim that its proof cites, directly or through others."""
+    found, seen = [result], {result.id}
+    for each in found:
+        fresh = [id for id in (each.proof.cites if each.proof else ()) if id in by_id and id not in seen]
+        seen.update(fresh)
+        found += map(by_id.__getitem__, fresh)
+    return found
+
+
+def with_trust(results: Sequence[Result]) -> tuple[Result, ...]:
+    by_id = {result.id: result for result in results}
+
+    def lemmas(result: Result) -> set[str]:
+        return {name for each in rested_on(result, by_id) if each.proof for name in each.proof.lemmas}
+
+    return tuple(replace(result, trusts=tuple(sorted(lemmas(result)))) for result in results)
+
+
+def _from_format_1(result: Result) -> Result:
+    """There `0...10` stood for `0..0.10`."""
+    let = tuple(re.sub(r"\.\.\.(?=\d)", "..0.", line) for line in result.statement.let)
+    return replace(result, statement=replace(result.statement, let=let))
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -247,6 +281,8 @@ class Results:
         if len(results.by_id) < len(results.claims):
             [(repeated, _)] = Counter(result.id for result in results.claims).most_common(1)
             raise ClaimError(f"two results have the id `{repeated}`")
+        if results.format == 1:
+            return replace(results, claims=with_trust([*map(_from_format_1, results.claims)]))
         return results
 
     @staticmethod

@@ -9,13 +9,15 @@ from math import isfinite
 
 from referee.audit.agreement import agreements
 from referee.audit.claim import Catalogue, Claim, Written
-from referee.audit.points import as_text, completed, describe, explained, is_example
+from referee.audit.points import as_text, completed, describe, is_example, without_value
 from referee.audit.result import Agreement, Argument, Line, Point, Table
 from referee.audit.saved_proofs import saved_proof
-from referee.check import Outcome, Proof, Rejected, check_proof, examine
+from referee.check import Outcome, Proof, Rejected, check_proof
 from referee.check.growth import growth
+from referee.check.valued import may_be_infinite
 from referee.language import ClaimError, Witness
 from referee.search import Effort, Findings, Sighting, search
+from referee.search.generic import thin_part, undefined_hypotheses
 from referee.vocabulary import ALWAYS, standard
 
 _DISPLAY_BITS = (128,)
@@ -42,6 +44,10 @@ class Proven:
 
     argument: Argument
     refutation: Point | None = None
+    is_valued: bool = True
+    """Whether the statement has a value wherever the hypotheses hold."""
+    needs_survey: bool = False
+    """Whether the claim may have no value somewhere, and so may have one almost nowhere."""
 
     @property
     def is_contradicted(self) -> bool:
@@ -95,10 +101,23 @@ def _examined(claim: Claim, findings: Findings, before: Findings, seen: Seen) ->
     if is_new and findings.example is not None and is_example(claim, findings.example):
         seen = replace(seen, example=findings.example)
     if findings.no_value is not None and findings.no_value != before.no_value:
-        examination = examine(claim, findings.no_value)
-        if examination.outcome is Outcome.NO_VALUE:
-            seen = replace(seen, no_value=explained(claim, findings.no_value, examination))
+        seen = replace(seen, no_value=without_value(claim, findings.no_value) or seen.no_value)
     return seen
+
+
+def surveying(written: Written, seed: int) -> Iterator[str | Point | None]:
+    """Why the claim has a value only on a thin set, or "". Then any point where a hypothesis has none."""
+    claim = written.read()
+    yield None
+    if not (gap := thin_part(claim, seed)):
+        yield ""
+        yield from filter(None, (without_value(claim, point) for point in undefined_hypotheses(claim, seed)))
+        return
+    missing = gap.missing and f". The missing hypothesis is `{claim.show(gap.missing)}`"
+    yield (
+        f"`{claim.show(gap.part)}` has a value at most on a thin part of the domain: at ordinary points, "
+        f"{gap.reason}{missing or ''}. Narrow the domain in `let`, or add to `assume`"
+    )
 
 
 def _unexamined(sighting: Sighting) -> Point:
@@ -155,7 +174,9 @@ def accepted(claim: Claim, data: object, claims: Mapping[str, Claim], scripted: 
         merely_cited=checked.merely_cited,
         scripted=scripted,
     )
-    return Proven(argument, None if proof.refutes is None else describe(claim, proof.refutes, _DISPLAY_BITS))
+    refutation = None if proof.refutes is None else describe(claim, proof.refutes, _DISPLAY_BITS)
+    is_open = bool(checked.condition) or any(map(may_be_infinite, claim.hypotheses))
+    return Proven(argument, refutation, checked.is_valued, is_open and not refutation)
 
 
 def comparing(written: Written, digits: int) -> Iterator[Agreement | str | None]:

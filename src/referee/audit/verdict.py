@@ -6,7 +6,7 @@ from typing import Any
 
 from referee.audit.case import Case, Stage
 from referee.audit.claim import Claim
-from referee.audit.result import Result, Verdict
+from referee.audit.result import Result, Verdict, with_trust
 from referee.language import ClaimError, read_claim
 from referee.vocabulary import standard
 
@@ -22,7 +22,7 @@ def verdict_of(case: Case) -> tuple[Verdict, str]:
         )
     if proven and proven.is_contradicted:
         return Verdict.ERROR, _CLASH.format(f"it accepted a refutation at {proven.refutation}")
-    if proven and not proven.refutation and seen.no_value and not proven.argument.condition:
+    if proven and not proven.refutation and seen.no_value and proven.is_valued:
         return Verdict.ERROR, _CLASH.format(
             f"it showed a value everywhere, and found none at {seen.no_value}"
         )
@@ -33,6 +33,13 @@ def verdict_of(case: Case) -> tuple[Verdict, str]:
         return Verdict.ERROR, case.errors[Stage.NUMERICS]
     if seen.refutation or (proven and proven.refutation):
         return Verdict.REFUTED, ""
+    if case.thin:
+        return Verdict.UNDECIDED, case.thin
+    if proven and proven.needs_survey and case.thin is None:
+        return (
+            Verdict.UNDECIDED,
+            "it has a proof where it has a value, and the survey of where that is did not end",
+        )
     if proven and seen.example is not None:
         return Verdict.PROVED, ""
     if case.errors:
@@ -86,7 +93,7 @@ def result_of(claim: Claim, case: Case) -> Result:
         seconds=round(case.seconds, 4),
         reason=reason,
         warnings=tuple(warning for warning in (*case.warnings, *case.errors.values()) if warning != reason),
-        no_value=seen.no_value,
+        no_value=seen.no_value or case.undefined,
         tried=tuple(case.tried),
         digits=min((agreement.digits for agreement in case.agreements), default=None),
         agreements=tuple(case.agreements),
@@ -101,7 +108,7 @@ def _has_own_words(claim: Claim) -> bool:
     if claim.scope.lexicon is standard().lexicon:
         return False
     try:
-        read_claim(claim.statement, standard().lexicon)
+        read_claim(claim.statement, standard().lexicon, is_echo=True)
     except ClaimError:
         return True
     return False
@@ -115,7 +122,7 @@ def cross_referenced(results: list[Result]) -> tuple[Result, ...]:
             refuted_uses=tuple(id for id in result.uses if id in refuted),
             first_false_step=next((id for id in result.steps if id in refuted), ""),
         )
-        for result in results
+        for result in with_trust(results)
     )
 
 

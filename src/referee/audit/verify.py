@@ -9,8 +9,8 @@ from pathlib import Path
 from referee.audit.claim import Catalogue, Claim, Written
 from referee.audit.loading import folder_named
 from referee.audit.options import Options
-from referee.audit.points import describe, is_example
-from referee.audit.result import Point, Result, Results, Verdict
+from referee.audit.points import describe, is_example, without_value
+from referee.audit.result import Point, Result, Results, Verdict, with_trust
 from referee.audit.running import local_threads
 from referee.audit.tasks import accepted
 from referee.audit.verdict import grounded
@@ -39,14 +39,16 @@ def verify(
     folder = folder_named(audit) if audit else None
     if folder:
         _ = folder.vocabulary
-    written = {r.id: Written(Entry(id=r.id, statement=r.statement), folder) for r in results.claims}
+    written = {
+        r.id: Written(Entry(id=r.id, statement=r.statement, is_echo=True), folder) for r in results.claims
+    }
     open = (Verdict.UNDECIDED, Verdict.ERROR)
     checked = [r for r in results.claims if r.verdict not in open or r.witness is not None or r.proof]
     if results.referee != version("referee"):
         # Another release may word the same steps otherwise.
         checked = [replace(r, proof=r.proof and replace(r.proof, lines=())) for r in checked]
     with local_threads(Options(jobs=jobs).workers) as (threads, pool):
-        found = list(threads.map(partial(_in_a_worker, pool, written), checked))
+        found = list(threads.map(partial(_in_a_worker, pool, written, results.format), checked))
     problems = {result.id: problem for result, problem in zip(checked, found, strict=True) if problem}
     # Each proof has been checked with no other claims to hand than those that it says it cites.
     cites = {r.id: r.proof.cites for r in checked if r.proof and r.id not in problems}
@@ -54,14 +56,17 @@ def verify(
     for id, others in cites.items():
         if doubtful := [other for other in others if other not in proved]:
             problems[id] = f"its proof cites `{doubtful[0]}`, which is not proved, or only in a circle"
+    for result in with_trust(results.claims):
+        if result.trusts != results[result.id].trusts:
+            problems.setdefault(result.id, "it does not list the lemmas that its proof rests on")
     return Verification({result.id: result.verdict for result in checked}, problems)
 
 
-def _in_a_worker(pool: Pool, written: dict[str, Written], result: Result) -> str:
+def _in_a_worker(pool: Pool, written: dict[str, Written], format: int, result: Result) -> str:
     cites = result.proof.cites if result.proof else ()
     if missing := [id for id in cites if id not in written or id == result.id]:
         return f"its proof cites `{missing[0]}`, which is not another claim in these results"
-    task = partial(_verifying, result, written[result.id], {id: written[id] for id in cites})
+    task = partial(_verifying, result, written[result.id], {id: written[id] for id in cites}, format)
     with pool.worker() as worker:
         try:
             return "".join(worker.run(task, patience=2))
@@ -71,7 +76,9 @@ def _in_a_worker(pool: Pool, written: dict[str, Written], result: Result) -> str
             return f"its evidence cannot be checked: {error}"
 
 
-def _verifying(result: Result, written: Written, cited: dict[str, Written]) -> Iterator[str | None]:
+def _verifying(
+    result: Result, written: Written, cited: dict[str, Written], format: int
+) -> Iterator[str | None]:
     yield None
     try:
         claim = written.read()
@@ -82,39 +89,39 @@ def _verifying(result: Result, written: Written, cited: dict[str, Written]) -> I
         yield f"its statement cannot be read: {error.problem}.{advice}"
         return
     try:
-        yield next(_problems(result, claim, Catalogue(cited)), "")
+        yield next(_problems(result, claim, Catalogue(cited), format), "")
     except ClaimError as error:
         yield f"its evidence cannot be read: {error}"
 
 
-def _problems(result: Result, claim: Claim, cited: Catalogue) -> Iterator[str]:
+def _problems(result: Result, claim: Claim, cited: Catalogue, format: int) -> Iterator[str]:
     is_refuted = result.verdict is Verdict.REFUTED
     if is_refuted != (result.witness is not None):
         yield f"it is {result.verdict}, and has {'no' if is_refuted else 'a'} witness"
     if result.verdict is Verdict.PROVED and not result.proof:
         yield "it is proved, and has no proof"
     if result.proof:
-        yield from _proof_problems(result, claim, cited)
+        yield from _proof_problems(result, claim, cited, format)
     elif result.witness is not None:
-        yield from _point_problems("witness", claim, Point(values=result.witness), Outcome.VIOLATED)
+        yield from _witness_problems("witness", claim, Point(values=result.witness))
     if result.refutation and result.refutation.values != result.witness:
-        yield from _point_problems("explained point", claim, result.refutation, Outcome.VIOLATED)
+        yield from _witness_problems("explained point", claim, result.refutation)
     if result.worst:
-        yield from _point_problems("worst violation", claim, result.worst, Outcome.VIOLATED)
-    if result.no_value:
-        yield from _point_problems("point with no value", claim, result.no_value, Outcome.NO_VALUE)
+        yield from _witness_problems("worst violation", claim, result.worst)
+    if result.no_value and not without_value(claim, result.no_value.values):
+        yield f"its point with no value is none: {describe(claim, result.no_value.values)}"
     needs_example = result.verdict in (Verdict.PROVED, Verdict.SURVIVED)
     if needs_example and (result.example is None or not is_example(claim, result.example)):
         yield "it has no example at which the hypotheses and the statement hold"
 
 
-def _point_problems(name: str, claim: Claim, saved: Point, outcome: Outcome) -> Iterator[str]:
+def _witness_problems(name: str, claim: Claim, saved: Point) -> Iterator[str]:
     found = describe(claim, saved.values)
-    if found.outcome != outcome.value:
+    if found.outcome != Outcome.VIOLATED.value:
         yield f"its {name} is none ({found.outcome}): {found}"
 
 
-def _proof_problems(result: Result, claim: Claim, cited: Catalogue) -> Iterator[str]:
+def _proof_problems(result: Result, claim: Claim, cited: Catalogue, format: int) -> Iterator[str]:
     assert result.proof
     try:
         proven = accepted(claim, result.proof.data, cited, result.proof.scripted)
@@ -127,5 +134,9 @@ def _proof_problems(result: Result, claim: Claim, cited: Catalogue) -> Iterator[
         yield f"its proof is accepted, but its witness is none: {proven.refutation}"
     if result.verdict not in (Verdict.PROVED, Verdict.REFUTED):
         yield f"it is {result.verdict}, and has a proof"
-    if replace(proven.argument, lines=proven.argument.lines if result.proof.lines else ()) != result.proof:
+    argument = replace(proven.argument, lines=proven.argument.lines if result.proof.lines else ())
+    if format == 1 and (result.proof.condition or proven.is_valued):
+        # There the condition is the statement's alone, and is worded otherwise.
+        argument = replace(argument, condition=result.proof.condition)
+    if argument != result.proof:
         yield "its proof does not have the steps, lemmas, citations or condition that are listed with it"

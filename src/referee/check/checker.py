@@ -4,13 +4,14 @@ from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 
+from referee.check import condition
 from referee.check.context import Context
 from referee.check.fact import Fact, Origin, as_fact, membership, valued_domains
 from referee.check.formula import Formula
 from referee.check.normal import Normaliser
 from referee.check.proof import Proof, Rejected, Step, Use
 from referee.check.solver import follows
-from referee.check.terms import TRUE, both, conjuncts, implies, operator
+from referee.check.terms import TRUE, both, implies, operator
 from referee.check.valued import for_proofs, may_be_infinite, necessary, sufficient, unless_false, when_true
 from referee.check.witness import read_point
 from referee.language import Claim, ClaimError, Expr, Number, Scope, Variable, Witness
@@ -28,8 +29,10 @@ class Accepted:
     cites: tuple[str, ...]
     """The claims taken as true. The proof shows nothing until they are proved, and not by way of it."""
     condition: str
-    """Where the claim has a value; empty if that is everywhere."""
+    """Where its domains, hypotheses and statement have a value; empty if that is everywhere."""
     merely_cited: bool
+    is_valued: bool
+    """Whether the statement has a value wherever the hypotheses hold."""
 
 
 @dataclass(frozen=True)
@@ -53,13 +56,19 @@ def check_proof(claim: Claim, proof: Proof, claims: Mapping[str, Claim]) -> Acce
     with rejecting("the proof"):
         goal = opening(claim, claims, proof.root.induction, proof.refutes)
         end, origins = _established(goal, proof.root)
-        condition = ""
+        hypotheses = statement = TRUE
+        if proof.refutes is None:
+            if any(use.source != "lemma" for use in proof.easing):
+                raise Rejected("only a lemma can ease the condition, as a step may rest on it")
+            shows = condition.by_lemmas(goal.context, proof.easing)
+            origins = origins.union(*(goal.context.fact(use).rests_on for use in proof.easing))
+            hypotheses = condition.of_hypotheses(claim, goal.context, shows)
         if proof.refutes is None and not may_be_infinite(claim.conclusion):
             valued = (
                 None if proof.valued is None else justified(end, sufficient(claim.conclusion), proof.valued)
             )
             if valued is None or HAS_A_VALUE in valued:
-                condition = _condition(claim, goal.context)
+                statement = condition.of_statement(claim, goal.context, shows)
             else:
                 origins |= valued
     lemmas, cites = (
@@ -69,7 +78,8 @@ def check_proof(claim: Claim, proof: Proof, claims: Mapping[str, Claim]) -> Acce
     merely_cited = (
         not proof.root.steps and cited == ["lemma"] and _restates(claim, goal.context, proof.root.by)
     )
-    return Accepted(tuple(lemmas), tuple(cites), condition, merely_cited)
+    stated = "" if (needed := both(hypotheses, statement)) == TRUE else claim.show(needed)
+    return Accepted(tuple(lemmas), tuple(cites), stated, merely_cited, statement == TRUE)
 
 
 @contextmanager
@@ -114,7 +124,9 @@ def _failure(claim: Claim, context: Context, witness: Witness) -> Goal:
             membership(variable, value, tuple(a.substitute(values) for a in variable.args)),
         ]
     statements = (*claim.hypotheses, operator("not", claim.conclusion))
-    rest = both(valued_domains(claim), *(both(sufficient(statement), statement) for statement in statements))
+    rest = both(
+        valued_domains(claim.variables), *(both(sufficient(statement), statement) for statement in statements)
+    )
     scope = Scope(context.scope.lexicon, values, context.scope.abbreviations)
     return Goal(replace(context, scope=scope), both(*needed, rest.substitute(values)))
 
@@ -192,32 +204,6 @@ def justified(context: Context, statement: Expr, by: tuple[Use, ...]) -> frozens
     if follows([context.instance(use) for use in by], statement) is None:
         raise Rejected(f"{statement} does not follow from the facts cited")
     return context.beneath.union(*(context.fact(use).rests_on for use in by))
-
-
-def _condition(claim: Claim, context: Context) -> str:
-    """When the claim has a value, less the parts that are plainly true."""
-
-    def remaining(condition: Expr, known: list[Expr]) -> Expr:
-        parts: list[Expr] = []
-        for part in conjuncts(condition):
-            if part.head == "implies":
-                parts.append(implies(part.args[0], remaining(part.args[1], [*known, *parts, part.args[0]])))
-            elif part.head == "all" and all(
-                part.indices[0].name not in e.free for e in (*known, *parts, *part.args[1:])
-            ):
-                body, first, last = part.args
-                inside = [operator("<=", first, part.indices[0]), operator("<=", part.indices[0], last)]
-                if (inner := remaining(body, known + parts + inside)) != TRUE:
-                    parts.append(CORE.binders["all"](inner, first, last, indices=part.indices))
-            elif follows(known + parts, part, effort=0) is None:
-                parts.append(part)
-        return both(*parts)
-
-    givens = [
-        fact.formula for name, fact in context.facts.items() if name.startswith(("let ", "hypothesis "))
-    ]
-    left = remaining(sufficient(claim.conclusion), givens)
-    return "" if left == TRUE else claim.show(left)
 
 
 def _restates(claim: Claim, context: Context, by: tuple[Use, ...]) -> bool:

@@ -1,11 +1,11 @@
 """A statement that is known for all values of its variables, and its instances."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
 from referee.check.proof import Rejected
-from referee.check.terms import both, expanded, has_calculus, implies, infinite_sign, is_function, operator
+from referee.check.terms import both, expanded, has_calculus, hides_infinity, implies, is_function, operator
 from referee.check.valued import may_be_infinite, sufficient
 from referee.language import Claim, Expr, Name, Type, Variable
 from referee.language.lexicon import DomainSignature
@@ -70,7 +70,7 @@ class Fact:
 
 
 def _of_kind(value: Expr, symbol: Name) -> Expr:
-    if infinite_sign(expanded(value.args[0] if is_function(value) else value)):
+    if hides_infinity(value):
         raise Rejected(f"{symbol.name} cannot be infinite")
     if is_function(value):
         if value.type.kind != symbol.type.kind:
@@ -104,14 +104,14 @@ def own_membership(variable: Variable) -> Expr:
     return statement
 
 
-def valued_domains(claim: Claim) -> Expr:
+def valued_domains(variables: Sequence[Variable], valued: Callable[[Expr], Expr] = sufficient) -> Expr:
     """Where this holds, the test of each variable's domain has a value."""
     return both(
         *(
-            both(*(sufficient(operator("<", arg, CORE.operators["oo"]())) for arg in variable.args))
+            both(*(valued(operator("<", arg, CORE.operators["oo"]())) for arg in variable.args))
             if CORE.domains.get(variable.domain.name) is variable.domain
-            else sufficient(_bare_membership(variable)).substitute({_BARE: variable.symbol})
-            for variable in claim.variables
+            else valued(_bare_membership(variable)).substitute({_BARE: variable.symbol})
+            for variable in variables
         )
     )
 
@@ -127,7 +127,7 @@ def _bare_membership(variable: Variable) -> Expr:
 def as_fact(claim: Claim, origin: Origin, functions: tuple[Name, ...] = (), *, valued: bool = False) -> Fact:
     """A claim that is true wherever it has a value. If `valued`, it has one wherever its hypotheses hold."""
     premises = [part for hypothesis in claim.hypotheses for part in (sufficient(hypothesis), hypothesis)]
-    given, has_value = both(valued_domains(claim), *premises), sufficient(claim.conclusion)
+    given, has_value = both(valued_domains(claim.variables), *premises), sufficient(claim.conclusion)
     if valued:
         formula = implies(given, both(has_value, claim.conclusion))
     else:

@@ -23,7 +23,15 @@ from referee.check.polynomial import (
     total,
 )
 from referee.check.proof import Rejected
-from referee.check.terms import HAS_VALUE, expanded, has_calculus, infinite_sign, is_analytic, unfolds
+from referee.check.terms import (
+    HAS_VALUE,
+    expanded,
+    has_calculus,
+    hides_infinity,
+    infinite_sign,
+    is_analytic,
+    unfolds,
+)
 from referee.check.unknowns import Normal, Unknowns
 from referee.check.valued import is_opaque, sufficient
 from referee.language import Call, Expr, Name, Number
@@ -223,6 +231,8 @@ class Normaliser:
                 return self._guarded(node, self._equal(a, a.flipped(True, True)), a)
             case "as_psd", (a,):
                 return self._guarded(node, unknowns.statement("is_psd", (a,)), a)
+            case "rows" | "columns", _:
+                return self._shape(node.args[0])[node.head == "columns"]
             case "as_scalar", (a,):
                 return self._entry(a, UNITY, UNITY)
             case "entry", (a, i, j):
@@ -379,7 +389,7 @@ def _defined_parts(node: Expr, visited: set[Expr]) -> list[Expr]:
         return []
     visited.add(node)
     if unfolds(node) and node.head != "implies":
-        as_written = any(infinite_sign(expanded(arg)) for arg in node.args) or has_calculus(node)
+        as_written = any(map(hides_infinity, node.args)) or has_calculus(node)
         return [] if as_written else [node]
     args = node.args[bool(node.indices) :] if node.head != HAS_VALUE.name else ()
     return [part for arg in args for part in _defined_parts(arg, visited)]

@@ -76,12 +76,14 @@ class Step:
 class Proof:
     """`root` has the claim itself for its statement, whatever its own `states` says.
 
-    `valued` are the facts from which the claim has a value everywhere, if that is shown. With `refutes`, the
-    proof shows instead that this point meets the hypotheses and breaks the claim.
+    `valued` are the facts, if any are known, from which the statement has a value wherever the hypotheses
+    hold. `easing` are lemmas that show parts of the claim's condition to hold. With `refutes`, the proof
+    shows instead that this point meets the hypotheses and breaks the claim.
     """
 
     root: Step
     valued: tuple[Use, ...] | None = None
+    easing: tuple[Use, ...] = ()
     refutes: Witness | None = None
 
     def lines(self) -> list[tuple[int, str, str]]:
@@ -92,14 +94,16 @@ class Proof:
 
     def to_json(self) -> dict[str, Any]:
         valued = None if self.valued is None else [_written(asdict(use)) for use in self.valued]
-        return {"root": _written(asdict(self.root)), "valued": valued, "refutes": self.refutes}
+        easing = _written({"easing": tuple(map(asdict, self.easing))})
+        return {"root": _written(asdict(self.root)), "valued": valued, **easing, "refutes": self.refutes}
 
     @staticmethod
     def from_json(data: Any) -> "Proof":
         try:
             valued = None if data.get("valued") is None else tuple(map(_use, data["valued"]))
             refutes = None if data.get("refutes") is None else dict(data["refutes"])
-            return Proof(root=_step(data["root"]), valued=valued, refutes=refutes)
+            easing = tuple(map(_use, data.get("easing", ())))
+            return Proof(root=_step(data["root"]), valued=valued, easing=easing, refutes=refutes)
         except (AttributeError, KeyError, RecursionError, TypeError, ValueError) as error:
             raise ClaimError(f"the proof is malformed ({error})") from error
 

@@ -119,22 +119,18 @@ def expanded(node: Expr) -> Expr:
 def definition_of(call: Call) -> Expr:
     if call.unfolded is None:
         raise Rejected(f"{call} has no definition")
-    if _has_ambiguous_power(call.unfolded, call.args):
-        raise Rejected(f"{call} takes a power of a 1 x 1 matrix that may not be semidefinite")
     return call.unfolded
 
 
-def _has_ambiguous_power(body: Expr, args: tuple[Expr, ...]) -> bool:
-    """A definition is read anew for each shape, and [[-1]]^0.5 has a value only if read as a scalar."""
-    if body in args or any(arg.head == "as_matrix" and arg.args[0] == body for arg in args):
-        return False
-    if body.head == "^":
-        base, power = body.args
-        was_matrix = base.head == "as_scalar" or CORE.kinds["matrix"](base) in args
-        agrees = power.known("integer") or (base.known("nonnegative") and power.known("real"))
-        if was_matrix and not agrees:
-            return True
-    return any(_has_ambiguous_power(part, args) for part in body.args)
+def hides_infinity(node: Expr) -> bool:
+    """Whether `node` may turn into a literal `oo` as it is put in place, which no finite number can.
+
+    A comparison knows `oo` by its spelling, and coercions and signs around it may cancel.
+    """
+    node = expanded(node)
+    while len(node.args) == 1:
+        node = node.args[0]
+    return node.head == "oo"
 
 
 def has_calculus(node: Expr) -> bool:

@@ -4,8 +4,11 @@ Inside a proof every word is total: where it has no finite value, it is 0. Where
 which nothing infinite takes part, the two readings agree. These conditions are the bridge between them.
 """
 
+from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 
+from referee.arithmetic import NoValue, Rigorous, Truth, Undecided
 from referee.check.terms import (
     FALSE,
     HAS_VALUE,
@@ -20,10 +23,10 @@ from referee.check.terms import (
     reached,
     unfolds,
 )
-from referee.language import Call, Expr, Lexicon
+from referee.language import Call, Expr, Lexicon, Name
 from referee.language.syntax import COMPARISONS
-from referee.language.tree import ONE
-from referee.vocabulary import ALWAYS, CORE, word_of
+from referee.language.tree import ONE, REAL
+from referee.vocabulary import ALWAYS, CORE, evaluate, facts, word_of
 
 
 def sufficient(node: Expr) -> Expr:
@@ -31,12 +34,55 @@ def sufficient(node: Expr) -> Expr:
     return _Conditions(necessary=False)(node)
 
 
+def in_plain_terms(node: Expr) -> Expr:
+    """As `sufficient`, as a reader would put it: `x >= 0`, and not that `sqrt(x)` is real."""
+    return _Conditions(necessary=False, plain=True)(node)
+
+
+def _real_where(node: Expr) -> Expr | None:
+    """A condition under which each function in `node` stays on the real line, if there is a plain one."""
+    if node.known("real"):
+        return TRUE
+    if not (isinstance(node, Call) and node.free and not node.indices):
+        return None
+    if any(part.type.kind != "scalar" for part in (node, *node.args)):
+        return None
+    if None in (inner := [_real_where(arg) for arg in node.args]):
+        return None
+    word, parts = word_of(node), [part for part in inner if part]
+    as_real = (arg if arg.known("real") else Name(f"#{k}", REAL) for k, arg in enumerate(node.args))
+    if word(*as_real).known("real"):
+        return both(*parts)
+    own = word.read(word.real_where, node.args) if word.real_where else None
+    return both(*parts, own) if own and own.free else None
+
+
+def _plainly(condition: Expr) -> Expr:
+    """Without alternatives that are false of constants, as in `floor(0.5) == 0.5 or is_psd(A)`."""
+    if condition.head != "or":
+        return both(*map(_plainly, condition.args)) if condition.head == "and" else condition
+    kept = [part for part in condition.args if part.free or not _is_false(part)]
+    return operator("or", *kept) if len(kept) > 1 else kept[0] if kept else condition
+
+
+def _is_false(statement: Expr) -> bool:
+    with suppress(NoValue, Undecided):
+        return statement.nodes < 20 and evaluate(statement, Rigorous()) is Truth.FALSE
+    return False
+
+
 PROOF_WORDS.function("defined(e: anything)", "All of `e` has a finite value.", resolve=sufficient)
+_IN_PROOFS = {name: PROOF_WORDS.functions[name] for name in ("has_value", "defined")} | {
+    # Every matrix has a value here, and so has its sides.
+    name: replace(
+        CORE.functions[name], resolve=partial(lambda k, a: CORE.kinds["matrix"](a).type.shape[k], k)
+    )
+    for k, name in enumerate(facts.SIDES)
+}
 
 
 def for_proofs(lexicon: Lexicon) -> Lexicon:
-    own = {name: PROOF_WORDS.functions[name] for name in ("has_value", "defined")}
-    return replace(lexicon, functions={**lexicon.functions, **own})
+    return replace(lexicon, functions={**lexicon.functions, **_IN_PROOFS})
 
 
 def necessary(node: Expr) -> Expr:
@@ -120,8 +166,8 @@ def may_be_infinite(node: Expr) -> bool:
 
 
 class _Conditions:
-    def __init__(self, *, necessary: bool) -> None:
-        self.necessary = necessary
+    def __init__(self, *, necessary: bool, plain: bool = False) -> None:
+        self.necessary, self.plain = necessary, plain
         self.done: dict[int, tuple[Expr, Expr]] = {}
 
     def __call__(self, node: Expr) -> Expr:
@@ -148,6 +194,8 @@ class _Conditions:
             case "if", (first, condition, second):
                 otherwise = implies(operator("not", condition), self(second))
                 return both(self(condition), implies(condition, self(first)), otherwise)
+            case "as_real", (number,) if self.plain and (real := _real_where(number)):
+                return both(self(number), real)
         parts = [self(arg) for arg in _operands(node)[bool(node.indices) :]]
         if is_opaque(node):
             return both(*parts, HAS_VALUE(node))
@@ -157,7 +205,8 @@ class _Conditions:
         if node.head in ("sum", "prod") and node.is_matrix:
             parts += [operator(">=", side, ONE) for side in node.type.shape]
         if word.requires not in ("", ALWAYS):
-            parts.append(word.read(word.requires, node.args))
+            required = word.read(word.requires, node.args)
+            parts.append(_plainly(required) if self.plain else required)
         if unfolds(node):
             assert node.unfolded is not None
             parts.append(self(node.unfolded))

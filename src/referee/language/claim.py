@@ -1,11 +1,13 @@
 """A claim: for all values of its variables that meet its hypotheses, its statement is true."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
 
-from referee.language.errors import ClaimError, did_you_mean, within
+from referee.language import remedies
+from referee.language.ambiguity import CarefulScope
+from referee.language.errors import ClaimError, within
 from referee.language.lexicon import DomainSignature, Lexicon
 from referee.language.parser import parse, parse_abbreviation, parse_let
 from referee.language.printing import to_syntax
@@ -84,6 +86,14 @@ class Claim:
     def __str__(self) -> str:
         return str(self.statement)
 
+    def stating(
+        self, conclusion: Expr, hypotheses: Sequence[Expr], variables: Sequence[Variable] | None = None
+    ) -> "Claim":
+        """Another claim in these variables, or in the first few of them."""
+        statement = replace(self.statement, states=str(conclusion), assume=tuple(map(str, hypotheses)))
+        variables = self.variables if variables is None else variables
+        return Claim(self.id, statement, tuple(variables), tuple(hypotheses), conclusion, self.scope)
+
     def show(self, node: Expr) -> str:
         """A part of the claim as text, in the claim's own abbreviations."""
         return str(to_syntax(node, self._abbreviated))
@@ -102,8 +112,12 @@ def read_claim(
     id: str = "claim",
     shared: Sequence[str] = (),
     notes: Notes | None = None,
+    is_echo: bool = False,
 ) -> Claim:
-    """Check a statement's names and shapes. `shared` are the abbreviations of the whole file."""
+    """Check a statement's names and shapes. `shared` are the abbreviations of the whole file.
+
+    Ambiguous text is refused, unless it `is_echo`: a claim as it was once understood, as results hold it.
+    """
     with within("let"):
         lets = [parse_let(line) for line in statement.let]
     with within("assume"):
@@ -115,7 +129,9 @@ def read_claim(
         abbreviations = _in_use(shared, statement.where, lets, roots)
 
     declarations = _Declarations(lexicon, lets, [*roots, *(a.body for a in abbreviations)])
-    scope = Scope(lexicon, declarations.symbols, abbreviations, declarations.size, taken=declarations.names)
+    scope = (Scope if is_echo else CarefulScope)(
+        lexicon, declarations.symbols, abbreviations, declarations.size, taken=declarations.names
+    )
     with within("let"):
         for let in lets:
             declarations.add(let, scope)
@@ -127,6 +143,13 @@ def read_claim(
         hypotheses = tuple(_statement(scope, syntax) for syntax in assumed)
     with within("states"):
         conclusion = _statement(scope, stated)
+    if isinstance(scope, CarefulScope):
+        ends = {variable.name: variable.args for variable in declarations.variables}
+        trees = [*(end for args in ends.values() for end in args), *hypotheses, conclusion]
+        with within("let"):
+            for let in lets:
+                scope.vet_declaration(let, ends[let.names[0]], trees)
+        scope.vet_dependence(hypotheses, conclusion)
 
     sizes = declarations.sizes
     understood = Statement(
@@ -211,7 +234,7 @@ class _Declarations:
         domains = self.lexicon.domains
         if let.domain not in domains:
             named = (name for name in domains if name[0].isalpha())
-            remedy = did_you_mean(let.domain, named, "Write `1..n`, `(0, 1]`, `real` or `matrix(m, n)`.")
+            remedy = remedies.for_domain(str(let), let.domain, named)
             raise ClaimError(f"`{let.domain}` is not a domain", remedy, let.place)
         args = [scope.read(arg) for arg in let.args]
         for name in let.names:
@@ -223,6 +246,7 @@ class _Declarations:
                 self.variables.append(self._variable(name, domains[let.domain], args))
             except ClaimError as error:
                 error.place = error.place or let.place
+                error.remedy = remedies.for_declaration(str(let)) or error.remedy
                 raise
 
     def _variable(self, name: str, domain: DomainSignature, args: list[Expr]) -> Variable:

@@ -41,6 +41,8 @@ class Entry:
     steps: tuple[str, ...] = ()
     saved: Witness | None = None
     """The witness that an earlier run recorded."""
+    is_echo: bool = False
+    """The statement comes from results, where it has the one meaning that it was checked with."""
 
 
 @dataclass(frozen=True)

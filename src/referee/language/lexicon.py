@@ -1,9 +1,10 @@
 """What the language is handed: the words and domains that exist."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Protocol
 
+from referee.language.syntax import Abbreviation
 from referee.language.tree import Expr, Name, Signature
 
 
@@ -23,3 +24,5 @@ class Lexicon:
     binders: Mapping[str, Signature]
     """The functions that run over an index, by spelling."""
     domains: Mapping[str, DomainSignature]
+    own: Mapping[str, Abbreviation] = field(default_factory=dict)
+    """The text of an audit's own definitions, and of its domains' tests, which take the member last."""

@@ -2,11 +2,13 @@
 
 import re
 from collections.abc import Callable, Iterable
+from dataclasses import replace
 from functools import lru_cache
 
+from referee.language import remedies
 from referee.language.errors import ClaimError, Place
 from referee.language.limits import MAX_DEPTH
-from referee.language.syntax import BINDING, COMPARISONS, Abbreviation, Let, Syntax
+from referee.language.syntax import BINDING, COMPARISONS, UNBOUNDED, Abbreviation, Let, Syntax
 from referee.language.tokens import Token, tokenize
 
 _INFIX = {sign: BINDING[sign] for sign in ("if", "or", "and", "+", "-", "*", "/", "^")}
@@ -23,12 +25,16 @@ def parse(text: str) -> Syntax:
 
 @lru_cache(maxsize=4096)
 def parse_let(text: str) -> Let:
-    parser = _Parser(text)
-    names = parser.names()
-    parser.expect("in", "Write a declaration as `x in real` or `A, B in matrix(m, n)`.")
-    start = parser.next.place.start
-    domain, args = parser.domain()
-    parser.finish("Put `;` between declarations.")
+    try:
+        parser = _Parser(text)
+        names = parser.names()
+        parser.expect("in", "Write a declaration as `x in real` or `A, B in matrix(m, n)`.")
+        start = parser.next.place.start
+        domain, args = parser.domain()
+        parser.finish("Put `;` between declarations.")
+    except ClaimError as error:
+        error.remedy = remedies.for_declaration(text) or error.remedy
+        raise
     return Let(names, domain, args, Place(text, start, len(text)))
 
 
@@ -100,6 +106,7 @@ class _Parser:
 
     def unexpected(self, wanted: str, remedy: str = "") -> ClaimError:
         token = self.next
+        remedy = remedies.for_phrase(self.text, token.place.start) or remedy
         if not remedy and self.at("="):
             remedy = "Write `==` for equality, and `<=` and `>=` in that order."
         elif not remedy and (token.kind in ("name", "number") or self.at("(")):
@@ -130,9 +137,7 @@ class _Parser:
 
     def domain(self) -> tuple[str, tuple[Syntax, ...]]:
         if any(token.text == ".." for token in self.tokens):
-            low = self.expression()
-            self.expect("..")
-            return "..", (low, Syntax("name", "oo") if self.next.kind == "end" else self.expression())
+            return "..", self.ends()
         if self.at("(", "["):
             opening, low = self.take().text, self.expression()
             self.expect(",")
@@ -146,6 +151,27 @@ class _Parser:
         if self.next.kind == "name":
             name += " " + self.name()
         return name, self.items(")", self.expression) if self.accept("(") else ()
+
+    def ends(self) -> tuple[Syntax, Syntax]:
+        first = self.expression()
+        self.expect("..", "Write a range of integers as `1..n`.")
+        return first, UNBOUNDED if self.next.kind == "end" or self.at(",", ")") else self.expression()
+
+    def argument(self) -> Syntax:
+        """An expression, or an index with its integers: `k in 1..n`."""
+        start = self.next
+        if start.kind != "name" or self.tokens[self.position + 1].text != "in":
+            return self.expression()
+        index = self.atom()
+        self.take()
+        try:
+            return self.node(start, "tuple", index, *self.ends(), text="..")
+        except ClaimError as error:
+            error.remedy = (
+                f"An index runs over integers, as in `{index} in 1..n`. Declare any other variable in `let`, "
+                f"and write an integral's range as `({index}, 0, 1)`."
+            )
+            raise
 
     def expression(self, binding: int = 0) -> Syntax:
         """An expression whose operators bind at least as tightly as `binding`."""
@@ -203,13 +229,15 @@ class _Parser:
         if start.kind in ("number", "name", "string"):
             self.take()
             if start.kind == "name" and self.accept("("):
-                return self.node(start, "call", *self.items(")", self.expression), text=start.text)
+                return self.node(start, "call", *self.items(")", self.argument), text=start.text)
             return self.node(start, start.kind, text=start.text)
         if self.accept("["):
             return self.node(start, "list", *self.items("]", self.expression))
         if self.accept("("):
             items = self.items(")", self.expression)
-            return items[0] if len(items) == 1 else self.node(start, "tuple", *items)
+            if len(items) > 1:
+                return self.node(start, "tuple", *items)
+            return replace(items[0], bracketed=True) if items[0].form == "name" else items[0]
         raise self.unexpected("a value")
 
     def subscript(self) -> Syntax:

@@ -1,36 +1,22 @@
 """Syntax to the typed tree: names are resolved, abbreviations written out, and shapes checked."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from decimal import Decimal
 from fractions import Fraction
 
-from referee.language.errors import ClaimError, did_you_mean
+from referee.language import remedies
+from referee.language.errors import ClaimError
 from referee.language.lexicon import Lexicon
 from referee.language.limits import MAX_DEPTH, MAX_DIGITS, MAX_EXPANSIONS, MAX_EXPONENT, MAX_NODES
 from referee.language.parser import parse, too_deep
 from referee.language.sizes import constant
 from referee.language.syntax import Abbreviation, Syntax
-from referee.language.tree import COMPLEX, INTEGER, ONE, REAL, ZERO, Expr, Name, Number, fresh_name
+from referee.language.tree import COMPLEX, INTEGER, ONE, REAL, ZERO, Expr, Name, Number, Signature, fresh_name
 
 CONSTANTS = ("pi", "oo")
+_DERIVATIVES = "A first derivative is `diff(e, x)`, and a second is `diff(diff(e, x), x)`."
 _SIDES = {"+": ONE, "-": Number(-1)}
-_NAME_REMEDIES = {
-    "e": "`exp(1)` for the constant",
-    "i": "`1j` for the imaginary unit",
-    "I": "`eye(m)` for the identity, or `1j` for the imaginary unit",
-    "T": "`A.T` for a transpose",
-    "H": "`A.H` for an adjoint",
-    **dict.fromkeys(("inf", "infinity"), "`oo` for infinity"),
-}
-_OTHER_SPELLINGS = {
-    "ln": "log",
-    "trace": "tr",
-    "arctan": "atan",
-    "arcsin": "asin",
-    "arccos": "acos",
-    "svd": "sigma",
-}
 
 
 @dataclass(frozen=True)
@@ -47,11 +33,6 @@ class Scope:
     taken: frozenset[str] = frozenset()
     """Names that a new index must avoid."""
     _expansions: dict[object, Expr] = field(default_factory=dict, repr=False)
-
-    @staticmethod
-    def of(lexicon: Lexicon, parts: Mapping[str, Expr]) -> "Scope":
-        """Reads a template whose names stand for these trees. Its indices capture no name in them."""
-        return Scope(lexicon, inner=parts, taken=frozenset[str]().union(*(p.free for p in parts.values())))
 
     def read(self, text: str | Syntax) -> Expr:
         if len(self._expansions) > MAX_EXPANSIONS // 2:
@@ -98,7 +79,10 @@ class Scope:
         if syntax.form == "chain":
             links = [operators[sign](*parts[k : k + 2]) for k, sign in enumerate(syntax.text.split())]
             return links[0] if len(links) == 1 else operators["and"](*links)
-        return operators[syntax.text or syntax.form](*parts)
+        return self._applied(operators[syntax.text or syntax.form], parts)
+
+    def _applied(self, word: Signature, args: Sequence[Expr]) -> Expr:
+        return word(*args)
 
     def _refuse_stray_suffix(self, exponent: Syntax, depth: int) -> None:
         """In `A^n.T` and `A^n[1, 1]` the suffix binds to `n`, where it would silently do nothing."""
@@ -129,15 +113,8 @@ class Scope:
             return self.lexicon.operators[name]()
         if size := self.undeclared(name):
             return size
-        raise ClaimError(f"`{name}` is not declared", self._remedy_for(name))
-
-    def _remedy_for(self, name: str) -> str:
         known = {*self.variables, *self.inner, *(a.name for a in self.abbreviations)}
-        if name in _NAME_REMEDIES:
-            return f"Declare it in `let`, or write {_NAME_REMEDIES[name]}."
-        if set(name) <= known:
-            return f"Declare it in `let`, or write `{'*'.join(name)}` for the product."
-        return did_you_mean(name, known, f"Declare it in `let` before it is used, as in `{name} in real`.")
+        raise ClaimError(f"`{name}` is not declared", remedies.for_name(name, known))
 
     def _expanded(self, name: str, args: tuple[Expr, ...], depth: int) -> Expr | None:
         position = max((k for k, a in enumerate(self.abbreviations) if a.name == name), default=None)
@@ -179,15 +156,26 @@ class Scope:
                 return self._derivative(parts, depth) if name == "diff" else self._bound(name, parts, depth)
             if name == "block" and len(parts) == 1:
                 return functions[name](*self._table(parts[0], depth))
-            if name not in functions:
-                remedy = did_you_mean(_OTHER_SPELLINGS.get(name, name), [*functions, *binders])
-                raise ClaimError(f"`{name}` is not a function", remedy or "Define it in `where`.")
+            if name not in functions or len(parts) != len(functions[name].parameters):
+                self._refuse_foreign(name, parts)
         args = tuple([self._read(part, depth) for part in parts])
-        return self._expanded(name, args, depth) or self.lexicon.functions[name](*args)
+        return self._expanded(name, args, depth) or self._applied(self.lexicon.functions[name], args)
+
+    def _refuse_foreign(self, name: str, parts: tuple[Syntax, ...]) -> None:
+        """A function that we lack, or one of ours with the arguments that it has elsewhere."""
+        remedy, lexicon = remedies.for_call(name, parts), self.lexicon
+        if name not in lexicon.functions:
+            remedy = remedy or remedies.for_function(name, {*lexicon.functions, *lexicon.binders})
+            raise ClaimError(f"`{name}` is not a function", remedy)
+        if remedy:
+            raise ClaimError(f"`{name}` does not take these arguments", remedy)
 
     def _bound(self, name: str, parts: tuple[Syntax, ...], depth: int) -> Expr:
         body, *ranges = parts
-        if not ranges or any(r.form != "tuple" or r.parts[0].form != "name" for r in ranges):
+        is_real = name in ("integral", "limit")
+        if not ranges or any(
+            r.form != "tuple" or r.parts[0].form != "name" or (is_real and r.is_range) for r in ranges
+        ):
             example = {"matrix": "(i, 1, m), (j, 1, n)", "limit": "(x, 0)"}.get(name, "(k, 1, n)")
             raise ClaimError(f"`{name}` needs an index and its range", f"Write `{name}(..., {example})`.")
         if len({r.parts[0].text for r in ranges}) < len(ranges):
@@ -198,9 +186,7 @@ class Scope:
                 self._approach(written, depth) if name == "limit" else [self._read(e, depth) for e in written]
             )
             taken = {*scope.taken, *self.variables}
-            indices.append(
-                _Index(fresh_name(index.text, taken), REAL if name in ("integral", "limit") else INTEGER)
-            )
+            indices.append(_Index(fresh_name(index.text, taken), REAL if is_real else INTEGER))
             scope = scope._binding(index.text, indices[-1])
         return self.lexicon.binders[name](scope._read(body, depth), *ends, indices=tuple(indices))
 
@@ -216,8 +202,8 @@ class Scope:
     def _derivative(self, parts: tuple[Syntax, ...], depth: int) -> Expr:
         """`diff(e, x)` at x itself, or `diff(e, (x, a))` at a."""
         pair = parts[-1].parts if parts[-1].form == "tuple" else (parts[-1], parts[-1])
-        if len(parts) != 2 or len(pair) != 2 or pair[0].form != "name":
-            raise ClaimError("`diff` needs an expression and a variable", "Write `diff(x^2, x)`.")
+        if len(parts) != 2 or parts[1].is_range or len(pair) != 2 or pair[0].form != "name":
+            raise ClaimError("`diff` needs an expression and a variable", _DERIVATIVES)
         written, point = pair[0].text, self._read(pair[1], depth)
         if point.type.kind != "scalar":
             raise ClaimError("`diff` needs a scalar variable")

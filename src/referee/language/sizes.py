@@ -59,6 +59,8 @@ def _multiplied_out(size: Call) -> _Polynomial:
     match size.head, size.args:
         case "as_integer" | "as_real", (inner,):
             return _rounded(_expanded(inner), size.head.removeprefix("as_"))
+        case "rows" | "columns", (matrix,):
+            return _expanded(matrix.rows if size.head == "rows" else matrix.columns)
         case "negate", (inner,):
             return _sum({}, _expanded(inner), -1)
         case "+" | "-", (a, b):

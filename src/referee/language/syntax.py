@@ -26,12 +26,15 @@ class Syntax:
     | index | | the matrix, then each index or `slice` |
     | slice | | both ends; one left out is `blank` |
     | list, tuple | | the items |
+    | tuple | `..` | an index and its ends, written as `k in 1..n` |
     """
 
     form: str
     text: str = ""
     parts: tuple["Syntax", ...] = ()
     place: Place | None = field(default=None, compare=False, repr=False)
+    bracketed: bool = field(default=False, compare=False, repr=False)
+    """Of a name: that it stood alone in brackets, which tell the power `A^(T)` from a transpose."""
     depth: int = field(init=False, compare=False, repr=False)
 
     def __post_init__(self) -> None:
@@ -40,6 +43,13 @@ class Syntax:
     @property
     def binding(self) -> int:
         return BINDING.get(self.form, TIGHTEST)
+
+    @property
+    def is_range(self) -> bool:
+        return (self.form, self.text) == ("tuple", "..")
+
+    def as_operand(self) -> str:
+        return _operand(self, TIGHTEST)
 
     def walk(self) -> Iterator["Syntax"]:
         pending = [self]
@@ -57,6 +67,8 @@ class Syntax:
                 return f"{self.text}({_listed(parts)})"
             case "list":
                 return f"[{_listed(parts)}]"
+            case "tuple" if self.is_range:
+                return str(Let((parts[0].text,), "..", parts[1:]))
             case "tuple":
                 return f"({_listed(parts)})"
             case "index":
@@ -79,12 +91,17 @@ class Syntax:
                 return first + "".join(
                     f" {s} {part}" for s, part in zip(self.text.split(), rest, strict=True)
                 )
+            case "^" if parts[1].bracketed and parts[1].text in ("T", "H"):
+                return f"{_operand(parts[0], own + 1)}^({parts[1]})"
             case "^":
                 return f"{_operand(parts[0], own + 1)}^{_operand(parts[1], own + 1)}"
             case "+" | "-" | "*" | "/":
                 sign = f" {self.form} " if self.form in "+-" else self.form
                 return _operand(parts[0], own) + sign + _operand(parts[1], own + 1)
         return self.text
+
+
+UNBOUNDED = Syntax("name", "oo")
 
 
 def _operand(syntax: Syntax, binding: int) -> str:
@@ -110,7 +127,7 @@ class Let:
 
     def __str__(self) -> str:
         if self.domain == "..":
-            domain = "..".join("" if end.text == "oo" else str(end) for end in self.args)
+            domain = f"{self.args[0]}..{'' if self.args[1] == UNBOUNDED else self.args[1]}"
         elif self.is_range:
             domain = self.domain[0] + _listed(self.args) + self.domain[1]
         else:

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from referee.language.errors import ClaimError, Place
 from referee.language.limits import MAX_CHARACTERS
+from referee.language.remedies import SIGNS
 
 _LOOKALIKES = {"-": "−–—‐‑", "*": "·⋅∙•×∗\u2062", "/": "÷∕⁄", '"': "“”", " ": "\u200b\u2060\u2061\ufeff\xad"}
 _PLAIN = {ord(sign): plain for plain, signs in _LOOKALIKES.items() for sign in signs}
@@ -13,7 +14,7 @@ _PLAIN |= {wide: chr(wide - 0xFEE0) for wide in range(0xFF01, 0xFF5F)}
 """One character for another, so that places stay as they were."""
 _SIGNS = {
     "**": "^", "@": "*", "≤": "<=", "⩽": "<=", "≦": "<=", "≥": ">=", "⩾": ">=", "≧": ">=", "≠": "!=",
-    "∈": "in", "∧": "and", "∨": "or", "¬": "not", "∞": "oo", "…": "..",
+    "∈": "in", "∧": "and", "∨": "or", "¬": "not", "∞": "oo", "…": "..", "...": "..",
 }  # fmt: skip
 _PASTED = "".join(sign for sign in _SIGNS if not sign.isascii())
 _RAISED = "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁽⁾ᵃᵇᶜᵈᵉᶠᵍʰⁱʲᵏˡᵐⁿᵒᵖʳˢᵗᵘᵛʷˣʸᶻᴷᴸᴹᴺ"
@@ -21,7 +22,7 @@ _DIGITS = "[0-9]+(?:_[0-9]+)*"
 _KEYWORDS = {"and", "or", "not", "if", "else", "in"}
 _TOKEN = re.compile(
     rf"""(?P<space>\s+)
-    | (?P<sign>\.\.|\*\*|[<>=!]=|[-+*/^@<>=(),:\[\]]|\.(?![0-9])|[{_PASTED}])
+    | (?P<sign>\.\.\.?|\*\*|[<>=!]=|[-+*/^@<>=(),:\[\]]|\.(?![0-9])|[{_PASTED}])
     | (?P<number>(?:{_DIGITS}(?:\.(?!\.)(?:{_DIGITS})?)?|\.{_DIGITS})
                  (?:[eE][-+]?{_DIGITS})?(?:j(?![^\W{_RAISED}]))?)
     | (?P<raised>[{_RAISED}]+|ᵀ|ᴴ)
@@ -29,37 +30,6 @@ _TOKEN = re.compile(
     | (?P<string>"[^"]*"|'[^']*')""",
     re.VERBOSE,
 )
-_REMEDIES = {
-    "|": "Write `abs(x)` for |x|, `norm(A)` for ||A||, and `or` between statements.",
-    "‖": "Write `norm(A)`, or `fro(A)` for the Frobenius norm.",
-    "\\": "LaTeX is not read. Write `a/b`, `sqrt(x)`, `<=` and `alpha` without a backslash.",
-    "$": "LaTeX is not read. Leave out the dollar signs.",
-    "{": "Group with round brackets: `x^(n + 1)`.",
-    "!": "Write `factorial(n)` for n!, and `not` before a statement.",
-    "%": "Write `mod(a, b)`.",
-    "&": "Write `and`.",
-    **dict.fromkeys("'′’⊤", "Write `A.T` for a transpose, and `diff(e, x)` for a derivative."),
-    "#": "Put a comment in `note`.",
-    "∀": "Declare the variable in `let`, or write `all(p, (j, 1, m))`.",
-    "∃": "Write `any(p, (j, 1, m))`.",
-    "→": "Write `limit(e, (x, 0))`, or `implies(p, q)`.",
-    **dict.fromkeys("⇔⟺", "Write `iff(p, q)`."),
-    "√": "Write `sqrt(x)`.",
-    "∑": "Write `sum(x^k, (k, 0, n))`.",
-    "†": "Write `A.H` for the adjoint, or `pinv(A)` for the pseudo-inverse.",
-    "∫": "Write `integral(exp(-t), (t, 0, 1))`.",
-    "∏": "Write `prod(x + k, (k, 1, n))`.",
-    "⌊": "Write `floor(x)`.",
-    "⌈": "Write `ceil(x)`.",
-    "⟨": "Write `dot(u, v)`.",
-    "±": "State each sign as a claim of its own.",
-    "≈": "State a bound, as in `abs(a - b) <= 1e-6`.",
-    **dict.fromkeys("∣∥", "Write `abs(x)` for |x|, and `norm(A)` for ||A||."),
-    **dict.fromkeys("⪯⪰≼≽", "Write `is_psd(B - A)` for the Loewner order."),
-    **dict.fromkeys("⇒⟹", "Write `implies(p, q)`, or put p in `assume`."),
-    "⊗": "Write `kron(A, B)`.",
-    ";": "Write a matrix as a list of rows, `[[1, 2], [3, 4]]`, and `and` between statements.",
-}
 
 
 class Token(NamedTuple):
@@ -77,7 +47,7 @@ def tokenize(text: str) -> list[Token]:
         if not match:
             sign, place = text[position], Place(text, position, position + 1)
             shown = f"`{sign}`" if sign.isprintable() else f"the character U+{ord(sign):04X}"
-            raise ClaimError(f"{shown} is not part of the claim language", _REMEDIES.get(sign, ""), place)
+            raise ClaimError(f"{shown} is not part of the claim language", SIGNS.get(sign, ""), place)
         if match.lastgroup != "space":
             place = Place(text, position, match.end())
             for kind, word in _plain(str(match.lastgroup), match.group()):
@@ -87,8 +57,11 @@ def tokenize(text: str) -> list[Token]:
 
 
 def _plain(kind: str, text: str) -> list[tuple[str, str]]:
-    if kind in ("number", "string"):
-        return [(kind, text.replace("_", "") if kind == "number" else text)]
+    if kind == "string":
+        return [(kind, text)]
+    if kind == "number":
+        # A digit on each side of the point, so that an echo never runs a number into the dots of a range.
+        return [(kind, re.sub(r"^(?=\.)|(?<=\.)(?!\d)", "0", text.replace("_", "")))]
     if kind == "raised":
         lowered = unicodedata.normalize("NFKC", text)
         mark, plain = (("sign", "."), lowered) if lowered in ("T", "H") else ((kind, "^"), f"({lowered})")

@@ -5,14 +5,15 @@ from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from itertools import count
 
+from referee.check import condition
 from referee.check.checker import HAS_A_VALUE, RULES, Goal, after, goal_of, opening, rejecting
 from referee.check.context import Context
-from referee.check.fact import Origin
+from referee.check.fact import Fact, Origin
 from referee.check.library import library
 from referee.check.proof import Proof, Rejected, Step, Use
 from referee.check.terms import conjuncts
-from referee.check.valued import sufficient
-from referee.language import Claim, Witness, did_you_mean
+from referee.check.valued import may_be_infinite, sufficient
+from referee.language import Claim, Expr, Witness, did_you_mean
 from referee.language.syntax import COMPARISONS
 from referee.prove.closing import close
 
@@ -181,14 +182,36 @@ def derive(
         derivation = Derivation(goal, Step(induction=script.induction), count(1))
         script.run(derivation)
         root, _ = derivation.finished()
-        valued = None if script.refutes is not None else _valued(claim, derivation.context, root)
-    return Proof(root=_pruned(root, valued or ()), valued=valued, refutes=script.refutes)
+        if script.refutes is not None:
+            return Proof(root=_pruned(root), refutes=script.refutes)
+        valued = _valued(claim, derivation.context, root)
+        easing = _easing(claim, goal.context, of_statement=valued is None)
+    return Proof(root=_pruned(root, valued or ()), valued=valued, easing=easing)
 
 
 def _valued(claim: Claim, context: Context, root: Step) -> tuple[Use, ...] | None:
     facts = {name: fact for name, fact in context.facts.items() if HAS_A_VALUE not in fact.rests_on}
     hints = [use for use in root.by if use.source != "step" or use.name in facts]
     return close(replace(context, facts=facts), sufficient(claim.conclusion), hints, effort=0)
+
+
+def _easing(claim: Claim, context: Context, *, of_statement: bool) -> tuple[Use, ...]:
+    """The routine lemmas that keep what always holds, such as `exp(x) != 0`, out of the stated condition."""
+    uses: list[Use] = []
+
+    def shows(known: list[Expr], part: Expr) -> bool:
+        inner = condition.with_indices(context, [*known, part])
+        for some in condition.selections(known):
+            facts = {f"known {k}": Fact(fact) for k, fact in enumerate(some)}
+            if (by := close(replace(inner, facts=facts), part, effort=0)) is not None:
+                uses.extend([use for use in by if use.source == "lemma" and use not in uses])
+                return True
+        return False
+
+    condition.of_hypotheses(claim, context, shows)
+    if of_statement and not may_be_infinite(claim.conclusion):
+        condition.of_statement(claim, context, shows)
+    return tuple(uses)
 
 
 def _pruned(step: Step, also: tuple[Use, ...] = ()) -> Step:

@@ -10,7 +10,15 @@ from referee.audit.result import Point, Result, Results, Verdict
 from referee.check.library import library
 from referee.language import Statement
 from referee.report.exhibits import Exhibit
-from referee.report.findings import counted, dependants_of, heading_of, repairs_of, verdict_words
+from referee.report.findings import (
+    counted,
+    dependants_of,
+    heading_of,
+    own_words_behind,
+    repairs_of,
+    verdict_words,
+    with_condition,
+)
 from referee.report.formulas import Formulas, is_rounded, joined
 from referee.report.markup import Code, Reference, Text, with_code
 
@@ -66,7 +74,7 @@ class Dossier:
             facts.append(
                 Fact(
                     "Condition",
-                    [["It is proved where it has a value: ", self.formulas(result.proof.condition)]],
+                    [["It is proved only where it has a value: ", self.formulas(result.proof.condition)]],
                 )
             )
         for label, point in (("No value", result.no_value), ("Uncertified violation", result.suspect)):
@@ -78,6 +86,8 @@ class Dossier:
         if result.digits is not None:
             checks = counted(len(result.agreements), "check")
             facts.append(Fact("Numerics", [f"Agreement to at least {result.digits} digits in {checks}."]))
+        if own_words_behind(result, self.results):
+            facts.append(Fact("Own words", [["It relies on the audit's ", Code("words.py"), "."]]))
         facts.append(Fact("Warnings", [with_code(warning) for warning in result.warnings]))
         return [fact for fact in facts if fact.lines]
 
@@ -136,7 +146,9 @@ class Dossier:
     @property
     def repairs(self) -> list[Quotation]:
         return [
-            Quotation([Reference(other.id), f", {other.verdict}"], other.note, Formulas(other.statement))
+            Quotation(
+                [Reference(other.id), f", {with_condition(other)}"], other.note, Formulas(other.statement)
+            )
             for other in self._standing_repairs
         ]
 
@@ -177,7 +189,7 @@ class Dossier:
 
     @property
     def lemmas(self) -> list[Quotation]:
-        return [*map(_lemma, self.result.proof.lemmas if self.result.proof else ())]
+        return [*map(_lemma, self.result.trusts)]
 
 
 def _lemma(name: str) -> Quotation:

@@ -48,7 +48,7 @@ def _in_a_worker(pool: Pool, with_plots: bool, result: Result) -> Exhibit:
 def _computing(result: Result, with_plots: bool) -> Iterator[dict[str, Snippet | Sweep | None] | None]:
     yield None
     assert result.refutation
-    claim = read_claim(result.statement, standard().lexicon)
+    claim = read_claim(result.statement, standard().lexicon, is_echo=True)
     yield {"snippet": snippet_for(claim, result.refutation)}
     if with_plots:
         yield {"sweep": sweep_for(claim, result.refutation)}

@@ -2,12 +2,14 @@
 
 from collections import Counter
 from collections.abc import Iterable
+from itertools import product
 
-from referee.audit.result import Result, Results, Verdict
+from referee.audit.result import Result, Results, Verdict, rested_on
 
 OURS = ("repair", "extension")
 """The scopes of claims that are not the authors'."""
 
+_LONGEST_CONDITION = 60
 _REFUTED = {"result": "False results", "step": "Broken steps", "slip": "Slips", "remark": "False remarks"}
 _REFUTED_OURS = "False repairs and extensions"
 _OPEN = {Verdict.ERROR: "Errors", Verdict.UNDECIDED: "Undecided"}
@@ -28,10 +30,20 @@ def by_severity(results: Results) -> dict[str, list[Result]]:
     return {heading: group for heading, group in groups.items() if group}
 
 
+def with_condition(result: Result) -> str:
+    """As in `proved only where x != 0`."""
+    if not result.is_conditional:
+        return result.verdict.value
+    condition = (result.proof and result.proof.condition) or "it has a value"
+    is_short = len(condition) <= _LONGEST_CONDITION
+    return f"{result.verdict} only where {condition}" if is_short else f"{result.verdict} under a condition"
+
+
 def verdict_words(result: Result) -> str:
     """The verdict with its reach, so that an instance that survives never reads as a theorem that does."""
-    is_cited = result.verdict is Verdict.PROVED and result.proof and result.proof.merely_cited
-    verdict = "proved by citing a lemma" if is_cited else result.verdict.value
+    verdict = with_condition(result)
+    if result.verdict is Verdict.PROVED and result.proof and result.proof.merely_cited:
+        verdict += f"{',' * result.is_conditional} by citing a lemma"
     if result.scope == "instance":
         return (
             f"{verdict} in an instance"
@@ -54,11 +66,20 @@ def dependants_of(result: Result, results: Results) -> list[Result]:
     return [other for other in results.claims if result.id in other.uses]
 
 
+def own_words_behind(result: Result, results: Results) -> bool:
+    """Whether the verdict trusts an audit's `words.py`, itself or through a claim that it cites."""
+    return any(each.own_words for each in rested_on(result, results.by_id))
+
+
 def counted(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'s' * (number != 1)}"
 
 
 def tally(results: Iterable[Result]) -> str:
-    """As in `12 proved, 1 refuted`."""
-    counts = Counter(result.verdict for result in results)
-    return ", ".join(f"{counts[verdict]:,} {verdict}" for verdict in Verdict if counts[verdict])
+    """As in `12 proved, 1 proved under a condition, 1 refuted`."""
+    counts = Counter((result.verdict, result.is_conditional) for result in results)
+    return ", ".join(
+        f"{count:,} {verdict}{' under a condition' * is_conditional}"
+        for verdict, is_conditional in product(Verdict, (False, True))
+        if (count := counts[verdict, is_conditional])
+    )

@@ -6,7 +6,7 @@ from itertools import groupby
 from referee.audit.diff import Change
 from referee.audit.result import Result, Results, Verdict
 from referee.audit.verify import Verification
-from referee.report.findings import OURS, by_severity, counted, tally
+from referee.report.findings import OURS, by_severity, counted, tally, verdict_words
 from referee.report.screen import Row
 from referee.report.terminal_claim import claim_rows, finding_rows
 
@@ -41,11 +41,13 @@ def _findings(results: Results) -> Iterator[Row]:
                 yield Row()
                 yield from finding_rows(result, results)
         yield Row()
-    remarks = [
-        (result.id, text)
-        for result in results.claims
-        for text in (*result.warnings, *([f"no value: {result.no_value}"] if result.no_value else []))
-    ]
+    if conditional := [result for result in results.claims if result.is_conditional]:
+        yield Row(f"Standing only under a condition ({len(conditional)})", style="bold yellow")
+        for result in conditional:
+            lacking = f"; no value at {result.no_value}" if result.no_value else ""
+            yield Row(f"{result.id}: {verdict_words(result)}{lacking}", 1)
+        yield Row()
+    remarks = [(result.id, text) for result in results.claims for text in result.warnings]
     if remarks:
         yield Row(f"Warnings ({len(remarks)})", style="bold yellow")
         yield from (Row(f"{id}: {text}", 1) for id, text in remarks)

@@ -2,8 +2,15 @@
 
 from collections.abc import Iterator
 
-from referee.audit.result import Link, Point, Result, Results, Verdict
-from referee.report.findings import counted, dependants_of, repairs_of, verdict_words
+from referee.audit.result import Link, Point, Result, Results, Verdict, rested_on
+from referee.report.findings import (
+    counted,
+    dependants_of,
+    own_words_behind,
+    repairs_of,
+    verdict_words,
+    with_condition,
+)
 from referee.report.screen import Row
 
 _STYLES = {
@@ -39,7 +46,9 @@ def claim_rows(result: Result, results: Results, in_full: bool = False) -> Itera
     if result.refutation:
         yield from _refutation(result, result.refutation, in_full)
     if result.proof:
-        yield from _proof(result, in_full)
+        yield from _proof(result, results, in_full)
+    if own_words_behind(result, results):
+        yield Row("it relies on the audit's own words, in words.py", 1, "faint")
     if result.trials and result.verdict is not Verdict.REFUTED:
         yield from _trials(result, in_full)
     points = [("suspect point:", result.suspect), ("no value:", result.no_value)]
@@ -101,11 +110,11 @@ def _brief(point: Point, in_full: bool) -> str:
     return f"{point.text[:_LONGEST_POINT]}..." + (f": {point.link.values}" if point.link else "")
 
 
-def _proof(result: Result, in_full: bool) -> Iterator[Row]:
+def _proof(result: Result, results: Results, in_full: bool) -> Iterator[Row]:
     assert result.proof
     proof = result.proof
     if proof.condition:
-        yield Row(f"wherever it has a value, that is: {proof.condition}", 1)
+        yield Row(f"the condition, under which it has a value: {proof.condition}", 1, "yellow")
     if in_full or len(proof.lines) <= _SHORT_PROOF:
         yield Row("proof:", 1)
         for line in proof.lines:
@@ -115,7 +124,14 @@ def _proof(result: Result, in_full: bool) -> Iterator[Row]:
             )
     else:
         yield Row(f"a checked proof of {len(proof.lines)} lines, which `referee show` prints", 1)
-    for label, names in (("lemmas", proof.lemmas), ("claims cited", proof.cites)):
+    behind = [each.id for each in rested_on(result, results.by_id)[1:] if each.id not in proof.cites]
+    trusted = {
+        "lemmas": proof.lemmas,
+        "claims cited": proof.cites,
+        "claims that those cite": behind,
+        "lemmas behind the cited claims": [name for name in result.trusts if name not in proof.lemmas],
+    }
+    for label, names in trusted.items():
         yield from [Row(f"{label}: {', '.join(names)}", 1, prose=True)] if names else []
 
 
@@ -147,7 +163,8 @@ def _relations(result: Result, results: Results) -> Iterator[Row]:
     if result.verdict is not Verdict.REFUTED:
         return
     yield from (
-        Row(f"repair: {other.id} ({other.verdict})", 1, "green") for other in repairs_of(result, results)
+        Row(f"repair: {other.id} ({with_condition(other)})", 1, "green")
+        for other in repairs_of(result, results)
     )
     parent = results.by_id.get(result.of) if result.role in ("step", "slip") else None
     users = {other.id: other for other in (*filter(None, [parent]), *dependants_of(result, results))}

@@ -191,6 +191,8 @@ WIDE = (_spread(2), *map(_sparse_spread, (1, 1.5, 2, 2.5, 3, 3, 4)), _graded)
 """Where entries differ by orders of magnitude, an inequality comes down to its leading terms."""
 STEEP = (_gaussian, _uniform)
 """Ordinary entries beside large scalars, since a large exponent spreads a spectrum too."""
+ORDINARY = (_gaussian, _uniform, _positive, _scaled(1), _scaled(3), _spread(1))
+"""No entry is 0, equal to another, or lost in another's rounding."""
 _EXTREME = (_spread(20), _spread(60), _spread(300))
 
 

@@ -218,6 +218,7 @@ CORE.operator(
             "p*a^(p - 1)*d", f"{is_whole('p')} or {off_the_negative_axis('a')}", f"{is_whole('p')} or a != 0"
         ),
     ),
+    real_where="a >= 0",
     elementary="exp(p*log(a))",
     floats=floats.power,
     precise=precise.power,

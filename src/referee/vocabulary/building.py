@@ -9,7 +9,7 @@ from referee.arithmetic import Array, NotUniform, NoValue, System, Value
 from referee.arithmetic.system import adjoint, as_matrix, checked_shape
 from referee.language import Call, ClaimError, Expr, Number, Type
 from referee.language.sizes import constant, same_size
-from referee.language.tree import NATURAL, ONE
+from referee.language.tree import INTEGER, NATURAL, ONE
 from referee.vocabulary import facts
 from referee.vocabulary.algebra import ADD, MULTIPLY, SUBTRACT
 from referee.vocabulary.evaluator import Frame
@@ -36,11 +36,26 @@ def _times(a: Expr, b: Expr) -> Expr:
     return b if a == ONE else a if b == ONE else _size(MULTIPLY(a, b))
 
 
-for _axis, _name in enumerate(("rows", "columns")):
+def _plain_side(axis: int, a: Expr) -> Expr | None:
+    """The call is kept where the matrix may have no value, since then it has no size either."""
+    return AS_MATRIX(a).type.shape[axis] if facts.has_a_value(a) else None
+
+
+def _side(axis: int, system: System, a: Array) -> Value:
+    side = system.number(a.shape[axis - 2])
+    return np.where(np.isnan(a).any(axis=(-2, -1)), np.nan, side) if system.batched else side
+
+
+for _axis, _name in enumerate(facts.SIDES):
     CORE.function(
         f"{_name}(A: matrix)",
         f"The number of {_name}.",
-        resolve=partial(lambda axis, a: AS_MATRIX(a).type.shape[axis], _axis),
+        resolve=partial(_plain_side, _axis),
+        result=partial(
+            lambda axis, a: INTEGER.given(nonnegative=a.type.shape[axis].known("nonnegative")), _axis
+        ),
+        requires=ALWAYS,
+        shared=partial(_side, _axis),
     )
 
 

@@ -5,10 +5,11 @@ from dataclasses import dataclass
 from functools import reduce
 
 from referee.arithmetic import OutOfReach
-from referee.language import Call, ClaimError, Expr, Name, Number, Scope
+from referee.language import Call, ClaimError, Expr, Name, Number
 from referee.language.tree import COMPLEX, ONE, REAL, ZERO, fresh_name
 from referee.vocabulary.guards import is_infinity
 from referee.vocabulary.registry import CORE
+from referee.vocabulary.template import Template
 from referee.vocabulary.word import ALWAYS, Slope, word_of
 
 
@@ -70,7 +71,7 @@ def no_rule(node: Expr) -> OutOfReach:
 
 
 def _text(text: str, **parts: Expr) -> Expr:
-    return Scope.of(CORE.lexicon, parts).read(text)
+    return Template.of(CORE.lexicon, parts).read(text)
 
 
 def zero_like(node: Expr) -> Expr:
@@ -119,7 +120,10 @@ class _Rules:
             case "list" | "block":
                 return word(node.args[0], *(self(arg) or zero_like(arg) for arg in node.args[1:]))
             case "diff":
-                inner = derivative_of(node)
+                inner, (body, at), (index,) = derivative_of(node), node.args, node.indices
+                if self.variable.name in body.free - {index.name}:
+                    # The inner rules must apply nearby too, as they do if the body is smooth in both.
+                    self.stays_smooth(body.substitute({index.name: at}))
                 self.conditions[inner.condition] = None
                 return self(inner.tree)
             case "integral" if not self.varies(Call(word, (node.args[0],), node.indices, node.type)):
@@ -149,13 +153,16 @@ class _Rules:
         if condition != ALWAYS and not (node.head == "^" and node.args[1].known("integer")):
             self.conditions[word_of(node).read(condition, node.args)] = None
 
+    def stays_smooth(self, node: Expr) -> None:
+        """For a part whose derivative enters no tree, so that its having one must be a condition."""
+        if isinstance(change := self(node), Call):
+            self.conditions[_text("0*d == 0*d", d=change)] = None
+
     def stays_decided(self, node: Call) -> None:
         """A statement keeps its truth nearby if the sides that it compares are continuous and differ."""
         if node.head in ("<", "<=", "==", "!=", ">=", ">"):
             for side in node.args:
-                # The side's derivative enters no tree, so that it has a value is a condition.
-                if isinstance(change := self(side), Call):
-                    self.conditions[_text("0*d == 0*d", d=change)] = None
+                self.stays_smooth(side)
             self.conditions[CORE.operators["!="](*node.args)] = None
         elif node.head in ("and", "or", "not", "implies", "iff"):
             for part in node.args:

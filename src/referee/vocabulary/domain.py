@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 
 from referee.language import ClaimError, Expr, Name, Scope, Type
 from referee.language.sizes import constant
+from referee.vocabulary.template import Template
 
 if TYPE_CHECKING:
     from referee.vocabulary.registry import Vocabulary
@@ -60,7 +61,9 @@ class Domain:
 
     def scope(self, args: tuple[Expr, ...], **others: Expr) -> Scope:
         """Reads text about the domain's parameters, at these arguments."""
-        return Scope.of(self.vocabulary.lexicon, dict(zip(self.parameter_names, args, strict=True)) | others)
+        return Template.of(
+            self.vocabulary.lexicon, dict(zip(self.parameter_names, args, strict=True)) | others
+        )
 
     def membership(self, value: Expr, args: tuple[Expr, ...]) -> Expr:
         return self.scope(args, X=value).read(self.member)

@@ -91,6 +91,7 @@ _analytic(
     Slope("d/x", _OFF_THE_NEGATIVE_AXIS, ALWAYS),
     _when("nonnegative", "real"),
     requires="x != 0",
+    real_where="x > 0",
     at_infinity={1: INFINITY},
 )
 _analytic(
@@ -99,6 +100,7 @@ _analytic(
     floats.sqrt,
     Slope("d/(2*sqrt(x))", _OFF_THE_NEGATIVE_AXIS, "x != 0"),
     _when("nonnegative", "nonnegative"),
+    real_where="x >= 0",
     elementary="x^0.5",
     rigorous=sqrt,
 )
@@ -147,6 +149,7 @@ _analytic(
     principal(np.arcsin, counterclockwise),
     Slope("d/sqrt(1 - x^2)", _OFF_THE_REAL_CUTS, "x^2 != 1"),
     _anything,
+    real_where="-1 <= x <= 1",
     elementary="log(1j*x + sqrt(1 - x^2))/1j",
 )
 _analytic(
@@ -155,6 +158,7 @@ _analytic(
     principal(np.arccos, counterclockwise),
     Slope("-d/sqrt(1 - x^2)", _OFF_THE_REAL_CUTS, "x^2 != 1"),
     _anything,
+    real_where="-1 <= x <= 1",
     elementary="pi/2 - asin(x)",
 )
 _analytic(
@@ -180,6 +184,7 @@ _analytic(
     principal(np.arccosh, from_above),
     Slope("d/(sqrt(x - 1)*sqrt(x + 1))", off_the_negative_axis("x - 1"), "x^2 != 1"),
     _anything,
+    real_where="x >= 1",
     elementary="log(x + sqrt(x - 1)*sqrt(x + 1))",
 )
 _analytic(
@@ -189,6 +194,7 @@ _analytic(
     Slope("d/(1 - x^2)", _OFF_THE_REAL_CUTS, ALWAYS),
     _anything,
     requires="x^2 != 1",
+    real_where="-1 < x < 1",
     elementary="(log(1 + x) - log(1 - x))/2",
 )
 _analytic(
@@ -207,6 +213,7 @@ _analytic(
     Slope("digamma(x)*d", _OFF_THE_NEGATIVE_AXIS, ALWAYS),
     _when("nonnegative", "real"),
     requires=_NO_GAMMA_POLE,
+    real_where="x > 0",
     in_balls="lgamma",
 )
 _analytic(
@@ -236,6 +243,7 @@ _analytic(
     _lambertw,
     Slope("d/(x + exp(lambertw(x)))", off_the_negative_axis("x + exp(-1)"), "x != -exp(-1)"),
     _when("nonnegative", "nonnegative"),
+    real_where="x >= -exp(-1)",
 )
 _analytic(
     "arg",

@@ -113,7 +113,9 @@ AS_HERMITIAN = CORE.operator(
     result=lambda a: facts.like(a, a.type.facts, hermitian=True),
     requires="A == A.H",
     floats=_nearly_hermitian,
-    shared=lambda system, a: _checked(is_hermitian(system, a), a, "a matrix that must be Hermitian is not"),
+    shared=lambda system, a: _checked(
+        is_hermitian(system, a), a, "a matrix that must be symmetric or Hermitian is not"
+    ),
 )
 _NOT_PSD = "a matrix that must be semidefinite is not"
 AS_PSD = CORE.operator(

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from typing import Any, TypeVar
 
 from referee.language import Expr, Lexicon, Type
+from referee.language.syntax import Abbreviation
 from referee.vocabulary.domain import Domain, Form
 from referee.vocabulary.word import Meaning, Word
 
@@ -27,7 +28,8 @@ class Vocabulary:
         self.functions: ChainMap[str, Word] = ChainMap({}, *(base.functions for base in bases))
         self.binders: ChainMap[str, Word] = ChainMap({}, *(base.binders for base in bases))
         self.domains: ChainMap[str, Domain] = ChainMap({}, *(base.domains for base in bases))
-        self.lexicon = Lexicon(self.operators, self.functions, self.binders, self.domains)
+        self.own: ChainMap[str, Abbreviation] = ChainMap({}, *(base.own for base in bases))
+        self.lexicon = Lexicon(self.operators, self.functions, self.binders, self.domains, self.own)
 
     def function(self, header: str, doc: str, **entry: Any) -> Word:
         """A word with a meaning in Python: `floats`, `precise` and `rigorous`, or one that is `shared`."""

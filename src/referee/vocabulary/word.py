@@ -5,14 +5,16 @@ from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
 from referee.arithmetic import OutOfReach, System, Value
-from referee.language import Call, ClaimError, Expr, Name, Scope, Type
+from referee.language import Call, ClaimError, Expr, Name, Type
+from referee.language.sizes import constant, same_size
+from referee.language.syntax import COMPARISONS
+from referee.vocabulary import facts
+from referee.vocabulary.facts import ALWAYS as ALWAYS
+from referee.vocabulary.template import Template, at_any_size
 
 if TYPE_CHECKING:
     from referee.vocabulary.evaluator import Frame
     from referee.vocabulary.registry import Vocabulary
-
-ALWAYS = "0 == 0"
-"""What a word `requires` when it has a value at all arguments."""
 
 Meaning = Callable[..., Value]
 
@@ -58,6 +60,8 @@ class Word:
     """Whether finite arguments can give `oo`."""
     slopes: tuple[Slope | None, ...] = ()
     """By parameter; None, or left out, where there is no rule."""
+    real_where: str = ""
+    """Of a word that may not be real at real arguments: a condition on them under which it is."""
     elementary: str = ""
     """The word by `exp`, `log`, powers and cases, for calculus. It is equal wherever it has a value."""
     meanings: Mapping[str, Meaning] = field(default_factory=dict)
@@ -82,7 +86,7 @@ class Word:
             return resolved
         args = tuple([self._coerced(arg, kind) for arg, kind in zip(args, kinds, strict=True)])
         if self.result is None:
-            unfolded = self.read(self.definition, args)
+            unfolded = self._written_out(args)
             call = Call(self, args, indices, unfolded.type)
             call.unfolded = unfolded
             return call
@@ -94,10 +98,26 @@ class Word:
     def unfold(self, *args: Expr) -> Expr | None:
         if not self.definition:
             return None
-        unfolded = self.read(self.definition, args)
+        unfolded = self._written_out(args)
         type = self.result(*args) if callable(self.result) else self.result or unfolded.type
         # A 1 x 1 matrix may have become a scalar on the way, or the reverse.
         return unfolded if type.kind == unfolded.type.kind else self.vocabulary.kinds[type.kind](unfolded)
+
+    def _written_out(self, args: tuple[Expr, ...]) -> Expr:
+        unfolded = self.read(self.definition, args)
+        # A 1 x 1 argument would multiply a matrix of any size, as a scalar does.
+        if any(map(facts.is_single, args)) and any(node.head == "scale" for node in unfolded.walk()):
+            try:
+                self.read(
+                    self.definition, tuple(map(at_any_size, args, self.parameter_names, self.parameters))
+                )
+            except ClaimError:
+                shapes = " and ".join(f"{arg.rows} x {arg.columns}" for arg in args if arg.is_matrix)
+                remedy = (
+                    "Shapes must agree for all sizes, and here a 1 x 1 matrix does not stand for a scalar."
+                )
+                raise ClaimError(f"in `{self.usage}`, the shapes {shapes} do not match", remedy) from None
+        return unfolded
 
     def read(self, text: str, args: tuple[Expr, ...], **others: Expr) -> Expr:
         """Text about the word's parameters, at these arguments."""
@@ -106,7 +126,7 @@ class Word:
 
     def _read(self, text: str, inner: dict[str, Expr]) -> Expr:
         try:
-            return Scope.of(self.vocabulary.lexicon, inner).read(text)
+            return Template.of(self.vocabulary.lexicon, inner).read(text)
         except ClaimError as error:
             raise ClaimError(f"in `{self.usage}`, {error.problem}", error.remedy) from error
 
@@ -123,7 +143,7 @@ class Word:
         if kinds and kinds[-1].endswith("...") and count >= len(kinds):
             kinds = kinds[:-1] + (kinds[-1].removesuffix("..."),) * (count - len(kinds) + 1)
         if count != len(kinds) or index_count != self.index_count:
-            usage = self.doc if self.index_count else f"Write `{self.usage}`."
+            usage = self.doc if self.index_count else f"Its one form is `{self.usage}`. {self.doc}"
             raise ClaimError(f"`{self.spelling}` does not take these arguments", usage)
         return kinds
 
@@ -131,18 +151,35 @@ class Word:
         try:
             return self.vocabulary.kinds[kind](arg)
         except ClaimError as error:
-            remedy = _REMEDIES.get(self.spelling, "") if arg.is_matrix else ""
+            needs_a_scalar = kind in ("scalar", "real") or self.spelling == "^"
+            remedy = self._for_a_matrix(arg) if arg.is_matrix and needs_a_scalar else ""
             needer = f"`{self.spelling}` " if self.spelling else ""
             raise ClaimError(needer + error.problem, remedy or error.remedy) from None
 
+    def _for_a_matrix(self, arg: Expr) -> str:
+        """Each thing that a scalar's word may mean of a matrix, by name, as they differ."""
+        name = str(arg) if isinstance(arg, Name) else "A"
+        entry = f"{name}[i]" if constant(arg.columns) == 1 else f"{name}[i, j]"
+        rows, columns = f"i in 1..{arg.rows}", f"j in 1..{arg.columns}"
+        whole = _OF_A_SQUARE_MATRIX.get(self.spelling) if same_size(arg.rows, arg.columns) else None
+        if self.spelling in COMPARISONS:
+            each = f"{entry} {self.spelling} ..."
+            each = f"all({each if constant(arg.columns) == 1 else f'all({each}, {columns})'}, {rows})"
+        elif self.index_count or not (self.spelling.isidentifier() or self.spelling in ("/", "^")):
+            return ""
+        else:
+            call = f"{self.spelling}({entry}{', ...' * (len(self.parameters) > 1)})"
+            each = {"/": f".../{entry}", "^": f"{entry}^p"}.get(self.spelling, call)
+            each = f"matrix({each}, {rows}, {columns})"
+        return f"Entry by entry, write `{each}`." + (f" {whole.format(name)}." if whole else "")
 
-_REMEDIES = {
-    **dict.fromkeys(
-        ("<", "<=", ">", ">="), "Write `is_psd(B - A)` for the Loewner order, or compare norms or entries."
-    ),
-    **{name: f"Write `{name}m(A)` for the matrix function." for name in ("exp", "log", "sqrt")},
-    "abs": "Write `absm(A)`, `norm(A)` or `det(A)`.",
-    "/": "Write `A * inv(B)`.",
+
+_OF_A_SQUARE_MATRIX = {
+    **dict.fromkeys(COMPARISONS, "`A <= B` in the Loewner order is `is_psd(B - A)`"),
+    "exp": "The matrix exponential, which is another function, is `expm({})`",
+    "log": "The matrix logarithm, which is another function, is `logm({})`",
+    "sqrt": "The semidefinite root, which is another function, is `sqrtm({})`",
+    "/": "A product with the inverse is written with `inv({})`",
 }
 
 

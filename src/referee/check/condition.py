@@ -1,0 +1,92 @@
+"""A proved claim's condition: where its domains, hypotheses and statement have a value."""
+
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from dataclasses import replace
+
+from referee.check.context import Context
+from referee.check.fact import valued_domains
+from referee.check.proof import Rejected, Use
+from referee.check.solver import follows
+from referee.check.terms import TRUE, both, conjuncts, implies, operator
+from referee.check.valued import in_plain_terms, may_be_infinite, sufficient, when_true
+from referee.language import Claim, ClaimError, Expr, Name
+from referee.language.tree import fresh_name
+from referee.vocabulary import CORE
+
+_SMALL = 24
+
+Shows = Callable[[list[Expr], Expr], bool]
+"""Whether a statement follows from some others."""
+
+
+def by_lemmas(context: Context, uses: Sequence[Use]) -> Shows:
+    """A use may speak of an index, so it is read anew at each place, or passed over."""
+
+    def shows(known: list[Expr], part: Expr) -> bool:
+        inner, facts = with_indices(context, [*known, part]), []
+        for use in uses:
+            with suppress(Rejected, ClaimError):
+                facts.append(inner.instance(use))
+        return any(follows([*some, *facts], part, effort=0) is not None for some in selections(known))
+
+    return shows
+
+
+def with_indices(context: Context, statements: Sequence[Expr]) -> Context:
+    names = (
+        node
+        for each in statements
+        for node in each.walk()
+        if isinstance(node, Name) and node.name in each.free
+    )
+    indices = {name.name: name for name in names if name.name not in context.scope.variables}
+    return replace(context, scope=context.scope.with_variables(indices))
+
+
+def selections(known: list[Expr]) -> list[list[Expr]]:
+    """The small facts first, as z3 is easily led astray by large ones that it does not need."""
+    small = [part for fact in known for part in conjuncts(fact) if part.nodes <= _SMALL]
+    return [small] if all(fact.nodes <= _SMALL for fact in known) else [small, known]
+
+
+def of_hypotheses(claim: Claim, context: Context, shows: Shows) -> Expr:
+    """A hypothesis needs a value at each point that no other hypothesis turns away, whatever their order.
+
+    No condition can say when one with an infinite part has a value, so it is left to `search/generic.py`.
+    """
+    hypotheses = [part for part in conjuncts(both(*claim.hypotheses)) if not may_be_infinite(part)]
+    not_false = [implies(sufficient(hypothesis), hypothesis) for hypothesis in hypotheses]
+    needed = both(valued_domains(claim.variables, in_plain_terms), *map(in_plain_terms, hypotheses))
+    return _remaining(needed, _memberships(claim, context) + not_false, shows)
+
+
+def of_statement(claim: Claim, context: Context, shows: Shows) -> Expr:
+    known = [*_memberships(claim, context), *map(when_true, claim.hypotheses)]
+    return _remaining(in_plain_terms(claim.conclusion), known, shows)
+
+
+def _memberships(claim: Claim, context: Context) -> list[Expr]:
+    """Where an end has no value a proof takes it for 0, so that such a membership says nothing."""
+    facts = ((variable, context.facts.get(f"let {variable.name}")) for variable in claim.variables)
+    return [implies(valued_domains([variable]), fact.formula) for variable, fact in facts if fact]
+
+
+def _remaining(condition: Expr, known: list[Expr], shows: Shows) -> Expr:
+    """The condition, less the parts that are shown to hold."""
+    parts: list[Expr] = []
+    for part in conjuncts(condition):
+        if part.head == "implies":
+            premise, conclusion = part.args
+            parts.append(implies(premise, _remaining(conclusion, [*known, *parts, premise], shows)))
+        elif part.head == "all":
+            (body, first, last), (written,) = part.args, part.indices
+            taken = part.free.union(*(other.free for other in (*known, *parts)))
+            index = Name(fresh_name(written.name, taken), written.type)
+            inside = [operator("<=", first, index), operator("<=", index, last)]
+            inner = _remaining(body.substitute({written.name: index}), known + parts + inside, shows)
+            if inner != TRUE:
+                parts.append(CORE.binders["all"](inner, first, last, indices=(index,)))
+        elif not shows(known + parts, part):
+            parts.append(part)
+    return both(*parts)

@@ -1,0 +1,53 @@
+"""Reads the text of a definition at given arguments, so that it means at size 1 what it means at any size.
+
+A proof puts 1 for a size in a call that it has already unfolded, so the two must agree.
+"""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+
+from referee.language import Expr, Lexicon, Name, Scope
+from referee.language.sizes import constant
+from referee.language.tree import NATURAL, Signature
+from referee.vocabulary import facts
+
+_ANY_SIZE = Name("any size", NATURAL)
+_KEEP_A_MATRIX = {"*": 2, "/": 1, "^": 1, "conj": 1}
+"""Each gives a matrix if there is one among so many of its first operands."""
+
+
+class Template(Scope):
+    """Here a 1 x 1 matrix stands for a scalar only where no matrix could."""
+
+    @staticmethod
+    def of(lexicon: Lexicon, parts: Mapping[str, Expr]) -> "Template":
+        """Its names stand for these trees, and its indices capture no name in them."""
+        return Template(lexicon, inner=parts, taken=frozenset[str]().union(*(p.free for p in parts.values())))
+
+    def _applied(self, word: Signature, args: Sequence[Expr]) -> Expr:
+        operators = self.lexicon.operators
+        if word.name in facts.SIDES and len(args) == 1 and facts.has_a_value(args[0], self.inner.values()):
+            return operators["as_matrix"](args[0]).type.shape[facts.SIDES.index(word.name)]
+        node = word(*args)
+        if node.is_matrix or not any(arg.is_matrix for arg in args[: _KEEP_A_MATRIX.get(word.name, 0)]):
+            return node
+        if word.name == "^" and not _is_either_power(*node.args):
+            return operators["matrix_power"](*args)
+        return operators["as_matrix"](node)
+
+
+def _is_either_power(base: Expr, exponent: Expr) -> bool:
+    """Whether the powers of a scalar and of a matrix agree. [[-1]]^0.5 has no value, though (-1)^0.5 has."""
+    return exponent.known("integer") or (base.known("nonnegative") and exponent.known("real"))
+
+
+def at_any_size(arg: Expr, parameter: str, kind: str) -> Expr:
+    """A stand-in for an argument, with a variable for each size that happens to be 1."""
+
+    def widened(size: Expr) -> Expr:
+        return _ANY_SIZE if constant(size) == 1 else size
+
+    if not arg.is_matrix:
+        return widened(arg) if kind == "size" else arg
+    shape = widened(arg.rows), arg.columns if kind == "vector" else widened(arg.columns)
+    return Name(f"any {parameter}", replace(arg.type, shape=shape))
