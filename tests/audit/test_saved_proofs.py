@@ -18,7 +18,7 @@ def square(d):
 def root(folder):
     root = folder({"square": "twice(x^2) >= 0"}, proofs=SCRIPT)
     audit = referee.load(root)
-    assert root / "proofs" / "saved.json" in update(audit, audit.run())[1]
+    assert root / "proofs" / "saved.json" in update(audit, audit.run()).changed
     (root / "proofs" / "ran").unlink()
     return root
 

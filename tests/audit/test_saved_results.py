@@ -167,7 +167,7 @@ def test_update_keeps_the_layout_and_replays_witnesses(tmp_path, newline, encodi
     path.write_text(CLAIMS, encoding=encoding, newline=newline)
     path.chmod(0o640)
     audit = referee.load(path)
-    assert update(audit, audit.run())[1] == [path]
+    assert update(audit, audit.run()).changed == [path]
     expected = (
         CLAIMS.replace('>= x"\n', '>= x"\nexpect = "refuted"\nwitness = {x = "1/2"}\n')
         .replace('"> 2*x"', '{states = "> 2*x", expect = "refuted", witness = {x = "1"}}')
@@ -180,7 +180,7 @@ def test_update_keeps_the_layout_and_replays_witnesses(tmp_path, newline, encodi
     audit = referee.load(path)
     assert audit.run(search=False).passed
     # A run with no prover does not take back a proof.
-    assert update(audit, audit.run(proof=False))[1] == []
+    assert update(audit, audit.run(proof=False)).changed == []
 
 
 def test_update_leaves_a_claim_that_was_edited_meanwhile(tmp_path):
@@ -189,4 +189,6 @@ def test_update_leaves_a_claim_that_was_edited_meanwhile(tmp_path):
     audit = referee.load(path)
     results = audit.select("false").run()
     path.write_text(CLAIMS.replace("x^2 >= x", "x^2 >= 0"))
-    assert update(audit, results)[1] == []
+    done = update(audit, results)
+    assert (done.changed, done.results.passed) == ([], False)
+    assert "edited during the run" in done.kept["false"]

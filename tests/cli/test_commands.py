@@ -4,21 +4,7 @@ import sys
 
 import pytest
 
-from referee.cli import COMMANDS, main
-
-
-@pytest.fixture
-def referee(capsys, monkeypatch, tmp_path):
-    """Runs the command line in this process, in an empty folder: its status, output and errors."""
-    monkeypatch.chdir(tmp_path)
-    monkeypatch.setattr("signal.signal", lambda *args: None)
-
-    def run(*args):
-        with pytest.raises(SystemExit) as ended:
-            main(list(args))
-        return (ended.value.code, *capsys.readouterr())
-
-    return run
+from referee.cli import COMMANDS
 
 
 def claims(tmp_path, *tables):
@@ -86,6 +72,27 @@ def test_bad_input_exits_2_with_a_message(referee, tmp_path, args):
     status, output, errors = referee(*args)
     assert (status, output) == (2, "")
     assert "error" in errors.lower()
+
+
+@pytest.mark.parametrize("statement", ["-x <= C", "-(x) <= C", "--x >= -C"])
+def test_mathematics_may_start_with_a_minus(referee, monkeypatch, statement):
+    monkeypatch.setattr(
+        "referee.audit.worker.Worker.run", lambda _, task, limit: [next(filter(None, task()))]
+    )
+    given = ["--let", "x in -2..-2", "--assume", "-x > 1", "--budget", "60"]
+    status, output, _ = referee("sharpen", statement, *given)
+    assert (status, output.splitlines()[0]) == (0, "C needs to be above 1.9999999")
+
+
+def test_a_step_may_start_with_a_minus(referee):
+    given = ["--let", "h in 2..2", "--assume=-h < 1", "--step", "-h == -2", "--trials", "5"]
+    assert referee("check", "-h < 0", *given)[0] == 0
+
+
+@pytest.mark.parametrize("command", ["check", "sharpen", "show", "tcn"])
+def test_a_missing_argument_is_named(referee, command):
+    status, _, errors = referee(command)
+    assert (status, "Missing argument" in errors) == (2, True)
 
 
 def test_an_interrupted_sharpen_keeps_its_bound(referee, monkeypatch):

@@ -6,13 +6,16 @@ A saved proof is checked like any other, and is passed over once its claim or it
 import inspect
 import json
 from collections.abc import Mapping
+from contextlib import suppress
 from functools import lru_cache
 from hashlib import sha256
 from pathlib import Path
 from typing import Any
 
+from referee.audit import files
 from referee.audit.folder import Folder
-from referee.language import Claim
+from referee.language import Claim, ClaimError
+from referee.language.claim_file import read_claim_file
 
 
 def path_in(folder: Folder) -> Path:
@@ -20,33 +23,52 @@ def path_in(folder: Folder) -> Path:
 
 
 def saved_proof(folder: Folder, claim: Claim) -> object | None:
-    entry = _entries(folder).get(claim.id)
-    is_current = isinstance(entry, dict) and entry.get("of") == _fingerprint(folder, claim)
-    return entry.get("proof") if isinstance(entry, dict) and is_current else None
+    """A file that is missing or damaged only costs time."""
+    try:
+        entry = _cached(path_in(folder), path_in(folder).stat().st_mtime_ns).get(claim.id)
+    except (OSError, ClaimError):
+        return None
+    return entry["proof"] if entry and entry["of"] == _fingerprint(folder, claim) else None
 
 
-def with_proofs(folder: Folder, proofs: Mapping[Claim, object]) -> bytes:
-    """The file's contents once these are recorded, a line for each claim that still has a script."""
-    fresh = {claim.id: {"of": _fingerprint(folder, claim), "proof": proof} for claim, proof in proofs.items()}
-    entries = _entries(folder) | fresh
-    kept = sorted(entries.keys() & folder.scripts.keys())
-    lines = (f"{json.dumps(id)}:{json.dumps(entries[id], separators=(',', ':'))}" for id in kept)
+def save(folder: Folder, proofs: Mapping[Claim, object]) -> bool:
+    """Add these, and say whether the file changed. Any other proof stays as long as its claim does."""
+    path = path_in(folder)
+    with files.locked(path):
+        before = entries(path)
+        after = before | {
+            claim.id: {"of": _fingerprint(folder, claim), "proof": proof} for claim, proof in proofs.items()
+        }
+        # The claims are read again, since another run may have saved the proof of a new one.
+        with suppress(ClaimError):
+            papers = map(read_claim_file, (folder.root / "properties").rglob("*.toml"))
+            after = {e.id: after[e.id] for paper in papers for e in paper.entries if e.id in after}
+        if changed := _contents(after) != _contents(before):
+            files.write(path, _contents(after))
+    return changed
+
+
+def entries(path: Path) -> dict[str, Any]:
+    """A damaged file is refused: after a failed merge, say, it still holds proofs."""
+    with files.writing(path), suppress(ValueError, TypeError, AttributeError, RecursionError):
+        found: dict[str, Any] = json.loads((path.read_bytes().strip() if path.exists() else b"") or b"{}")
+        if all(entry.keys() >= {"of", "proof"} for entry in found.values()):
+            return found
+    remedy = "Mend it, or delete it and let the scripts derive the proofs again."
+    raise files.Unwritable(path, "it is damaged, or is not a file that referee wrote", remedy)
+
+
+@lru_cache(maxsize=4)
+def _cached(path: Path, modified: int) -> dict[str, Any]:
+    return entries(path)
+
+
+def _contents(entries: Mapping[str, Any]) -> bytes:
+    """A line for each claim."""
+    lines = (f"{json.dumps(id)}:{json.dumps(entries[id], separators=(',', ':'))}" for id in sorted(entries))
     return ("{\n" + ",\n".join(lines) + "\n}\n").encode()
 
 
 def _fingerprint(folder: Folder, claim: Claim) -> str:
     source = Path(inspect.getfile(folder.scripts[claim.id].run)).read_text(encoding="utf-8")
     return sha256(f"{claim.statement}{source}".encode()).hexdigest()[:12]
-
-
-def _entries(folder: Folder) -> dict[str, Any]:
-    """A file that is missing or damaged only costs time."""
-    try:
-        return _read(path_in(folder), path_in(folder).stat().st_mtime_ns)
-    except (OSError, ValueError, TypeError):
-        return {}
-
-
-@lru_cache(maxsize=4)
-def _read(path: Path, modified: int) -> dict[str, Any]:
-    return dict(json.loads(path.read_bytes()))

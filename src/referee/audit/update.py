@@ -1,105 +1,211 @@
-"""Records verdicts and witnesses in the claim files, keeping their comments and layout, and saves proofs."""
+"""Records verdicts and witnesses in the claim files, keeping their comments and layout, and saves proofs.
 
-import os
-import shutil
+A record is never given up for less. A claim file does not say which text a verdict was recorded for, so only
+evidence can show that a claim has changed: a proof, a refutation, or a witness that no longer breaks it.
+"""
+
 from collections.abc import Iterator, Mapping, MutableMapping
-from dataclasses import replace
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass, field, replace
+from enum import Enum, auto
+from functools import partial
 from pathlib import Path
-from tempfile import NamedTemporaryFile
 from typing import Any
 
 import tomlkit
 
-from referee.audit import saved_proofs
+from referee.audit import files, saved_proofs
+from referee.audit.claim import Claim, Written
 from referee.audit.folder import Folder
 from referee.audit.loading import Audit
+from referee.audit.points import completed
 from referee.audit.result import Result, Results, Verdict
-from referee.language import Claim, ClaimError, within
-from referee.language.claim_file import encoding_of, read_claim_file, read_text
+from referee.audit.worker import Failed, OutOfTime, shared_pool
+from referee.check import Outcome, examine
+from referee.language import ClaimError
+from referee.language.claim_file import Entry, encoding_of, read_claim_file, read_text
+
+_STRENGTH: dict[str, int] = {Verdict.PROVED: 2, Verdict.REFUTED: 2, Verdict.SURVIVED: 1}
+
+Change = Mapping[str, Any]
+"""The new value of each key that changes. None removes it."""
 
 
-def update(audit: Audit, results: Results) -> tuple[Results, list[Path]]:
-    """The results with what is now expected, and the files that changed. An `error` is never recorded."""
-    by_file: dict[Path, dict[str, Result]] = {}
-    for result in results.claims:
-        if result.id in audit and _is_news(result, bool(audit[result.id].notes.tries), results.options):
-            by_file.setdefault(audit.paths[result.id], {})[result.id] = result
-    changed = [path for path, found in by_file.items() if _update_file(path, found, audit)]
-    changed += _save_proofs(audit, results)
-    recorded = {id for found in by_file.values() for id in found}
-    claims = (replace(r, expect=r.verdict) if r.id in recorded else r for r in results.claims)
-    return replace(results, claims=tuple(claims)), changed
+class _Witness(Enum):
+    """What a recorded witness does to the claim as it now stands."""
+
+    BREAKS = auto()
+    HARMLESS = auto()
+    UNKNOWN = auto()
 
 
-def _save_proofs(audit: Audit, results: Results) -> Iterator[Path]:
-    by_folder: dict[Folder, dict[Claim, object]] = {}
-    for result in results.claims:
-        scripted = result.proof and result.proof.scripted and result.id in audit
-        if result.proof and scripted and (folder := audit[result.id].written.folder):
+@dataclass
+class Update:
+    results: Results
+    """With what the files now expect."""
+    changed: list[Path] = field(default_factory=list)
+    kept: dict[str, str] = field(default_factory=dict)
+    """By id, why a record was left as it was, though the run's verdict is another."""
+    failures: dict[Path, ClaimError] = field(default_factory=dict)
+
+
+def check(audit: Audit) -> None:
+    """Refuse, before the run, a file that could not take its verdicts."""
+    scripted = {f for id, claim in audit.items() if (f := claim.written.folder) and id in f.scripts}
+    proofs = sorted(map(saved_proofs.path_in, scripted))
+    for path in (*dict.fromkeys(audit.paths[id] for id in audit), *proofs):
+        files.check(path)
+        with files.locked(path):
+            if path in proofs:
+                saved_proofs.entries(path)
+
+
+def update(audit: Audit, results: Results) -> Update:
+    """Each file is written whatever becomes of the others."""
+    done, by_file = Update(results), dict[Path, list[Result]]()
+    ours = [result for result in results.claims if result.id in audit]
+    for result in ours:
+        by_file.setdefault(audit.paths[result.id], []).append(result)
+    for path, found in by_file.items():
+        with _apart(path, done):
+            _update_file(path, found, audit, done)
+    by_folder: dict[Folder, dict[Any, object]] = {}
+    for result in (result for result in ours if result.id not in done.kept):
+        if result.proof and result.proof.scripted and (folder := audit[result.id].written.folder):
             by_folder.setdefault(folder, {})[audit[result.id]] = result.proof.data
     for folder, proofs in by_folder.items():
-        path, contents = saved_proofs.path_in(folder), saved_proofs.with_proofs(folder, proofs)
-        if not path.exists() or contents != path.read_bytes():
-            with within(str(path)):
-                write_atomically(path, contents)
-            yield path
+        with _apart(path := saved_proofs.path_in(folder), done):
+            done.changed += [path] * saved_proofs.save(folder, proofs)
+    return done
 
 
-def _is_news(result: Result, has_points: bool, options: Mapping[str, Any]) -> bool:
-    """A run that did not look for a proof, or at a witness, has nothing to say against one."""
-    if result.verdict in (Verdict.SURVIVED, Verdict.UNDECIDED):
-        skipped_proof = result.expect == Verdict.PROVED and not options["proof"]
-        skipped_points = result.expect == Verdict.REFUTED and options["fresh"] and has_points
-        return bool(options["search"]) and not (skipped_proof or skipped_points)
-    return result.verdict is not Verdict.ERROR
+@contextmanager
+def _apart(path: Path, done: Update) -> Iterator[None]:
+    try:
+        yield
+    except ClaimError as error:
+        done.failures[path] = error
 
 
-def _update_file(path: Path, results: Mapping[str, Result], audit: Audit) -> bool:
-    now = {entry.id: (entry.statement, entry.shared) for entry in read_claim_file(path).entries}
-    then = {id: audit[id].written.entry for id in results}
-    # A claim that was edited during the run is left alone.
-    results = {
-        id: results[id] for id, entry in then.items() if now.get(id) == (entry.statement, entry.shared)
-    }
+def _update_file(path: Path, results: list[Result], audit: Audit, done: Update) -> None:
+    witnesses = {result.id: _old_witness(audit[result.id], result) for result in results}
+    searched = done.results.options["search"]
+    changes: dict[str, Change] = {}
+    expected: dict[str, str] = {}
+    # Each verdict is weighed against the file as it is now, which another run or an editor may have changed.
+    with files.locked(path):
+        entries = {entry.id: entry for entry in read_claim_file(path).entries}
+        for result in results:
+            then, now = audit[result.id].written.entry, entries.get(result.id)
+            if not now or (now.statement, now.shared) != (then.statement, then.shared):
+                done.kept[result.id] = "it was edited during the run. Run again to record its verdict."
+                continue
+            witness = witnesses[result.id] if now.saved == then.saved else _Witness.UNKNOWN
+            if reason := _reason_to_keep(now, entries, result.verdict, witness, searched):
+                done.kept[result.id], expected[result.id] = reason, now.notes.expect
+            else:
+                changes[result.id], expected[result.id] = _change(now, result, witness), result.verdict
+        done.changed += [path] * _rewrite(path, changes)
+    claims = (replace(r, expect=expected.get(r.id, r.expect)) for r in done.results.claims)
+    done.results = replace(done.results, claims=tuple(claims))
+
+
+def _old_witness(claim: Claim, result: Result) -> _Witness:
+    """It is examined apart from the run, which may have ignored it or had no time for it."""
+    if claim.written.entry.saved is None:
+        return _Witness.UNKNOWN
+    if claim.written.entry.saved == result.witness and not result.proof:
+        return _Witness.BREAKS
+    with shared_pool().worker() as worker, suppress(Failed, OutOfTime):
+        found: list[_Witness] = [*worker.run(partial(_examining, claim.written))]
+        return found[0]
+    return _Witness.UNKNOWN
+
+
+def _examining(written: Written) -> Iterator[_Witness | None]:
+    claim = written.read()
+    yield None
+    try:
+        outcome = examine(claim, completed(claim, written.entry.saved or {})).outcome
+    except ClaimError:  # The claim has other variables now.
+        outcome = Outcome.EXCLUDED
+    # A tie counts as harmless: the sides were told apart, with no more precision, when it was recorded.
+    meanings = {Outcome.VIOLATED: _Witness.BREAKS, Outcome.UNSURE: _Witness.UNKNOWN}
+    yield meanings.get(outcome, _Witness.HARMLESS)
+
+
+def _reason_to_keep(
+    record: Entry, entries: Mapping[str, Entry], verdict: Verdict, witness: _Witness, searched: bool
+) -> str:
+    expect, holder = record.notes.expect, record
+    if verdict == expect:
+        return ""
+    if verdict is Verdict.ERROR:
+        return "an error is never recorded."
+    if witness is _Witness.BREAKS and verdict is not Verdict.REFUTED:
+        return f"its witness still breaks it, but this run gave `{verdict}`. Leave out --fresh and --budget."
+    if verdict is Verdict.UNDECIDED and not searched:
+        return "this run found no proof, and did not search. Run again without --no-search."
+    # A step that stands has no `expect` of its own: that of its claim shows that it was checked.
+    claim = entries.get(record.notes.of)
+    if not expect and claim and claim.notes.expect and record.id in claim.steps:
+        expect, holder = Verdict.SURVIVED, claim
+    is_void = expect == Verdict.REFUTED and witness is _Witness.HARMLESS
+    if is_void or _STRENGTH.get(verdict, 0) >= _STRENGTH.get(expect, 0):
+        return ""
+    return (
+        f"it stands as `{expect}`, and this run gave only `{verdict}`."
+        "\n  Run it with no limits, and with its folder's scripts if it has any."
+        f"\n  If you have changed it, delete the `expect` of `{holder.id}` and run again."
+    )
+
+
+def _change(record: Entry, result: Result, witness: _Witness) -> Change:
+    change: dict[str, Any] = {} if record.notes.expect == result.verdict else {"expect": result.verdict.value}
+    # A refutation by an argument has no witness that a later run could replay.
+    new = None if result.proof else result.witness
+    may_go = witness is _Witness.HARMLESS or result.verdict is Verdict.PROVED or new is not None
+    if may_go and witness is not _Witness.BREAKS and new != record.saved:
+        change["witness"] = None if new is None else _inline(new)
+    return change
+
+
+def _rewrite(path: Path, changes: Mapping[str, Change]) -> bool:
     original = read_text(path)
     document = tomlkit.parse(original.replace("\r\n", "\n"))
+    before = document.as_string()
     tables: Any = document.get("claim", [])
     for table in tables if isinstance(tables, list) else [tables]:
         id = table["id"].strip()
-        if id in results:
-            _record(table, results[id])
-        _record_steps(table, id, results)
-    text = document.as_string().replace("\n", "\r\n" if "\r\n" in original else "\n")
-    if text != original:
-        with within(str(path)):
-            write_atomically(path, text.encode(encoding_of(path.read_bytes())))
-    return text != original
+        _record(table, changes.get(id, {}))
+        _record_steps(table, id, changes)
+    if changed := (text := document.as_string()) != before:
+        text = text.replace("\n", "\r\n" if "\r\n" in original else "\n")
+        files.write(path, text.encode(encoding_of(path.read_bytes())))
+    return changed
 
 
-def _record_steps(table: MutableMapping[str, Any], id: str, results: Mapping[str, Result]) -> None:
+def _record_steps(table: MutableMapping[str, Any], id: str, changes: Mapping[str, Change]) -> None:
     """A step that is plain text becomes a table only when it has something unusual to record."""
     written = table.get("steps", [])
     for position, step in enumerate(written if isinstance(written, list) else [written]):
-        result = results.get(f"{id}/{position + 1}")
-        if result and not isinstance(step, str):
-            _record(step, result)
-        elif result and not result.passed:
-            recorded = _inline({"states": step})
-            _record(recorded, result)
+        change = changes.get(f"{id}/{position + 1}", {})
+        if not isinstance(step, str):
+            _record(step, change)
+        elif change.get("expect") in (Verdict.REFUTED, Verdict.UNDECIDED):
+            recorded = _inline({"states": step, **change})
             if isinstance(written, list):
                 written[position] = recorded
             else:
-                table["steps"] = [recorded]
+                table["steps"] = recorded
 
 
-def _record(table: MutableMapping[str, Any], result: Result) -> None:
-    if table.get("expect") != result.verdict:
-        _set(table, "expect", result.verdict.value)
-    if result.witness is not None and not result.proof:
-        if table.get("witness") != result.witness:
-            _set(table, "witness", _inline(result.witness))
-    elif result.verdict is not Verdict.UNDECIDED:
-        table.pop("witness", None)
+def _record(table: MutableMapping[str, Any], change: Change) -> None:
+    for key, value in change.items():
+        if value is None:
+            del table[key]
+        else:
+            _set(table, key, value)
 
 
 def _set(table: Any, key: str, value: Any) -> None:
@@ -118,21 +224,3 @@ def _inline(values: Mapping[str, Any]) -> Any:
     table = tomlkit.inline_table()
     table.update(values)
     return table
-
-
-def write_atomically(path: Path, data: bytes) -> None:
-    temporary = None
-    try:
-        with NamedTemporaryFile(dir=path.parent, prefix=f".{path.name}.", delete=False) as file:
-            temporary = Path(file.name)
-            file.write(data)
-            file.flush()
-            os.fsync(file.fileno())
-        path.touch()
-        shutil.copymode(path, temporary)
-        temporary.replace(path)
-    except OSError as error:
-        raise ClaimError(f"cannot be written: {error.strerror}") from None
-    finally:
-        if temporary:
-            temporary.unlink(missing_ok=True)

@@ -3,14 +3,15 @@
 Only the command that is run is imported, and it imports the engine inside its function, so help is instant.
 """
 
-import os
 import re
 import signal
 import sys
 from importlib import import_module
-from io import TextIOWrapper
+from typing import NoReturn
 
 import typer
+
+from referee.cli import streams
 
 COMMANDS = {
     "audit": "Check the built-in papers, claim files or audit folders.",
@@ -28,33 +29,49 @@ COMMANDS = {
 }
 
 BAD_INPUT = 2
+"""Also when something could not be written."""
 INTERRUPTED = 130
 
+_OPTION = re.compile(r"-[a-zA-Z]|--([a-z][-a-z]*(=.*)?)?", re.DOTALL)
 
-def main(args: list[str] | None = None) -> None:
+
+def main(args: list[str] | None = None) -> NoReturn:
     args = sys.argv[1:] if args is None else args
-    if args[:1] == ["check"]:
-        # A statement that starts with a minus sign is no option.
-        args = [f" {arg}" if re.match(r"-(?!-[a-z]).*[<>=≤≥≠(]", arg, re.DOTALL) else arg for arg in args]
-    for stream in (sys.stdout, sys.stderr):
-        if isinstance(stream, TextIOWrapper):
-            stream.reconfigure(errors="backslashreplace")
+    if args[:1] in (["check"], ["sharpen"]):
+        # Mathematics that starts with a minus sign is no option, and a space before it says so.
+        args = [f" {arg}" if arg[:1] == "-" and not _OPTION.fullmatch(arg) else arg for arg in args]
     signal.signal(signal.SIGTERM, signal.default_int_handler)
+    with streams.guarded() as guarded:
+        status = _run(args)
+        for stream in guarded:
+            stream.flush()
+            if stream.fault:
+                complain(stream.fault)
+                status = BAD_INPUT
+    sys.exit(status)
+
+
+def complain(error: object) -> None:
+    from referee.report.screen import Row, write
+
+    write([Row(f"error: {error}")], sys.stderr)
+
+
+def _run(args: list[str]) -> int | str | None:
     try:
         _application(args[0] if args else "")(args, prog_name="referee", windows_expand_args=False)
-    except BrokenPipeError:
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        sys.exit(1)
+    except SystemExit as ended:
+        return ended.code
     except KeyboardInterrupt:
-        sys.exit(INTERRUPTED)
+        return INTERRUPTED
     except ValueError as error:
         from referee.language import ClaimError
-        from referee.report.screen import Row, write
 
         if not isinstance(error, ClaimError):
             raise
-        write([Row(f"error: {error}")], sys.stderr)
-        sys.exit(BAD_INPUT)
+        complain(error)
+        return BAD_INPUT
+    return 0
 
 
 def _application(chosen: str) -> typer.Typer:

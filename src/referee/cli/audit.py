@@ -1,10 +1,16 @@
 import sys
+from collections.abc import Iterator
+from contextlib import redirect_stdout
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
-from typer import Argument, Option
+from typer import Argument, Exit, Option
 
-from referee.cli import options
+from referee.cli import options, streams
+
+if TYPE_CHECKING:
+    from referee.audit.update import Update
+    from referee.report.screen import Row
 
 
 def command(
@@ -37,14 +43,23 @@ def command(
     Exits 0 if each verdict is the expected one, 1 if not, and 2 for bad input. The Python files of an audit
     folder are code that gets run; a claim file alone never runs any.
     """
+    if update or report:
+        streams.outlive_terminal()
     options.start_worker(cluster)
+    from referee.audit import update as records
+    from referee.report.screen import Row, write
+
     if report:
         from referee.report.documents import check_destinations, write_reports
 
         check_destinations(report)
     audit = options.load(sources)
+    chosen = audit.select(*only) if only else audit
+    if update:
+        with redirect_stdout(sys.stderr):
+            records.check(chosen)
     results = options.run(
-        audit.select(*only) if only else audit,
+        chosen,
         trials=trials,
         budget=budget,
         seed=seed,
@@ -56,13 +71,28 @@ def command(
         fresh=fresh,
         digits=digits,
     )
-    options.print_results(results, json)
-    if update:
-        from referee.audit.update import update as record
-        from referee.report.screen import Row, write
+    done, notes = records.Update(results), list[Row]()
+    # The files come first, since printing may wait for ever on a reader such as a pager.
+    try:
+        if update:
+            with redirect_stdout(sys.stderr):
+                done = records.update(audit, results)
+            notes += _update_rows(done)
+        if report:
+            spared = [path for path in report if results.unfinished and path.exists()]
+            notes += (Row(f"Kept {path}: the run was interrupted.") for path in spared)
+            done.failures |= write_reports(done.results, [path for path in report if path not in spared])
+    finally:
+        options.print_results(results, json)
+        write(notes, sys.stderr)
+    options.fail_on(done.failures)
+    raise Exit(options.status(done.results).exit_code or int(bool(done.kept)))
 
-        results, changed = record(audit, results)
-        write([Row(f"Updated {path}") for path in changed] or [Row("No file needed updating.")], sys.stderr)
-    if report:
-        write_reports(results, report)
-    raise options.status(results)
+
+def _update_rows(done: "Update") -> Iterator["Row"]:
+    from referee.report.screen import Row
+
+    yield from (Row(f"Updated {path}") for path in done.changed)
+    yield from (Row(f"Kept the record of {id}: {why}", style="yellow") for id, why in done.kept.items())
+    if not (done.changed or done.kept or done.failures):
+        yield Row("No file needed updating.")

@@ -1,4 +1,6 @@
+import os
 import shlex
+from contextlib import ExitStack
 from pathlib import Path
 from typing import Annotated
 
@@ -13,21 +15,23 @@ def command(folder: Annotated[Path, Argument(metavar="DIR", help="It is made if 
     No file is overwritten. The Python files of an audit folder are code that gets run; a claim file alone
     never runs any.
     """
+    from referee.audit import files
     from referee.language import ClaimError
     from referee.report.screen import Row, write
 
     # The ending keeps Python, linters and git from taking these files for part of referee.
-    files = {
+    sources = {
         folder / path.relative_to(TEMPLATE).with_suffix(""): path for path in sorted(TEMPLATE.rglob("*.in"))
     }
-    try:
-        if taken := [path for path in files if path.exists() or path.is_symlink()]:
-            raise ClaimError(f"{taken[0]} is there already", "Nothing was written. Choose another folder.")
-        for path in files:
-            path.parent.mkdir(parents=True, exist_ok=True)
-        for path, source in files.items():
-            path.write_bytes(source.read_bytes())
-    except OSError as error:
-        raise ClaimError(f"{folder} cannot be written: {error.strerror}") from None
+    for path in sources:
+        if os.path.lexists(path):
+            raise ClaimError(f"{path} is there already", "Nothing was written. Choose another folder.")
+        files.check(path)
+    # Half an audit would stand in the way of a second try.
+    with ExitStack() as undo:
+        for path, source in sources.items():
+            files.write(path, source.read_bytes())
+            undo.callback(path.unlink)
+        undo.pop_all()
     place = shlex.quote(f"./{folder}" if str(folder) in ("lrnn", "tcn") else str(folder))
-    write([*(Row(f"Made {path}") for path in files), Row(), Row(f"Check it with: referee audit {place}")])
+    write([*(Row(f"Made {path}") for path in sources), Row(), Row(f"Check it with: referee audit {place}")])

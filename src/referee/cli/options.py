@@ -1,12 +1,14 @@
 """The options that several commands share, and the run that `audit`, `check` and `show` have in common."""
 
 import sys
+from collections.abc import Mapping
 from contextlib import redirect_stdout
+from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Exit, Option
 
-from referee.cli import INTERRUPTED
+from referee.cli import BAD_INPUT, INTERRUPTED, complain
 
 if TYPE_CHECKING:
     from referee import Audit, Claim, Results
@@ -22,6 +24,7 @@ NoSearch = Annotated[bool, Option("--no-search", help="Only prove.")]
 Fresh = Annotated[bool, Option("--fresh", help="Ignore given points, and saved witnesses and proofs.")]
 Digits = Annotated[int, Option(metavar="N", help="The digits to which numerics/ must agree.")]
 Json = Annotated[bool, Option("--json", help="Results on standard output, as JSON.")]
+DecimalComma = Annotated[bool, Option("--decimal-comma", help="In the text, 0,5 is a half.")]
 Let = Annotated[list[str] | None, Option(metavar="TEXT", help='Variables: "A, B in psd(m)". Repeatable.')]
 Assume = Annotated[list[str] | None, Option(metavar="TEXT", help='A hypothesis: "tr(A) == 1". Repeatable.')]
 Where = Annotated[list[str] | None, Option(metavar="TEXT", help='An abbreviation: "S = A + B". Repeatable.')]
@@ -68,3 +71,11 @@ def print_results(results: "Results", as_json: bool) -> None:
 
 def status(results: "Results") -> Exit:
     return Exit(INTERRUPTED if results.unfinished else int(not results.passed))
+
+
+def fail_on(failures: Mapping[Path, Exception]) -> None:
+    """The files that could not be written come last, when all else is saved and printed."""
+    for error in failures.values():
+        complain(error)
+    if failures:
+        raise Exit(BAD_INPUT)

@@ -3,6 +3,8 @@ from typing import Annotated
 
 from typer import Argument, Option
 
+from referee.cli import options, streams
+
 
 def command(
     results: Annotated[Path, Argument(metavar="RESULTS.json", help="What `audit --json` printed.")],
@@ -12,7 +14,9 @@ def command(
     ],
 ) -> None:
     """Write a page for the authors, a review, an errata note or JUnit XML. No audit's code is loaded."""
+    streams.outlive_terminal()
     from referee import Results
-    from referee.report.documents import write_reports
+    from referee.report.documents import check_destinations, write_reports
 
-    write_reports(Results.read(results), out)
+    check_destinations(out)
+    options.fail_on(write_reports(Results.read(results), out))

@@ -79,7 +79,7 @@ def _claim(
         return referee.claim(statement.strip(), let=let, assume=assume, where=[*guess, *where])
     if let or assume or where:
         raise referee.ClaimError("--let, --assume and --where go with a statement, not with --only")
-    claim, *others = options.load([statement]).select(only).values()
+    claim, *others = options.load([statement.strip()]).select(only).values()
     if others:
         raise referee.ClaimError(f"`{only}` matches {len(others) + 1} claims", "Give one id.")
     return claim

@@ -7,9 +7,10 @@ from typing import NamedTuple
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
+from referee.audit.files import Unwritable, writing
 from referee.audit.result import Result, Results, Verdict
 from referee.language import ClaimError
-from referee.report import chart, markup
+from referee.report import chart, markup, outputs
 from referee.report.dossier import Dossier
 from referee.report.exhibits import Exhibit, exhibits_of
 from referee.report.findings import HEADINGS, by_severity, counted, heading_of, tally
@@ -48,21 +49,20 @@ def check_destinations(paths: Sequence[Path]) -> None:
             raise ClaimError(
                 f"{path} does not name a kind of report", f"End it in one of: {', '.join(ENDINGS)}."
             )
-        if path.is_dir() or not path.parent.is_dir():
-            cause = "it is a folder" if path.is_dir() else f"there is no folder {path.parent}"
-            raise ClaimError(f"{path} cannot be written: {cause}")
+        with writing(path) as target:
+            if not target.parent.is_dir():
+                raise Unwritable(path, f"there is no folder {target.parent}", "Make it first.")
+    outputs.check(paths)
 
 
-def write_reports(results: Results, paths: Sequence[Path]) -> None:
-    check_destinations(paths)
-    endings = [path.suffix.lower() for path in paths]
-    exhibits = exhibits_of(results, with_plots=".html" in endings) if {*endings} - {".xml"} else {}
-    for path, ending in zip(paths, endings, strict=True):
-        text = junit(results) if ending == ".xml" else _filled(ending, results, exhibits)
-        try:
-            path.write_bytes(text.encode())
-        except OSError as error:
-            raise ClaimError(f"{path} cannot be written: {error.strerror}") from None
+def write_reports(results: Results, paths: Sequence[Path]) -> outputs.Failures:
+    endings = {path: path.suffix.lower() for path in paths}
+    kinds = {*endings.values()}
+    exhibits = exhibits_of(results, with_plots=".html" in kinds) if kinds - {".xml"} else {}
+    return outputs.save(
+        (path, (junit(results) if ending == ".xml" else _filled(ending, results, exhibits)).encode())
+        for path, ending in endings.items()
+    )
 
 
 def _filled(ending: str, results: Results, exhibits: Mapping[str, Exhibit]) -> str:
