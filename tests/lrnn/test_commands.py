@@ -64,6 +64,17 @@ def test_lrnn_shows_a_false_bound_below_the_true_value(command):
     assert Path(found["plot"]).read_bytes().startswith(PNG)
 
 
+def test_lrnn_shows_what_it_read(command):
+    Path("w.csv").write_text("to a b\na 0,5 0,25\nb 0 1j\n")
+    args = ["lrnn", "w.csv", "--decimal-comma", "--lags", "2"]
+    assert command(*args).splitlines()[1:4] == [
+        "Header, not read as numbers: `to a b`",
+        "Row names, not read as numbers: `a`, `b`",
+        "First row: 0.5, 0.25",
+    ]
+    assert json.loads(command(*args, "--json"))["first_row"] == [0.5, 0.25]
+
+
 def test_lrnn_says_what_it_cannot_give(command):
     Path("jordan.csv").write_text("1,1\n0,1\n")
     assert "too ill conditioned" in command("lrnn", "jordan.csv", "--lags", "1000000")
@@ -73,7 +84,7 @@ def test_lrnn_says_what_it_cannot_give(command):
     ("text", "args", "cause"),
     [
         ("1,2,3\n4,5,6\n", [], "square matrix, but its shape is (2, 3)"),
-        ("inf", [], "not finite"),
+        ("inf", [], "not a finite number"),
         ("1", ["--lags", "0"], "number of lags"),
         ("1", ["--out", "w.csv"], "cannot be written"),
     ],

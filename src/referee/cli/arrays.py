@@ -1,67 +1,77 @@
-"""Reads a user's weights or filter from a file. Nothing is ever unpickled."""
+"""Reads a user's weights or filter from a file. Nothing is unpickled, and no cell is dropped unsaid."""
 
 import csv
 import json
 import re
 import zipfile
 import zlib
+from cmath import isfinite
 from collections.abc import Callable, Sequence
+from contextlib import suppress
+from itertools import dropwhile, takewhile
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from referee.language.errors import did_you_mean
+from referee.language import ClaimError, did_you_mean
 
 MAX_TEXT_BYTES = 256 * 2**20
 _KEYS_LISTED = 40
-_BLANK = ' \t,;"'
 _OTHER_FORMATS = {".pt", ".pth", ".pkl", ".pickle", ".ckpt", ".bin", ".mat", ".h5", ".xls", ".xlsx", ".ods"}
-# A spreadsheet's failed cell, such as #DIV/0!, is no comment.
-_COMMENT = re.compile(r"(^|\s)(%|#(?!N/A|[A-Z/0]+[!?]|#+\s*([,;]|$))).*|^sep=.$")
-_LABEL = re.compile(r"(?!#|(n/?a|null|none)$)($|[^\W\d]|.*[^\W\d]{3})", re.IGNORECASE)
-_GROUPED = re.compile(r"[-+]?[1-9]\d{0,2},\d{3}")
-_SPELLINGS = str.maketrans({"\N{MINUS SIGN}": "-", "\N{NO-BREAK SPACE}": " "})
-
-Row = tuple[int, list[str]]
-"""A line's number and its cells."""
+# Neither a failed cell, such as #DIV/0!, nor the sign in `50 %` starts a comment.
+_COMMENT = re.compile(
+    r"(^|\s)#(?!N/?[ADV]\b|\W?[A-Z/0]+[!?]|#+\s*([,;]|$)).*|^\s*%.*|\s%+ *[^\W\d].*|^sep=.$"
+)
+_LABEL = re.compile(r"(?![-+.#\d]|(n/?a|nan|inf(inity)?|null|none)$)(\W*[^\W\d]|.*[^\W\d]{2})", re.IGNORECASE)
+_DECIMAL_COMMAS = re.compile(r"([-+]?\d+(,\d+)?(e[-+]?\d+)?(,?\s+|,?$))+", re.IGNORECASE)
 
 
-class ArrayError(ValueError):
-    """A file that holds no usable array, and why."""
+class Table(NamedTuple):
+    cells: NDArray[Any]
+    """An array as it was stored, or the cells of text below its header. A blank line is a row of ""."""
+    lines: Sequence[int] = ()
+    header: Sequence[str] = ()
+    column_names: Sequence[str] = ()
+    row_names: Sequence[str] = ()
+
+    @property
+    def filled(self) -> list[int]:
+        return [i for i, row in enumerate(self.cells) if not self.lines or any(row)]
+
+    def numbers(self, rows: Sequence[int], columns: Sequence[int]) -> NDArray[Any]:
+        if not self.lines:
+            return self.cells[np.ix_(rows, columns)]
+        table = np.array([[_number(self.lines[i], self.cells[i, j]) for j in columns] for i in rows])
+        return table if table.imag.any() else table.real
 
 
-def read_array(path: str | Path, key: str | None = None) -> NDArray[Any]:
-    """The finite, non-empty array in a .npy, .npz, .safetensors or text file, as float64 or complex128.
-
-    `key` chooses among several arrays. Text with one row or one column gives a vector.
-    """
-    path = Path(path)
+def read_table(path: Path, key: str | None, decimal_comma: bool, has_columns: bool) -> Table:
+    """`key` chooses among several arrays. With `has_columns`, the lines `0,5` and `1,25` are two columns."""
     readers = {".npy": _from_numpy, ".npz": _from_numpy, ".safetensors": _from_safetensors}
+    if path.suffix.lower() in _OTHER_FORMATS:
+        raise ClaimError("this format is not read. Save the array as .npy, .npz, .safetensors or CSV.")
     try:
-        if path.suffix.lower() in _OTHER_FORMATS:
-            raise ArrayError("this format is not read. Save the array as .npy, .npz, .safetensors or CSV.")
-        if path.is_file() and path.stat().st_size == 0:
-            raise ArrayError("the file is empty")
-        return _checked(readers.get(path.suffix.lower(), _from_text)(path, key))
-    except OSError as error:
-        raise ArrayError(f"{path}: {error.strerror or error}") from error
+        if reader := readers.get(path.suffix.lower()):
+            return Table(_checked(reader(path, key)))
+        _refuse_key(key)
+        return _table(_lines(path), decimal_comma, has_columns)
+    except (OSError, csv.Error) as error:
+        raise ClaimError(getattr(error, "strerror", None) or str(error)) from error
     except MemoryError as error:
-        raise ArrayError(f"{path}: the array does not fit in memory") from error
-    except ArrayError as error:
-        raise ArrayError(f"{path}: {error}") from error
+        raise ClaimError("the array does not fit in memory") from error
 
 
 def _checked(array: NDArray[Any]) -> NDArray[Any]:
     if not np.can_cast(array.dtype, np.clongdouble):
-        raise ArrayError(f"the array holds {array.dtype}, not numbers")
+        raise ClaimError(f"the array holds {array.dtype}, not numbers")
     if array.size == 0:
-        raise ArrayError(f"the array is empty: its shape is {array.shape}")
+        raise ClaimError(f"the array is empty: its shape is {array.shape}")
     array = array.astype(np.complex128 if array.dtype.kind == "c" else np.float64)
     if len(faults := np.argwhere(~np.isfinite(np.atleast_1d(array)))):
         place = ", ".join(str(index + 1) for index in faults[0])
-        raise ArrayError(f"entry ({place}) is {np.atleast_1d(array)[*faults[0]]}, which is not finite")
+        raise ClaimError(f"entry ({place}) is {np.atleast_1d(array)[*faults[0]]}, which is not finite")
     return array
 
 
@@ -69,18 +79,17 @@ def _chosen(keys: Sequence[str], key: str | None, shape: Callable[[str], Sequenc
     if key in keys or (key is None and len(keys) == 1):
         return keys[0] if key is None else key
     if not keys:
-        raise ArrayError("the file holds no arrays")
+        raise ClaimError("the file holds no arrays")
     listed = [f"  {name}  {tuple(shape(name))}" for name in keys[:_KEYS_LISTED]]
     more = [f"  and {len(keys) - _KEYS_LISTED} more"] if len(keys) > _KEYS_LISTED else []
-    problem = (
-        "there are several arrays." if key is None else f"there is no `{key}`. {did_you_mean(key, keys)}"
-    )
-    raise ArrayError("\n".join([f"{problem.strip()} Choose one with --key:", *listed, *more]))
+    problem = "there are several arrays." if key is None else f"there is no `{key}`."
+    hint = f"{problem} {did_you_mean(key or '', keys)}".strip()
+    raise ClaimError("\n".join([f"{hint} Choose one with --key:", *listed, *more]))
 
 
 def _refuse_key(key: str | None) -> None:
     if key is not None:
-        raise ArrayError("the file holds one array, with no name. Leave out --key.")
+        raise ClaimError("the file holds one array, with no name. Leave out --key.")
 
 
 def _from_numpy(path: Path, key: str | None) -> NDArray[Any]:
@@ -91,12 +100,12 @@ def _from_numpy(path: Path, key: str | None) -> NDArray[Any]:
                 _refuse_key(key)
                 return stored
             return np.asarray(stored[_chosen(stored.files, key, lambda name: np.shape(stored[name]))])
-    except ArrayError:
+    except ClaimError:
         raise
     except (ValueError, EOFError, zipfile.BadZipFile, zlib.error) as error:
         if "pickle" in str(error):
-            raise ArrayError("this is no array of numbers, and pickled objects are never loaded") from error
-        raise ArrayError(f"the file is damaged: {error}") from error
+            raise ClaimError("this is no array of numbers, and pickled objects are never loaded") from error
+        raise ClaimError(f"the file is damaged: {error}") from error
 
 
 def _from_safetensors(path: Path, key: str | None) -> NDArray[Any]:
@@ -108,113 +117,96 @@ def _from_safetensors(path: Path, key: str | None) -> NDArray[Any]:
             name = _chosen(stored.keys(), key, lambda name: stored.get_slice(name).get_shape())
             return np.asarray(stored.get_tensor(name))
     except (SafetensorError, TypeError, AttributeError) as error:
-        raise ArrayError(f"the tensor cannot be read: {error}") from error
+        raise ClaimError(f"the tensor cannot be read: {error}") from error
 
 
-def _from_text(path: Path, key: str | None) -> NDArray[Any]:
-    _refuse_key(key)
+def _lines(path: Path) -> dict[int, str]:
+    """Each line by its number, without its comment. A line that is only a comment is left out."""
     with path.open("rb") as file:
         data = file.read(MAX_TEXT_BYTES + 1)
     if len(data) > MAX_TEXT_BYTES:
-        raise ArrayError(f"text may have at most {MAX_TEXT_BYTES >> 20} MB. Save the array as .npy.")
-    text = data.decode(json.detect_encoding(data), errors="replace").translate(_SPELLINGS).rstrip("\x1a")
+        raise ClaimError(f"text may have at most {MAX_TEXT_BYTES >> 20} MB. Save the array as .npy.")
+    text = data.decode(json.detect_encoding(data), errors="replace").replace("\N{MINUS SIGN}", "-")
     if "\0" in text:
-        raise ArrayError("this is not text. A binary file must end in .npy, .npz or .safetensors.")
-    rows = _without_labels(_rows(text))
-    if not rows:
-        raise ArrayError("the file holds no numbers")
-    for line, cells in rows:
-        if len(cells) != len(rows[0][1]):
-            raise ArrayError(
-                f"line {line} has {len(cells)} values, but line {rows[0][0]} has {len(rows[0][1])}"
-            )
-    _refuse_gaps(rows, text)
-    _refuse_ambiguous_commas(rows)
-    table = np.array([[_entry(line, cell) for cell in cells] for line, cells in rows])
-    table = table if table.imag.any() else table.real
-    return table.ravel() if 1 in table.shape else table
+        raise ClaimError("this is not text. A binary file must end in .npy, .npz or .safetensors.")
+    lines = (_COMMENT.subn("", line) for line in re.split(r"\r*\n|\r", text.rstrip("\x1a")))
+    return {k: line.replace(" %", "%") for k, (line, cut) in enumerate(lines, 1) if line.strip() or not cut}
 
 
-def _rows(text: str) -> list[Row]:
-    """The lines that hold anything, split as the last line of numbers is, and without empty margins."""
-    lines = [(k, _COMMENT.sub("", line)) for k, line in enumerate(text.splitlines(), 1)]
-    lines = [(k, line) for k, line in lines if line.strip(_BLANK)]
-    last = next((line for _, line in reversed(lines) if re.search(r"\d", line)), "")
-    delimiter = next((mark for mark in ";\t," if mark in last.strip()), None)
-    if delimiter is None:
-        return [(k, [cell.strip('"') for cell in line.split()]) for k, line in lines]
-    try:
-        split = [
-            (k, next(csv.reader([line], delimiter=delimiter, skipinitialspace=True))) for k, line in lines
-        ]
-    except csv.Error as error:
-        raise ArrayError(f"the text cannot be split into cells: {error}") from error
-    used = [j for _, cells in split for j, cell in enumerate(cells) if cell.strip()] or [0]
-    filled = slice(min(used), max(used) + 1)
-    return [(k, [cell.strip() for cell in cells[filled]]) for k, cells in split]
+def _table(lines: dict[int, str], decimal_comma: bool, has_columns: bool) -> Table:
+    rows = _split(lines, decimal_comma)
+    filled = [k for k, cells in rows.items() if any(cells)]
+    header = [*takewhile(lambda k: _is_heading(rows[k]), filled)]
+    if not (body := filled[len(header) :]):
+        raise ClaimError("the file holds no numbers")
+    if not decimal_comma:
+        _refuse_doubtful_commas({k: lines[k].strip() for k in body}, rows, has_columns)
+    # pandas numbers its rows, and perhaps its columns, and leaves the corner between them blank.
+    if not rows[body[0]][0] and _counts(rows[body[0]][1:]) and _counts([rows[k][0] for k in body[1:]]):
+        header.append(body.pop(0))
+    above, names, width = rows[header[-1]] if header else [], [rows[k][0] for k in body], len(rows[body[0]])
+    is_named = all(map(_LABEL.match, names)) or (above[:1] == [""] and width > 1 and _counts(names))
+    for k in body:
+        if len(rows[k]) != width:
+            raise ClaimError(f"line {k} has {len(rows[k])} values, but line {body[0]} has {width}")
+        if not is_named and _LABEL.match(rows[k][0]):  # A total, say, which --column would take for a tap.
+            _number(k, rows[k][0])
+        if decimal_comma and "." in "".join(rows[k][is_named:]):
+            raise ClaimError(f"line {k} has a point", "With --decimal-comma, no number may have one.")
+    # Above a single column, a blank line may be a missing value, unless it sets off a comment.
+    is_layout = width > 1 or any(k not in lines for k in range(max(header, default=1), body[0]))
+    below = (k for k in rows if max(header, default=0) < k <= body[-1])
+    kept = [*dropwhile(lambda k: is_layout and not lines[k].strip(), below)]
+    cells = np.array([rows[k] if any(rows[k]) else [""] * width for k in kept], dtype=object)
+    titles = (above if len(above) == width else [])[is_named:]
+    return Table(cells[:, is_named:], kept, [lines[k].strip() for k in header], titles, names * is_named)
 
 
-def _without_labels(rows: list[Row]) -> list[Row]:
-    """Drop titles, a header and a column of row names."""
-
-    def is_label(cell: str) -> bool:
-        return _number(cell) is None and bool(_LABEL.match(cell))
-
-    def is_title(cells: list[str]) -> bool:
-        return is_label(cells[0]) and bool(cells[0]) and len(cells) > 1 and is_label(cells[1])
-
-    def counts(cells: list[str]) -> bool:
-        return any(cells == [str(first + k) for k in range(len(cells))] for first in (0, 1))
-
-    start = next(
-        (k for k, (_, c) in enumerate(rows) if not (is_title(c) or all(map(is_label, c)))), len(rows)
-    )
-    header, body = rows[start - 1][1] if start else None, rows[start:]
-    if len(body) > 1 and body[0][1][0] == "" and counts(body[0][1][1:]):
-        header, body = body[0][1], body[1:]
-    names = [cells[0] for _, cells in body]
-    # A data frame leaves the corner above its row numbers blank.
-    if all(name and is_label(name) for name in names) or (header and header[0] == "" and counts(names)):
-        return [(line, cells[1:]) for line, cells in body]
-    return body
+def _split(lines: dict[int, str], decimal_comma: bool) -> dict[int, list[str]]:
+    """Each line is split as the last line of numbers is. Margins that several lines leave empty are cut."""
+    last = next((line.strip() for line in reversed(lines.values()) if re.search(r"\d", line)), "")
+    mark = next((c for c in (";\t" if decimal_comma and '"' not in last else ";\t,") if c in last), " ")
+    texts = {k: re.sub(r",?(\s+|$)", " ", line).strip() if mark == " " else line for k, line in lines.items()}
+    rows = {k: next(csv.reader([text], delimiter=mark, skipinitialspace=True)) for k, text in texts.items()}
+    used = [(k, j) for k, cells in rows.items() for j, cell in enumerate(cells) if cell.strip()] or [(0, 0)]
+    left, right = min(j for _, j in used) * (used[0][0] != used[-1][0]), max(j for _, j in used)
+    return {k: [cell.strip() for cell in cells[left : right + 1]] for k, cells in rows.items()}
 
 
-def _refuse_gaps(rows: list[Row], text: str) -> None:
-    """In one column, a blank line is a missing value, unless every line is followed by one."""
-    steps = np.diff([line for line, _ in rows])
-    if len(rows[0][1]) == 1 and len(set(steps)) > 1:
-        for line, content in enumerate(text.splitlines()[rows[0][0] : rows[-1][0]], rows[0][0] + 1):
-            if not content.strip(_BLANK):
-                raise ArrayError(f"line {line} is empty. Delete it, or write 0 if it stands for a value.")
+def _is_heading(cells: list[str]) -> bool:
+    return all(map(_LABEL.match, cells[:2])) or all(map(_LABEL.match, filter(None, cells)))
 
 
-def _refuse_ambiguous_commas(rows: list[Row]) -> None:
-    """A comma inside a cell is a decimal comma, unless it may as well separate thousands."""
-    commas = [(line, cell) for line, cells in rows for cell in cells if "," in cell]
-    points = any("." in cell for _, cells in rows for cell in cells)
-    if commas and (points or all(_GROUPED.fullmatch(cell) for _, cell in commas)):
-        line, cell = commas[0]
-        raise ArrayError(
-            f"line {line}: the comma in `{cell[:40]}` is ambiguous."
-            " Write numbers with a decimal point and no thousands separator."
-        )
+def _counts(cells: list[str]) -> bool:
+    return bool(cells) and any(cells == [str(start + k) for k in range(len(cells))] for start in (0, 1))
 
 
-def _number(cell: str) -> complex | None:
+def _refuse_doubtful_commas(lines: dict[int, str], rows: dict[int, list[str]], has_columns: bool) -> None:
+    """A comma inside a cell is a decimal comma, unless it may as well separate thousands or columns."""
+    text, inside = "\n".join(lines.values()), [cell for k in lines for cell in rows[k] if "," in cell]
+    may_be_columns = not re.search(r"(?m)^-0,|,0\d| ", text)
+    may_be_decimal = "\t" not in text and all(map(_DECIMAL_COMMAS.fullmatch, lines.values()))
+    if may_be_decimal and not (may_be_columns and has_columns):
+        other = "say which to read: --column N, or --row N" if may_be_columns else "give each a decimal point"
+        other = f"If it separates numbers, {other}."
+    elif inside and ("." in text or all(re.fullmatch(r"[-+]?[1-9]\d{0,2},\d{3}", cell) for cell in inside)):
+        other = "If it separates thousands, delete it."
+    else:
+        return
+    if k := next((k for k, line in lines.items() if re.search(r"\d,\d", line)), 0):
+        remedy = f"If it is a decimal comma, add --decimal-comma. {other}"
+        raise ClaimError(f"line {k}: the comma in `{lines[k][:40]}` is ambiguous", remedy)
+
+
+def _number(line: int, cell: str) -> complex:
+    if not cell:
+        raise ClaimError(f"line {line}: a cell is empty", "Write 0 if it stands for a value, or delete it.")
     # MATLAB and spreadsheets write i for j, and may space the parts; Fortran writes D for e.
     text = re.sub(r"(?<=[\d.])[dD](?=[-+]?\d)", "e", re.sub(r" *([-+]) *", r"\1", cell))
-    text = re.sub(r"^\(([\d.,]+)\)$", r"-\1", text)  # An accountant's negative.
-    try:
-        return complex(re.sub(r"i(?=\)?$)", "j", text).replace(",", ".")) if text not in ("i", "j") else None
-    except ValueError:
-        return None
-
-
-def _entry(line: int, cell: str) -> complex:
-    try:
-        return float(cell)
-    except ValueError:
-        if (number := _number(cell)) is None:
-            problem = f"{cell[:40]!r} is not a number" if cell else "a cell is empty"
-            raise ArrayError(f"line {line}: {problem}") from None
-        return number
+    text = re.sub(r"(?<=[\d.])i", "j", text).replace(",", ".")
+    # Python would take an accountant's (5) for 5, j for 1j, and the 000 of 1 000 for 0.
+    with suppress(ValueError):
+        if not re.fullmatch(r"\([^j]*\)|\W*[jJ]|0\d\d(\.\d*)?", text) and isfinite(number := complex(text)):
+            return number
+    problem = f"line {line}: `{cell[:40]}` is not a finite number"
+    raise ClaimError(problem, "Write numbers with no unit or thousands separator, and # before other text.")

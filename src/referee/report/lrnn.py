@@ -1,6 +1,6 @@
 """What `referee lrnn` prints and draws."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import asdict
 from math import inf, nan
 from pathlib import Path
@@ -8,6 +8,7 @@ from typing import Any
 
 from referee.lrnn import TOLERANCE, Bound
 from referee.lrnn.survey import Stop, Survey
+from referee.report import reading
 from referee.report.plots import Curve, Panel
 from referee.report.screen import Row
 
@@ -36,9 +37,11 @@ def _text(value: float | None, digits: int = 8) -> str:
     return "-" if value is None else f"{value:.{digits}g}"
 
 
-def rows(name: str, survey: Survey, plot: Path) -> Iterator[Row]:
+def rows(name: str, read: Mapping[str, Any], survey: Survey, plot: Path) -> Iterator[Row]:
     last = survey.stops[-1]
     yield Row(f"{name}: {survey.m} x {survey.m}", style="bold")
+    yield from reading.label_rows(read)
+    yield Row(f"First row: {reading.listed(read['first_row'], survey.m)}")
     sizes = (survey.sigma_min, survey.sigma_max, survey.spectral_radius)
     yield Row("W has singular values from {:.6g} to {:.6g}, and spectral radius {:.6g}.".format(*sizes))
     yield Row()

@@ -1,7 +1,7 @@
 """Draws panels that are given as plain data, so that the code that computes them needs no matplotlib."""
 
 from collections.abc import Sequence
-from pathlib import Path
+from io import BytesIO
 from typing import Any, NotRequired, TypedDict
 
 from referee.report.screen import plain
@@ -36,7 +36,7 @@ class Panel(TypedDict):
     """The field is drawn in relief."""
 
 
-def save(title: str, panels: Sequence[Panel], path: Path) -> None:
+def png(title: str, panels: Sequence[Panel]) -> bytes:
     from matplotlib.figure import Figure
     from matplotlib.ticker import LogFormatter
 
@@ -56,7 +56,8 @@ def save(title: str, panels: Sequence[Panel], path: Path) -> None:
         axes.title.set_fontsize(10)
         for axis in (axis for axis in (axes.xaxis, axes.yaxis) if axis.get_scale() == "log"):
             axis.set(major_formatter="{x:g}", minor_formatter=LogFormatter())
-    figure.savefig(path, dpi=120)
+    figure.savefig(picture := BytesIO(), format="png", dpi=120)
+    return picture.getvalue()
 
 
 def _draw_field(axes: Any, x: Any, y: Any, values: Any, name: str) -> None:

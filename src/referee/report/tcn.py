@@ -6,9 +6,11 @@ from typing import Any
 
 import numpy as np
 
+from referee.report import reading
 from referee.report.plots import Curve, Panel
 from referee.report.screen import Row
 from referee.tcn import Depth
+from referee.tcn.tensors import Array
 
 _MOST_CURVES = 5
 _LINE = "{:>6}  {:>11}  {:>14}  {:>14}  {:>9}  {}"
@@ -16,7 +18,8 @@ _LINE = "{:>6}  {:>11}  {:>14}  {:>14}  {:>9}  {}"
 
 def summary(
     file: Path,
-    shape: tuple[int, ...],
+    labels: Mapping[str, Sequence[str]],
+    rho: Array,
     taps: int,
     error: float,
     depths: Sequence[Depth],
@@ -34,12 +37,17 @@ def summary(
             "curve": [dict(zip(("channels", "lower", "upper"), point, strict=True)) for point in depth.curve],
         }
 
-    heading = {"filter": str(file), "inputs": shape[0], "lags": shape[1], "taps": taps, "error": error}
+    heading = {"filter": str(file), "inputs": len(rho), "lags": rho.shape[1], **labels}
+    heading |= {"first_taps": list(map(reading.first, rho)), "taps": taps, "error": error}
     return heading | {"depths": list(map(entry, depths)), "plot": str(plot)}
 
 
 def rows(summary: Mapping[str, Any]) -> Iterator[Row]:
     yield Row(f"{summary['filter']}: {summary['inputs']} x {summary['lags']} (inputs x lags)", style="bold")
+    yield from reading.label_rows(summary)
+    for number, first in enumerate(summary["first_taps"][: reading.SHOWN], 1):
+        whose = f" of input {number}" * (summary["inputs"] > 1)
+        yield Row(f"Taps{whose}, from lag 0: {reading.listed(first, summary['lags'])}")
     yield Row(f"Channels for a relative error of {summary['error']:g}, with {summary['taps']} taps a layer")
     yield Row()
     yield Row(_LINE.format("layers", "lags seen", "fewest allowed", "fewest found", "error", "weights"))
