@@ -1,4 +1,4 @@
-"""Eqs. (20) to (22) and the repaired (32), against elimination on the matrices themselves."""
+"""Eqs. (20) to (22) and (32), against elimination on the matrices themselves."""
 
 from itertools import product
 
@@ -72,7 +72,7 @@ def block_determinants(claim, digits, weights, sizes):
         yield f"{name}, n = {n}", claim.evaluate(claim.sides[1], point, digits), bands.determinant(matrix)
 
 
-@referee.numerics("hermitian-volume-repair")
+@referee.numerics("hermitian-determinant")
 def hermitian_determinant(claim, digits):
     yield from block_determinants(claim, digits, HERMITIAN, (2, 200))
 

@@ -40,11 +40,6 @@ FIRST_PAPER = {
     "unit-mode-reciprocal": (MODES, LAGS, worst_modes),
     "unit-mode-is-smallest": (MODES, LAGS, worst_modes),
     "hermitian-volume-outside": ("W, for n = 2", between(1.01, 1.6), lambda x: {"n": 2, "W": x}),
-    "hermitian-volume": (
-        "x, for W = diag(1, x), n = 2",
-        between(0, 0.99),
-        unit_mode,
-    ),
     "scalar-largest": ("w, for n = 4", between(0.01, 2), lambda x: {"n": 4, "w": x}),
     "unused-state": ("W, for n = 4", between(0.1, 4), lambda x: {"n": 4, "W": x}),
     "cotangent-bound": ("n", LAGS, lambda n: {"n": n}),

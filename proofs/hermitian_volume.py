@@ -10,7 +10,7 @@ POWERS = "powers(x) = sum(x^(2*k), (k, 0, n))"
 
 
 def product_formula(d, lags="n"):
-    return d.use("hermitian-volume-repair", n=lags, m="m", W="W")
+    return d.use("hermitian-determinant", n=lags, m="m", W="W")
 
 
 def last_power(d, x, n="n"):
@@ -83,8 +83,8 @@ def determinant_by_modes(d):
     d.conclude(d.use("characteristic-by-modes", n="n", m="m", W="W", z=0))
 
 
-@referee.proof("hermitian-volume-repair")
-def hermitian_volume(d):
+@referee.proof("hermitian-determinant")
+def hermitian_determinant(d):
     def factors(b):
         b.conclude(d.use("mode-volume", n="n", x="eig(W, k)", y="sigma(W, j)"))
 
@@ -93,8 +93,8 @@ def hermitian_volume(d):
     d.conclude(d.use("determinant-by-modes", n="n", m="m", W="W"))
 
 
-@referee.proof("hermitian-volume-reordered")
-def hermitian_volume_reordered(d):
+@referee.proof("hermitian-volume")
+def hermitian_volume(d):
     """Each singular value 1 contributes the root of powers(1) = n + 1."""
     d.write(
         "root(j) = sqrt(powers(sigma(W, j)))",

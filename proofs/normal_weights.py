@@ -64,7 +64,7 @@ def normal_determinant(d):
     modewise(d, "sum", lambda x: f"{x}^(2*k)", ("k", 0, "n"))
     d.conclude(
         *(d.use("eigenvalue-totals", A=X) for X in "AB"),
-        d.use("hermitian-volume-repair", n="n", m="m", W="H"),
+        d.use("hermitian-determinant", n="n", m="m", W="H"),
     )
 
 
