@@ -37,6 +37,16 @@ def regrouping(d):
     d.conclude(swap(A="eye(n)", B="eye(m)"))
 
 
+@referee.proof("printed-permutation")
+def printed_permutation(d):
+    """In the first n rows, j - 1 is its own remainder on division by n."""
+    d.have("j <= n*m")
+    d.have("0 <= (j - 1)/n < 1")
+    d.have("floor((j - 1)/n) == 0")
+    entry = "u, v: 1 if v == m*mod(u - 1, n) + floor((u - 1)/n) + 1 else 0"
+    d.conclude(d.use("matrix-entry", f=entry, m="n*m", n="n*m", i="j", j="k"))
+
+
 def corners_add_up(d):
     d.write("first(r) = matrix(1 if i == j and i <= r else 0, (i, 1, m), (j, 1, m))")
     partial = "sum(kron(eye(n), corner(k)), (k, 1, r)) == kron(eye(n), first(r))"
