@@ -22,8 +22,12 @@ def unit_mode(x):
     return {"n": 2, "W": np.diag([1, x])}
 
 
-def one_tap(x):
-    return {"l": 2, "n": 1, "rho": [[x]], "g": [[1]], "f": [[1]], "A": 1, "B": 1}
+def three_spikes(x):
+    return {"l": 2, "n": 5, "rho": [[0, 1, 1, 0, 1]], "g": [4, 4, x, x, 0], "f": [1] * 5, "A": 1, "B": 4}
+
+
+def late_spike(x):
+    return {"l": 2, "n": 4, "rho": [[0, 0, 0, 1]], "g": [1, 0, 0, 0], "f": [2, 2, 2, x], "A": 1, "B": 1}
 
 
 def two_inputs(x):
@@ -52,8 +56,12 @@ SECOND_PAPER = {
         between(0, 1.5),
         two_inputs,
     ),
-    "bernstein-spectrum": ("x, for rho = [x], A = 1", between(0.1, 2), one_tap),
-    "bernstein-memory": ("x, for rho = [x], B = 1", between(0.1, 2), one_tap),
+    "bernstein-spectrum": (
+        "g(2) = g(3), for spikes at lags 1, 2 and 4, A = 1",
+        between(0.25, 2),
+        three_spikes,
+    ),
+    "bernstein-memory": ("f(3), for a spike at lag 3, B = 1", between(0.25, 2), late_spike),
 }
 
 

@@ -5,9 +5,9 @@ import referee
 UNIT_WEIGHT = {"m": "1", "W": [["1"]]}
 
 
-def unbounded(d, term, rate, valued, large, *hints):
-    """Conclude from the facts that the term, in n, has a value and is at least `rate*n`."""
-    growth = d.rule("growth", f"all(abs({term}) >= {rate}*n, (n, 1, oo))")
+def unbounded(d, term, rate, valued, large, *hints, index="n"):
+    """Conclude from the facts that the term has a value and is at least `rate` times its index."""
+    growth = d.rule("growth", f"all(abs({term}) >= {rate}*{index}, ({index}, 1, oo))")
     d.conclude(growth, valued, large, *hints)
 
 
@@ -33,3 +33,19 @@ def bounded_condition(d):
     """At W = [1] the condition number is at least (n + 1)/2."""
     full_rank = d.use("delay-nonsingular", n="n", m=1, W="W")
     at_unit_weight(d, "cond(delay(W, n))", "1/2", d.use("condition-grows-linearly", n="n"), full_rank)
+
+
+@referee.proof("determinant-bound-free-of-size", refutes={"x": "1/2"})
+def determinant_bound_free_of_size(d):
+    """At W = I/2 each state multiplies the volume by the root of 5/4, which exceeds 11/10."""
+    term = "gendet(delay(x*eye(m), 1))"
+    d.write("q = (1 + x^2)^(1/2)")
+    d.have("q >= 11/10", d.computation("q >= 11/10"))
+    with d.block("q^k >= 1 + k/10", let="k in 0..", induction="k") as bernoulli:
+        bernoulli.conclude(bernoulli.induction(k="k - 1"), d.use("power-step", z="q", n="k - 1"))
+    with d.block(f"defined({term}) and abs({term}) >= 1/10*m", let="m in 1..") as each:
+        each.have("(1 + x^2)^(m/2) == q^m", d.use("power-of-power", z="1 + x^2", p="1/2", n="m"))
+        each.conclude(d.use("volume-of-scaled-identity", m="m", x="x"), bernoulli.fact(k="m"))
+    valued = d.have(f"defined({term})", each.fact(m="m"), let="m in 1..")
+    large = d.have(f"abs({term}) >= 1/10*m", each.fact(m="m"), let="m in 1..")
+    unbounded(d, term, "1/10", valued, large, index="m")
