@@ -118,6 +118,11 @@ def first_norm_attained(d):
     d.have("norm(B*W) == term(p) <= 1/2", about_the_weight(d, "first-norm"))
 
 
+@referee.proof("first-row-strict")
+def first_row_strict(d):
+    first_norm_attained(d)
+
+
 def nearest_to_one(d, j, assume):
     """The ratio is greatest at the j-th singular value, which lies between each of the others and 1."""
     first_norm_attained(d)
