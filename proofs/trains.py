@@ -25,9 +25,22 @@ def nearest(d, rho):
 
 @referee.proof("cut-tail-bounds-error")
 def cut_tail_bounds_error(d):
-    d.conclude(
-        nearest(d, "rho"), d.use("train-eckart-young", l="l", d="d", n="l^K", rho="rho", M="M", K="K", k="k")
+    lower = d.use("train-eckart-young", l="l", d="d", n="l^K", rho="rho", M="M", K="K", k="k")
+    d.have(
+        "l^k >= 1 and floor(l^k) == l^k and floor(l^(K - k)) == l^(K - k)",
+        d.use("whole-power", x="l", n="K - k"),
     )
+    rows = d.have("floor(u/l^k) + 1 <= d", let="u in 0..d*l^k - 1")
+    taps = d.have(
+        "defined(tap(rho, floor(u/l^k) + 1, mod(u, l^k) + v*l^k))",
+        rows(u="u"),
+        let=["u in 0..d*l^k - 1", "v in 0..floor(l^(K - k) - 1)"],
+    )
+    d.have("defined(cut_unfolding(rho, l, K, k))", taps)
+    value = "sigma(cut_unfolding(rho, l, K, k), i)^2"
+    each = d.have(f"defined({value})", let="i in M + 1..floor(min(d*l^k, l^(K - k)))")
+    d.have("defined(cut_tail(rho, l, M, K, k))", each, lower)
+    d.conclude(nearest(d, "rho"), lower)
 
 
 @referee.proof("networks-are-nested")

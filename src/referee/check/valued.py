@@ -25,7 +25,7 @@ from referee.check.terms import (
 )
 from referee.language import Call, Expr, Lexicon, Name
 from referee.language.syntax import COMPARISONS
-from referee.language.tree import ONE, REAL
+from referee.language.tree import ONE
 from referee.vocabulary import ALWAYS, CORE, evaluate, facts, word_of
 
 
@@ -41,20 +41,26 @@ def in_plain_terms(node: Expr) -> Expr:
 
 def _real_where(node: Expr) -> Expr | None:
     """A condition under which each function in `node` stays on the real line, if there is a plain one."""
-    if node.known("real"):
+    if node.known("real") or node.type.kind == "statement":
         return TRUE
-    if not (isinstance(node, Call) and node.free and not node.indices):
+    if not (isinstance(node, Call) and node.free) or is_analytic(node):
         return None
-    if any(part.type.kind != "scalar" for part in (node, *node.args)):
+    inner = [part for arg in node.args if (part := _real_where(arg))]
+    if len(inner) < len(node.args):
         return None
-    if None in (inner := [_real_where(arg) for arg in node.args]):
-        return None
-    word, parts = word_of(node), [part for part in inner if part]
-    as_real = (arg if arg.known("real") else Name(f"#{k}", REAL) for k, arg in enumerate(node.args))
+    if node.indices:
+        return _at_each_index(node, inner[0])
+    if node.head == "if":
+        return both(implies(node.args[1], inner[0]), implies(operator("not", node.args[1]), inner[2]))
+    word = word_of(node)
+    as_real = (
+        arg if arg.known("real") else Name(f"#{k}", arg.type.given(real=True))
+        for k, arg in enumerate(node.args)
+    )
     if word(*as_real).known("real"):
-        return both(*parts)
+        return both(*inner)
     own = word.read(word.real_where, node.args) if word.real_where else None
-    return both(*parts, own) if own and own.free else None
+    return both(*inner, own) if own and own.free else None
 
 
 def _plainly(condition: Expr) -> Expr:
@@ -201,7 +207,7 @@ class _Conditions:
             return both(*parts, HAS_VALUE(node))
         # A quantifier stops at the term that decides it, so later terms need no value.
         if node.indices and not (self.necessary and node.head in ("all", "any")):
-            parts.append(self.at_each_index(node))
+            parts.append(_at_each_index(node, self(node.args[0])) or (TRUE if self.necessary else FALSE))
         if node.head in ("sum", "prod") and node.is_matrix:
             parts += [operator(">=", side, ONE) for side in node.type.shape]
         if word.requires not in ("", ALWAYS):
@@ -212,12 +218,13 @@ class _Conditions:
             parts.append(self(node.unfolded))
         return both(*parts)
 
-    def at_each_index(self, node: Call) -> Expr:
-        condition = self(node.args[0])
-        for k, index in reversed(list(enumerate(node.indices))):
-            if condition != TRUE:
-                ends = node.args[1 + 2 * k : 3 + 2 * k]
-                if any(other.name in end.free for other in node.indices[:k] for end in ends):
-                    return TRUE if self.necessary else FALSE
-                condition = CORE.binders["all"](condition, *ends, indices=(index,))
-        return condition
+
+def _at_each_index(node: Call, condition: Expr) -> Expr | None:
+    """None where one index of a matrix would capture a name in the range of the other."""
+    for k, index in reversed(list(enumerate(node.indices))):
+        if condition != TRUE:
+            ends = node.args[1 + 2 * k : 3 + 2 * k]
+            if any(other.name in end.free for other in node.indices[:k] for end in ends):
+                return None
+            condition = CORE.binders["all"](condition, *ends, indices=(index,))
+    return condition

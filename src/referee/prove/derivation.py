@@ -201,9 +201,15 @@ def _easing(claim: Claim, context: Context, *, of_statement: bool) -> tuple[Use,
 
     def shows(known: list[Expr], part: Expr) -> bool:
         inner = condition.with_indices(context, [*known, part])
+        powers = (node.args for node in part.walk() if node.head == "^" and not node.known("integer"))
+        hints = [
+            Use("lemma", "whole-power", {"x": str(base), "n": str(exponent)})
+            for base, exponent in powers
+            if base.known("integer") and exponent.known("integer") and base.free | exponent.free <= part.free
+        ]
         for some in condition.selections(known):
             facts = {f"known {k}": Fact(fact) for k, fact in enumerate(some)}
-            if (by := close(replace(inner, facts=facts), part, effort=0)) is not None:
+            if (by := close(replace(inner, facts=facts), part, hints, effort=0)) is not None:
                 uses.extend([use for use in by if use.source == "lemma" and use not in uses])
                 return True
         return False
