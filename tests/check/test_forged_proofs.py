@@ -6,7 +6,7 @@ from referee.check import Proof, Rejected, check_proof
 from referee.check.proof import Step, Use
 from referee.language import Statement, read_claim
 from referee.language.tree import NONNEGATIVE, REAL, STATEMENT
-from referee.vocabulary import ALWAYS, CORE, Vocabulary
+from referee.vocabulary import ALWAYS, CORE, Vocabulary, facts
 
 
 def lemma(name, function=None, **values):
@@ -123,15 +123,46 @@ def test_a_word_may_have_a_name_that_starts_with_lambda():
 
 
 @pytest.mark.parametrize("single", ["[[-1]]", "-1"])
-def test_a_definition_means_one_thing_at_every_size(single):
+@pytest.mark.parametrize("definition", ["A^0.5", "(1*A)^0.5", "(A/1)^0.5", "conj(A)^0.5", "(A^1)^0.5"])
+def test_a_definition_means_one_thing_at_every_size(definition, single):
     words = Vocabulary(CORE)
-    words.define("root(A: square)", "A^0.5")
+    words.define("root(A: square)", definition)
     root = through(
         "im(root(A)[1, 1]) == 0",
         let=("m in 1..", "A in matrix(m, m)"),
         at={"m": "1", "A": single},
         then=[Use("computation", f"im(root({single})[1, 1]) == 1")],
     )
-    with pytest.raises(Rejected, match="1 x 1"):
+    with pytest.raises(Rejected, match="computation does not show"):
         check_proof(in_words(words, "0 == 1"), Proof(root=root), {})
     assert check_proof(in_words(words, "sqrtm(x)[1, 1] >= 0", "x in [0, 1]"), Proof(root=Step()), {})
+
+
+def test_a_domain_means_one_thing_at_every_size():
+    words = Vocabulary(CORE)
+    words.domain("odd(m: size)", "", lambda m: facts.matrix(m, m, real=True), "im((X^0.5)[1, 1]) != 0")
+    root = through(
+        "0 == 1",
+        let=("m in 1..", "A in odd(m)"),
+        at={"m": "1", "A": "[[-4]]"},
+        then=[Use("computation", "im([[-4]]^0.5) == 2")],
+    )
+    assert_rejected(in_words(words, "0 == 1"), root)
+
+
+@pytest.mark.parametrize("value", ["same(oo)", "-same(-oo)", "same(same(oo))"])
+def test_no_coercion_makes_infinity_a_real_number(value):
+    words = Vocabulary(CORE)
+    words.define("same(A: matrix)", "A")
+    root = through("y < y + 1", let=("y in real",), at={"y": value})
+    with pytest.raises(Rejected, match="cannot be infinite"):
+        check_proof(in_words(words, "0 == 1"), Proof(root=root), {})
+
+
+def test_a_step_cannot_remove_the_condition_that_it_rests_on(claim):
+    with pytest.raises(Rejected, match="only a lemma"):
+        check_proof(
+            claim("x/x == 1", "x in real"),
+            Proof(root=Step(by=(Use("step", "value"),)), easing=(Use("step", "value"),)),
+            {},
+        )

@@ -166,7 +166,7 @@ def test_an_undeclared_size_is_spelt_out(claim):
 @pytest.mark.parametrize(
     ("states", "where"),
     [
-        ("f(k) == 3*k", ["f(t) = sum(t, (k, 1, 3))"]),
+        ("f(k) == 3*k", ["f(t) = sum(t, (j, 1, 3))"]),
         ("sum(f(j), (j, 1, 2)) == 9", ["f(t) = sum(t*j, (j, 1, 2))"]),
         ("sum(k, (k, 1, k)) == 15", []),
         ("diff(S, k) == 10", ["S = k^2"]),

@@ -1,0 +1,96 @@
+"""A claim that lacks a value somewhere says so, and one that lacks it almost everywhere is undecided."""
+
+import pytest
+
+import referee
+from referee.report.documents import write_reports
+from referee.report.findings import tally, verdict_words
+from referee.report.terminal import audit_rows
+
+SQUARE = "A in matrix(m, m)"
+FORM = "dot(v, A*v) >= 0", f"{SQUARE}; v in vector(m)"
+
+
+def run(states, let=(), assume=(), **options):
+    return referee.run(referee.claim(states, let=let, assume=assume), **options)
+
+
+THIN = [
+    (*FORM, "eig_min(A) > 0", "A == A.H"),
+    (*FORM, "eig_min(A) > 0; eig_max(A) < 3", "A == A.H"),
+    ("implies(eig_min(A) > 0, tr(A) > 0)", SQUARE, "", "A == A.H"),
+    ("tr(A) <= 0 or eig_max(A) > 0", SQUARE, "", "A == A.H"),
+    ("norm(A) == max(eig_max(A), -eig_min(A))", SQUARE, "", "A == A.H"),
+    ("eig_min(A) <= 1", SQUARE, "tr(A) == 1", "A == A.H"),
+    ("eig_max(Q) <= 1", "Q in orthogonal(m)", "", "Q == Q.H"),
+    ("y <= norm(A)", f"{SQUARE}; y in [eig_min(A), eig_max(A)]", "", "A == A.H"),
+    ("sqrt(-x^2) >= x^2", "x in real", "", "-x^2 >= 0"),
+    ("sqrt(-n^2) >= n^2", "n in integer", "", "-n^2 >= 0"),
+    ("abs(z) >= 1", "z in complex", "z >= 1", "im(z) == 0"),
+    ("sum(1, (k, 1, x)) == x", "x in (0, oo)", "", "floor(x) == x"),
+    ("rows(inv(0*A)) == m", SQUARE, "", "det(0*A) != 0"),
+]
+
+
+@pytest.mark.parametrize(("states", "let", "assume", "missing"), THIN)
+def test_a_value_on_a_thin_set_is_no_verdict(states, let, assume, missing):
+    result = run(states, let, assume)["claim"]
+    assert result.verdict == "undecided"
+    assert f"missing hypothesis is `{missing}`" in result.reason
+
+
+@pytest.mark.parametrize("options", [{"proof": False}, {"search": False}, {"trials": 30}, {"seed": 7}])
+def test_thinness_is_seen_whatever_the_options(options):
+    assert run(*FORM, "eig_min(A) > 0", **options)["claim"].verdict == "undecided"
+
+
+@pytest.mark.parametrize(
+    ("states", "let", "assume", "condition"),
+    [
+        (FORM[0], "A in symmetric(m); v in vector(m)", "eig_min(A) > 0", ""),
+        (*FORM, "eig_min(A) > 0; A == A.T", ""),
+        ("x > 0", "x in real", "1/x > 0 or x == 0", "x != 0"),
+        ("x > 0", "x in real", "1/x > 0; x != 0", ""),
+        ("x == x", "x in real", "1/exp(x) < 1", ""),
+        ("x*y <= 1", "x in [0, 1]; y in [0, 1/x]", "", "x != 0"),
+        ("x/x == 1", "x in real", "", "x != 0"),
+        ("sqrt(x - 1000) >= 0", "x in real", "", "x - 1000 >= 0"),
+        ("sqrt(1 - x^2) <= 1", "x in [-1, 1]", "", ""),
+        ("sqrtm(A)^2 == A", "A in symmetric(m)", "", "is_psd(A)"),
+        ("v[10]^2 >= 0", "v in vector(m)", "", "10 <= m"),
+        ("rows(eye(n)) >= 1", "n in integer", "", "n >= 1"),
+        ("columns(inv(A)) == m", SQUARE, "", "det(A) != 0"),
+    ],
+)
+def test_a_proof_states_what_is_left_of_its_condition(states, let, assume, condition):
+    results = run(states, let, assume)
+    assert (results["claim"].verdict, results["claim"].proof.condition) == ("proved", condition)
+    assert referee.verify(results)
+
+
+def test_a_survivor_shows_where_a_hypothesis_has_no_value():
+    results = run("x > 0", "x in real", "1/x > 0 or x == 0", proof=False)
+    assert verdict_words(results["claim"]) == "survived only where it has a value"
+    assert results["claim"].no_value.values == {"x": "0"}
+    assert referee.verify(results)
+
+
+def test_a_condition_shows_wherever_the_verdict_does(tmp_path):
+    results = run("x > 0", "x in real", "1/x > 0 or x == 0")
+    assert next(audit_rows(results)).text.startswith("claim: proved only where x != 0")
+    assert tally(results) == "1 proved under a condition"
+    paths = [tmp_path / f"report.{ending}" for ending in ("html", "md", "tex", "xml")]
+    write_reports(results, paths)
+    assert [path.suffix for path in paths if "proved only where" not in path.read_text()] == []
+
+
+@pytest.mark.parametrize(
+    ("states", "verdict"),
+    [
+        ("diff(diff(x*y + floor(y + (1/2 if x == 0 else 0)), (y, 0)), (x, 0)) == 1", "undecided"),
+        ("diff(diff(x*y + floor(y + (1/2 if x == 0 else 0)), (y, 0)), (x, 0)) == 2", "undecided"),
+        ("diff(diff(x*y + floor(y + 1/2 + x), (y, 0)), (x, 0)) == 1", "proved"),
+    ],
+)
+def test_an_inner_derivative_must_exist_nearby(states, verdict):
+    assert run(states)["claim"].verdict == verdict
