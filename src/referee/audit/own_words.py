@@ -30,17 +30,13 @@ class Vocabulary(vocabulary.Vocabulary):
         super().__init__(*bases, vocabulary.standard())
 
     def define(self, header: str, definition: str, doc: str = "", **entry: Any) -> Word:
-        word = super().define(header, definition, doc, **entry)
+        word = super().define(header, definition, doc, **_with_result(entry))
         self.own[word.name] = Abbreviation(word.name, word.parameter_names, parse(definition))
         return word
 
     def function(self, header: str, doc: str = "", **entry: Any) -> Word:
         """A word with a meaning in Python, on which verdicts rely. `result` may be a name, such as `real`."""
-        if isinstance(result := entry.get("result"), str):
-            if result not in _RESULTS:
-                raise ClaimError(f"`{result}` is not a result", f"Write one of: {', '.join(_RESULTS)}.")
-            entry["result"] = _RESULTS[result]
-        return super().function(header, doc, **entry)
+        return super().function(header, doc, **_with_result(entry))
 
     def subset(self, header: str, of: str, member: str, form: Form, *corners: Form, doc: str = "") -> Domain:
         """The domain of the `X` in `of` for which `member` holds. `form` constructs every one of them.
@@ -59,6 +55,14 @@ class Vocabulary(vocabulary.Vocabulary):
         subset = self.domains[plain.name] = _Subset(**vars(plain), wider=wider)
         self.own[plain.name] = Abbreviation(plain.name, (*plain.parameter_names, "X"), parse(member))
         return subset
+
+
+def _with_result(entry: dict[str, Any]) -> dict[str, Any]:
+    if not isinstance(result := entry.get("result"), str):
+        return entry
+    if result not in _RESULTS:
+        raise ClaimError(f"`{result}` is not a result", f"Write one of: {', '.join(_RESULTS)}.")
+    return entry | {"result": _RESULTS[result]}
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)

@@ -10,7 +10,7 @@ from referee.audit.claim import Catalogue, Claim, Written
 from referee.audit.loading import folder_named
 from referee.audit.options import Options
 from referee.audit.points import describe, is_example, without_value
-from referee.audit.result import Point, Result, Results, Verdict, with_trust
+from referee.audit.result import FORMAT, Point, Result, Results, Verdict, with_trust
 from referee.audit.running import local_threads
 from referee.audit.tasks import accepted
 from referee.audit.verdict import grounded
@@ -26,6 +26,8 @@ class Verification:
     """The claims that had evidence to check, with their saved verdicts."""
     problems: dict[str, str]
     """By id, why the evidence does not hold."""
+    format: int = FORMAT
+    """That of the results, whose verdicts have the meaning that they had in it."""
 
     def __bool__(self) -> bool:
         return not self.problems
@@ -59,7 +61,7 @@ def verify(
     for result in with_trust(results.claims):
         if result.trusts != results[result.id].trusts:
             problems.setdefault(result.id, "it does not list the lemmas that its proof rests on")
-    return Verification({result.id: result.verdict for result in checked}, problems)
+    return Verification({result.id: result.verdict for result in checked}, problems, results.format)
 
 
 def _in_a_worker(pool: Pool, written: dict[str, Written], format: int, result: Result) -> str:

@@ -9,7 +9,7 @@ from referee.check.fact import valued_domains
 from referee.check.proof import Rejected, Use
 from referee.check.solver import follows
 from referee.check.terms import TRUE, both, conjuncts, implies, operator
-from referee.check.valued import in_plain_terms, may_be_infinite, sufficient, when_true
+from referee.check.valued import in_plain_terms, may_be_infinite, of_finite_parts, sufficient, when_true
 from referee.language import Claim, ClaimError, Expr, Name
 from referee.language.tree import fresh_name
 from referee.vocabulary import CORE
@@ -53,11 +53,15 @@ def selections(known: list[Expr]) -> list[list[Expr]]:
 def of_hypotheses(claim: Claim, context: Context, shows: Shows) -> Expr:
     """A hypothesis needs a value at each point that no other hypothesis turns away, whatever their order.
 
-    No condition can say when one with an infinite part has a value, so it is left to `search/generic.py`.
+    Whether an integral or the like in it has one is left to `search/generic.py`.
     """
-    hypotheses = [part for part in conjuncts(both(*claim.hypotheses)) if not may_be_infinite(part)]
-    not_false = [implies(sufficient(hypothesis), hypothesis) for hypothesis in hypotheses]
-    needed = both(valued_domains(claim.variables, in_plain_terms), *map(in_plain_terms, hypotheses))
+    hypotheses = conjuncts(both(*claim.hypotheses))
+    not_false = [
+        implies(sufficient(hypothesis), hypothesis)
+        for hypothesis in hypotheses
+        if not may_be_infinite(hypothesis)
+    ]
+    needed = both(valued_domains(claim.variables, in_plain_terms), *map(of_finite_parts, hypotheses))
     return _remaining(needed, _memberships(claim, context) + not_false, shows)
 
 

@@ -7,6 +7,7 @@ from referee.language import Call, ClaimError, Expr, Name
 from referee.language.parser import parse
 from referee.language.tree import ONE, STATEMENT, ZERO
 from referee.vocabulary import ALWAYS, CORE, Vocabulary, Word, word_of
+from referee.vocabulary.strictness import drops_an_argument
 
 PROOF_WORDS = Vocabulary(CORE)
 
@@ -108,12 +109,25 @@ def expanded(node: Expr) -> Expr:
     if "expanded" not in vars(node):
         args = tuple([expanded(arg) for arg in node.args])
         unchanged = all(new is old for new, old in zip(args, node.args, strict=True))
+        if is_analytic(node) and not is_function(node) and _loses_a_condition(node.args[0]):
+            raise Rejected(f"in {node}, a definition passes over an argument that may have no value")
         if unfolds(node):
-            vars(node)["expanded"] = expanded(definition_of(node))
+            # At the expanded arguments, so that no declared fact steers how the definition is read.
+            unfolded = node.unfolded if unchanged else word_of(node).unfold(*args)
+            assert unfolded is not None
+            vars(node)["expanded"] = expanded(unfolded)
         else:
             vars(node)["expanded"] = node if unchanged else node.word(*args, indices=node.indices)
     result: Expr = vars(node)["expanded"]
     return result
+
+
+def _loses_a_condition(operand: Expr) -> bool:
+    """Calculus reads its operand as written, so writing a definition out there must not give it a value."""
+    calls = (
+        node for node in operand.walk() if isinstance(node, Call) and unfolds(node) and node.head != "implies"
+    )
+    return any(drops_an_argument(call) or _loses_a_condition(definition_of(call)) for call in calls)
 
 
 def definition_of(call: Call) -> Expr:

@@ -39,6 +39,11 @@ def in_plain_terms(node: Expr) -> Expr:
     return _Conditions(necessary=False, plain=True)(node)
 
 
+def of_finite_parts(node: Expr) -> Expr:
+    """As `in_plain_terms`, but silent on each word that may be infinite, of which no condition can tell."""
+    return _Conditions(necessary=False, plain=True, finite=False)(node)
+
+
 def _real_where(node: Expr) -> Expr | None:
     """A condition under which each function in `node` stays on the real line, if there is a plain one."""
     if node.known("real") or node.type.kind == "statement":
@@ -172,8 +177,8 @@ def may_be_infinite(node: Expr) -> bool:
 
 
 class _Conditions:
-    def __init__(self, *, necessary: bool, plain: bool = False) -> None:
-        self.necessary, self.plain = necessary, plain
+    def __init__(self, *, necessary: bool, plain: bool = False, finite: bool = True) -> None:
+        self.necessary, self.plain, self.finite = necessary, plain, finite
         self.done: dict[int, tuple[Expr, Expr]] = {}
 
     def __call__(self, node: Expr) -> Expr:
@@ -187,7 +192,7 @@ class _Conditions:
         word = word_of(node)
         match node.head, node.args:
             case "oo", _:
-                return FALSE
+                return FALSE if self.finite else TRUE
             case "and" | "or", args:
                 needed = self(args[-1])
                 for arg in reversed(args[:-1]):
@@ -202,14 +207,18 @@ class _Conditions:
                 return both(self(condition), implies(condition, self(first)), otherwise)
             case "as_real", (number,) if self.plain and (real := _real_where(number)):
                 return both(self(number), real)
+            case "as_real", (number,) if not self.finite and may_be_infinite(number):
+                return self(number)
         parts = [self(arg) for arg in _operands(node)[bool(node.indices) :]]
+        if not self.finite and _is_unbounded(node):
+            return both(*parts)
         if is_opaque(node):
             return both(*parts, HAS_VALUE(node))
         # A quantifier stops at the term that decides it, so later terms need no value.
         if node.indices and not (self.necessary and node.head in ("all", "any")):
             parts.append(_at_each_index(node, self(node.args[0])) or (TRUE if self.necessary else FALSE))
         if node.head in ("sum", "prod") and node.is_matrix:
-            parts += [operator(">=", side, ONE) for side in node.type.shape]
+            parts += [both(self(side), operator(">=", side, ONE)) for side in node.type.shape]
         if word.requires not in ("", ALWAYS):
             required = word.read(word.requires, node.args)
             parts.append(_plainly(required) if self.plain else required)

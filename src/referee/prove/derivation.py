@@ -1,19 +1,15 @@
 """Writing a proof in Python. A derivation only gathers steps: it has no way to declare a claim proved."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
-from itertools import count
 
-from referee.check import condition
-from referee.check.checker import HAS_A_VALUE, RULES, Goal, after, goal_of, opening, rejecting
-from referee.check.context import Context
-from referee.check.fact import Fact, Origin
+from referee.check.checker import RULES, Goal, after, goal_of, rejecting
+from referee.check.fact import Origin
 from referee.check.library import library
-from referee.check.proof import Proof, Rejected, Step, Use
+from referee.check.proof import Rejected, Step, Use
 from referee.check.terms import conjuncts
-from referee.check.valued import may_be_infinite, sufficient
-from referee.language import Claim, Expr, Witness, did_you_mean
+from referee.language import did_you_mean
 from referee.language.syntax import COMPARISONS
 from referee.prove.closing import close
 
@@ -161,74 +157,3 @@ class Derivation:
             self.conclude()
         assert self._origins is not None
         return self._step, self._origins
-
-
-@dataclass(frozen=True)
-class Script:
-    """Code that derives a claim, perhaps by induction, or that derives its failure at the point `refutes`."""
-
-    run: Callable[[Derivation], object]
-    induction: str = ""
-    refutes: Witness | None = None
-
-
-def derive(
-    claim: Claim, claims: Mapping[str, Claim], script: Script | Callable[[Derivation], object]
-) -> Proof:
-    """Run `script`, and return the steps that it gathered. Raises `Rejected` at the first gap."""
-    script = script if isinstance(script, Script) else Script(script)
-    with rejecting(f"the proof of {claim.id}"):
-        goal = opening(claim, claims, script.induction, script.refutes)
-        derivation = Derivation(goal, Step(induction=script.induction), count(1))
-        script.run(derivation)
-        root, _ = derivation.finished()
-        if script.refutes is not None:
-            return Proof(root=_pruned(root), refutes=script.refutes)
-        valued = _valued(claim, derivation.context, root)
-        easing = _easing(claim, goal.context, of_statement=valued is None)
-    return Proof(root=_pruned(root, valued or ()), valued=valued, easing=easing)
-
-
-def _valued(claim: Claim, context: Context, root: Step) -> tuple[Use, ...] | None:
-    facts = {name: fact for name, fact in context.facts.items() if HAS_A_VALUE not in fact.rests_on}
-    hints = [use for use in root.by if use.source != "step" or use.name in facts]
-    return close(replace(context, facts=facts), sufficient(claim.conclusion), hints, effort=0)
-
-
-def _easing(claim: Claim, context: Context, *, of_statement: bool) -> tuple[Use, ...]:
-    """The routine lemmas that keep what always holds, such as `exp(x) != 0`, out of the stated condition."""
-    uses: list[Use] = []
-
-    def shows(known: list[Expr], part: Expr) -> bool:
-        inner = condition.with_indices(context, [*known, part])
-        powers = (node.args for node in part.walk() if node.head == "^" and not node.known("integer"))
-        hints = [
-            Use("lemma", "whole-power", {"x": str(base), "n": str(exponent)})
-            for base, exponent in powers
-            if base.known("integer") and exponent.known("integer") and base.free | exponent.free <= part.free
-        ]
-        for some in condition.selections(known):
-            facts = {f"known {k}": Fact(fact) for k, fact in enumerate(some)}
-            if (by := close(replace(inner, facts=facts), part, hints, effort=0)) is not None:
-                uses.extend([use for use in by if use.source == "lemma" and use not in uses])
-                return True
-        return False
-
-    condition.of_hypotheses(claim, context, shows)
-    if of_statement and not may_be_infinite(claim.conclusion):
-        condition.of_statement(claim, context, shows)
-    return tuple(uses)
-
-
-def _pruned(step: Step, also: tuple[Use, ...] = ()) -> Step:
-    """Without the steps that nothing uses."""
-    wanted, kept = {use.name for use in (*step.by, *also)}, list[Step]()
-    for part in map(_pruned, reversed(step.steps)):
-        if part.name in wanted or part.choose or not part.states or step.rule:
-            wanted |= _cited(part)
-            kept.insert(0, part)
-    return replace(step, steps=tuple(kept))
-
-
-def _cited(step: Step) -> set[str]:
-    return {use.name for use in step.by}.union(*map(_cited, step.steps))

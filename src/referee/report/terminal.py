@@ -94,6 +94,11 @@ def verification_rows(verification: Verification) -> Iterator[Row]:
     good = [verdict for id, verdict in verification.checked.items() if id not in verification.problems]
     nouns = {Verdict.REFUTED: "refutation", Verdict.PROVED: "proof", Verdict.SURVIVED: "example"}
     held = ", ".join(counted(good.count(verdict), noun) for verdict, noun in nouns.items())
+    if verification.format == 1 and Verdict.PROVED in good:
+        caution = (
+            "In results of format 1, a proof does not say where its hypotheses have a value. A new run does."
+        )
+        yield Row(caution, style="yellow", prose=True)
     if verification:
         yield Row(f"The evidence holds: {held}.", style="bold green")
     else:

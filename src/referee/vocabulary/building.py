@@ -16,6 +16,7 @@ from referee.vocabulary.evaluator import Frame
 from referee.vocabulary.guards import AS_MATRIX
 from referee.vocabulary.logic import or_nan
 from referee.vocabulary.registry import CORE
+from referee.vocabulary.strictness import has_a_value
 from referee.vocabulary.word import ALWAYS, Slope
 
 
@@ -38,7 +39,7 @@ def _times(a: Expr, b: Expr) -> Expr:
 
 def _plain_side(axis: int, a: Expr) -> Expr | None:
     """The call is kept where the matrix may have no value, since then it has no size either."""
-    return AS_MATRIX(a).type.shape[axis] if facts.has_a_value(a) else None
+    return AS_MATRIX(a).type.shape[axis] if has_a_value(a) else None
 
 
 def _side(axis: int, system: System, a: Array) -> Value:

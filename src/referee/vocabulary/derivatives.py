@@ -9,6 +9,7 @@ from referee.language import Call, ClaimError, Expr, Name, Number
 from referee.language.tree import COMPLEX, ONE, REAL, ZERO, fresh_name
 from referee.vocabulary.guards import is_infinity
 from referee.vocabulary.registry import CORE
+from referee.vocabulary.strictness import drops_an_argument
 from referee.vocabulary.template import Template
 from referee.vocabulary.word import ALWAYS, Slope, word_of
 
@@ -51,7 +52,7 @@ def in_other_words(node: Call) -> Expr | None:
     """The node by its word's `elementary` form or its definition."""
     word = word_of(node)
     if not word.elementary:
-        return node.unfolded
+        return None if drops_an_argument(node) else node.unfolded
     if "elementary" not in node.derived:
         args = (node.args[0], word(*node.args[1:])) if len(node.args) > 2 else node.args
         node.derived["elementary"] = word.read(word.elementary, args)
@@ -124,7 +125,7 @@ class _Rules:
                 if self.variable.name in body.free - {index.name}:
                     # The inner rules must apply nearby too, as they do if the body is smooth in both.
                     self.stays_smooth(body.substitute({index.name: at}))
-                self.conditions[inner.condition] = None
+                self.conditions[self.lasting(inner.condition)] = None
                 return self(inner.tree)
             case "integral" if not self.varies(Call(word, (node.args[0],), node.indices, node.type)):
                 return self.of_ends(node)
@@ -152,6 +153,21 @@ class _Rules:
     def require(self, condition: str, node: Call) -> None:
         if condition != ALWAYS and not (node.head == "^" and node.args[1].known("integer")):
             self.conditions[word_of(node).read(condition, node.args)] = None
+
+    def lasting(self, condition: Expr) -> Expr:
+        """Without the alternatives that hold only at isolated points, as that an exponent is whole does."""
+        if not (
+            isinstance(condition, Call) and condition.type.kind == "statement" and self.varies(condition)
+        ):
+            return condition
+        parts = condition.args
+        if condition.head == "or":
+            parts = tuple(p for p in parts if not any(e.head == "==" and self.varies(e) for e in p.walk()))
+            if len(parts) < 2:
+                return self.lasting(parts[0]) if parts else _text("0 == 1")
+        if condition.head == "if":
+            return condition.word(self.lasting(parts[0]), parts[1], self.lasting(parts[2]))
+        return condition.word(*map(self.lasting, parts), indices=condition.indices)
 
     def stays_smooth(self, node: Expr) -> None:
         """For a part whose derivative enters no tree, so that its having one must be a condition."""

@@ -3,9 +3,7 @@
 A fact lets the arithmetic drop an imaginary part or a sign, so a rule that overreaches is a wrong verdict.
 """
 
-from collections.abc import Collection
-
-from referee.language import Call, ClaimError, Expr, Type
+from referee.language import ClaimError, Expr, Type
 from referee.language.limits import MAX_ENTRIES
 from referee.language.sizes import constant, same_size
 from referee.language.tree import COMPLEX
@@ -15,8 +13,6 @@ WHOLE = frozenset({"hermitian", "psd"})
 SIGNED = frozenset({"integer", "real", "hermitian"})
 """The facts that survive a change of sign."""
 SIDES = ("rows", "columns")
-ALWAYS = "0 == 0"
-"""What a word `requires` when it has a value at all arguments."""
 _MOST_FACTORS = 32
 
 
@@ -54,14 +50,6 @@ def describe(node: Expr) -> str:
 
 def is_single(node: Expr) -> bool:
     return node.is_matrix and constant(node.rows) == constant(node.columns) == 1
-
-
-def has_a_value(node: Expr, given: Collection[Expr] = ()) -> bool:
-    """Whether it plainly has one wherever the `given` parts do."""
-    if not isinstance(node, Call) or node in given:
-        return True
-    is_total = getattr(node.word, "requires", "") == ALWAYS and node.head != "oo" and not node.indices
-    return is_total and all(has_a_value(arg, given) for arg in dict.fromkeys(node.args))
 
 
 def same_shape(a: Expr, b: Expr) -> bool:

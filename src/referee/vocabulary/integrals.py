@@ -30,6 +30,7 @@ from referee.vocabulary.asymptotics import Expander, approaching
 from referee.vocabulary.continuation import continued, is_regular
 from referee.vocabulary.evaluator import Frame
 from referee.vocabulary.logic import or_nan
+from referee.vocabulary.strictness import always_evaluated
 
 _MOST_BITS = 112
 """The accuracy that quadrature aims at stops rising here, since its cost grows with the square."""
@@ -44,6 +45,10 @@ def integral(frame: Frame, node: Call) -> Value:
     if frame.system.batched:
         return _in_floats(frame, node, a, b)
     if frame.system.equal(a, b) is Truth.TRUE:
+        # In `integral(1/x, (t, 0, x))` at x = 0 there is no integrand.
+        for part in always_evaluated(node.args[0]):
+            if node.indices[0].name not in part.free:
+                frame(part)
         return frame.system.number(0)
     less, zero = frame.system.less, frame.system.number(0)
     rising = less(a, b).decided()

@@ -6,10 +6,12 @@ A proof puts 1 for a size in a call that it has already unfolded, so the two mus
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
-from referee.language import Expr, Lexicon, Name, Scope
+from referee.language import ClaimError, Expr, Lexicon, Name, Scope
 from referee.language.sizes import constant
+from referee.language.syntax import Syntax
 from referee.language.tree import NATURAL, Signature
 from referee.vocabulary import facts
+from referee.vocabulary.strictness import has_a_value
 
 _ANY_SIZE = Name("any size", NATURAL)
 _KEEP_A_MATRIX = {"*": 2, "/": 1, "^": 1, "conj": 1}
@@ -26,14 +28,25 @@ class Template(Scope):
 
     def _applied(self, word: Signature, args: Sequence[Expr]) -> Expr:
         operators = self.lexicon.operators
-        if word.name in facts.SIDES and len(args) == 1 and facts.has_a_value(args[0], self.inner.values()):
+        if word.name in facts.SIDES and len(args) == 1 and has_a_value(args[0], self.inner.values()):
             return operators["as_matrix"](args[0]).type.shape[facts.SIDES.index(word.name)]
         node = word(*args)
         if node.is_matrix or not any(arg.is_matrix for arg in args[: _KEEP_A_MATRIX.get(word.name, 0)]):
             return node
+        if word.name == "conj":
+            return operators["T"](operators["H"](*args))
         if word.name == "^" and not _is_either_power(*node.args):
             return operators["matrix_power"](*args)
         return operators["as_matrix"](node)
+
+    def _part(self, syntax: Syntax, depth: int) -> Expr:
+        node = super()._part(syntax, depth)
+        if node.head == "slice" and len(syntax.parts) == 2 and facts.is_single(node.args[0]):
+            raise ClaimError(
+                f"`{syntax}` may be part of a row or of a column at size 1",
+                "Write `A[1, a:b]` or `A[a:b, 1]`.",
+            )
+        return node
 
 
 def _is_either_power(base: Expr, exponent: Expr) -> bool:

@@ -9,7 +9,7 @@ from referee.language import Call, ClaimError, Expr, Name, Type
 from referee.language.sizes import constant, same_size
 from referee.language.syntax import COMPARISONS
 from referee.vocabulary import facts
-from referee.vocabulary.facts import ALWAYS as ALWAYS
+from referee.vocabulary.strictness import ALWAYS as ALWAYS
 from referee.vocabulary.template import Template, at_any_size
 
 if TYPE_CHECKING:
