@@ -41,6 +41,10 @@ class ClaimError(ValueError):
         return "\n".join(lines)
 
 
+class Ambiguous(ClaimError):
+    """Text with two readings. The remedy shows how to write each."""
+
+
 @contextmanager
 def within(context: str) -> Iterator[None]:
     """Name the file, claim or key in any `ClaimError` raised inside."""

@@ -157,13 +157,13 @@ class Scope:
             if name == "block" and len(parts) == 1:
                 return functions[name](*self._table(parts[0], depth))
             if name not in functions or len(parts) != len(functions[name].parameters):
-                self._refuse_foreign(name, parts)
+                self._refuse_foreign(syntax)
         args = tuple([self._read(part, depth) for part in parts])
         return self._expanded(name, args, depth) or self._applied(self.lexicon.functions[name], args)
 
-    def _refuse_foreign(self, name: str, parts: tuple[Syntax, ...]) -> None:
+    def _refuse_foreign(self, call: Syntax) -> None:
         """A function that we lack, or one of ours with the arguments that it has elsewhere."""
-        remedy, lexicon = remedies.for_call(name, parts), self.lexicon
+        name, remedy, lexicon = call.text, remedies.for_call(call), self.lexicon
         if name not in lexicon.functions:
             remedy = remedy or remedies.for_function(name, {*lexicon.functions, *lexicon.binders})
             raise ClaimError(f"`{name}` is not a function", remedy)

@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from contextlib import suppress
 
 from referee.language.syntax import Syntax
@@ -10,9 +10,10 @@ from referee.language.syntax import Syntax
 _IMPLICATION = "Write `implies(p, q)`, or put p in `assume`."
 _EQUIVALENCE = "Write `iff(p, q)`."
 _INNER_PRODUCT = "Write `dot(x, y)` for an inner product."
+_NORMS = "The 2-norm is `norm(A)`, the Frobenius norm `fro(A)` and the nuclear norm `nuc(A)`."
 SIGNS = {
-    "|": "Write `abs(x)` for |x|, `norm(A)` for ||A||, and `or` between statements.",
-    "‖": "Write `norm(A)`, or `fro(A)` for the Frobenius norm.",
+    "|": f"Write `abs(x)` for |x|, and `or` between statements. {_NORMS}",
+    "‖": _NORMS,
     "\\": "LaTeX is not read. Write `a/b`, `sqrt(x)`, `<=` and `alpha` without a backslash.",
     "$": "LaTeX is not read. Leave out the dollar signs.",
     "{": "Group with round brackets: `x^(n + 1)`.",
@@ -34,10 +35,12 @@ SIGNS = {
     "⟨": _INNER_PRODUCT,
     "±": "State each sign as a claim of its own.",
     "≈": "State a bound, as in `abs(a - b) <= 1e-6`.",
-    **dict.fromkeys("∣∥", "Write `abs(x)` for |x|, and `norm(A)` for ||A||."),
+    **dict.fromkeys("∣∥", f"Write `abs(x)` for |x|. {_NORMS}"),
     **dict.fromkeys("⪯⪰≼≽", "Write `is_psd(B - A)` for the Loewner order."),
     **dict.fromkeys("⇒⟹", _IMPLICATION),
     **dict.fromkeys("⇔⟺", _EQUIVALENCE),
+    **dict.fromkeys("≺≻", "Write `is_psd(B - A) and det(B - A) != 0` for the strict Loewner order."),
+    "⊙": "Write `hadamard(A, B)`.",
     "⊗": "Write `kron(A, B)`.",
     ";": "Write a matrix as a list of rows, `[[1, 2], [3, 4]]`, and `and` between statements.",
 }
@@ -48,7 +51,9 @@ _PHRASES = {
     r"\^\s*[*∗]": "Write `A.H` for an adjoint, `conj(z)` for a conjugate, or a name such as `x_star`.",
     r"<>": "Write `!=`.",
     r"<(?=[^<>=]+,[^<>=]+>)": _INNER_PRODUCT,
-    r"\.\s*[*/^]": "Write `hadamard(A, B)` for an entrywise product. `*` is the product of matrices.",
+    r"\.\s*\*": "Write `hadamard(A, B)` for an entrywise product.",
+    r"\.\s*[/^]": "Entry by entry, write as in `matrix(A[i, j]^2, i in 1..m, j in 1..n)`.",
+    r"\bin\b|∈": "A domain goes in `let`. Elsewhere write inequalities, as in `0 < x < 1`.",
     r"//": "Write `floor(a/b)`.",
 }
 """Signs of other notations that are made of our own characters."""
@@ -67,6 +72,7 @@ _SYNONYMS = {
     "arctanh": "atanh", "lgamma": "loggamma", "gammaln": "loggamma", "conjugate": "conj", "imag": "im",
     "svdvals": "singular_values", "identity": "eye", "product": "prod", "integrate": "integral",
     "lim": "limit", "forall": "all", "exists": "any", "comb": "binomial", "choose": "binomial",
+    "Sigma": "sum", "Pi": "prod",
 }  # fmt: skip
 _FORMULAS = {
     "log(2)": "log({0})/log({1})",
@@ -86,16 +92,17 @@ _FORMULAS = {
     "logdet(1)": "log(det({0}))",
     "transpose(1)": "{0}.T",
     "adjoint(1)": "{0}.H",
-    "inner(2)": "dot({0}, {1})",
 }
 """By a function's name and its number of arguments."""
 _EXPLAINED = {
     "lambda_max(1)": "Write `eig_max({0})` for the largest eigenvalue of a symmetric or Hermitian matrix.",
     "lambda_min(1)": "Write `eig_min({0})` for the least eigenvalue of a symmetric or Hermitian matrix.",
-    "norm(2)": "Write a vector's p-norm as `sum(abs({0}[i])^p, i in 1..n)^(1/p)`, and its norm for p = oo as "
-    "`max(abs({0}[i]), i in 1..n)`. With no p it is the 2-norm, and `fro` is the Frobenius norm.",
+    "inner(2)": "Write `dot({0}, {1})` for vectors, and `tr({0}.H*{1})` for matrices.",
+    "norm(2)": "Write a vector's p-norm as `sum(abs({0}[i])^p, i in 1..rows({0}))^(1/p)`, "
+    "and its norm for p = oo as `max(abs({0}[i]), i in 1..rows({0}))`. "
+    "With no p it is the 2-norm; `fro` and `nuc` are other norms.",
     **{
-        f"{name}(1)": f"Write `{name}({{0}}[k], k in 1..n)` for a vector's entries."
+        f"{name}(1)": f"For a vector's entries, write as in `{name}(abs(v[k]), k in 1..rows(v))`."
         for name in ("max", "min")
     },
 }
@@ -131,22 +138,27 @@ def for_phrase(text: str, position: int) -> str:
 def for_name(name: str, declared: Iterable[str]) -> str:
     if name in _NAMES:
         return f"Declare it in `let`, or write {_NAMES[name]}."
+    if (found := re.fullmatch(r"(.+)_(\w+)", name)) and found[2] in (declared := set(declared)):
+        return f"For an entry, declare `{found[1]}` as a vector and write `{found[1]}[{found[2]}]`."
     if set(name) <= (declared := set(declared)):
         return f"Declare it in `let`, or write `{'*'.join(name)}` for the product."
     return for_slip(name, declared) or f"Declare it in `let` before it is used, as in `{name} in real`."
 
 
-def for_call(name: str, arguments: Sequence[Syntax]) -> str:
+def for_call(call: Syntax) -> str:
     """For a function of the literature that our words can say."""
+    name, arguments, place = call.text, call.parts, call.place
+    around = place.text[: place.start].rstrip()[-1:] + place.text[place.end :].lstrip()[:1] if place else ""
+    brackets = "({})" if set(around) & set("-*/^") else "{}"
     key = f"{name.lower().replace('lambdam', 'lambda_m')}({len(arguments)})"
-    remedy = f"Write `{_FORMULAS[key]}`." if key in _FORMULAS else _EXPLAINED.get(key, "")
+    remedy = f"Write `{brackets.format(_FORMULAS[key])}`." if key in _FORMULAS else _EXPLAINED.get(key, "")
     # An argument that has brackets to itself needs no more.
     remedy = re.sub(r"(?<=\()\{(\d)\}(?=\))", r"{bare[\1]}", remedy)
     return remedy.format(*(argument.as_operand() for argument in arguments), bare=arguments)
 
 
 def for_function(name: str, known: Iterable[str]) -> str:
-    if synonym := _SYNONYMS.get(name.lower()):
+    if synonym := _SYNONYMS.get(name, _SYNONYMS.get(name.lower())):
         return f"Write `{synonym}`."
     return for_slip(name, known) or "If other functions can say it, define it in `where`."
 
@@ -191,7 +203,7 @@ def for_domain(line: str, domain: str, known: Iterable[str]) -> str:
 
 
 def _for_bounds(line: str) -> str:
-    general = f"Declare the variables, as in `x in real`, and put `{line}` in `assume`."
+    general = "Declare the variables, as in `x in real`, and put each inequality in `assume`."
     parts = [part.strip() for part in re.split(r"(<=|>=|<|>)", line)]
     if all(sign[0] == ">" for sign in parts[1::2]):
         parts = [part.replace(">", "<") for part in reversed(parts)]
@@ -201,10 +213,10 @@ def _for_bounds(line: str) -> str:
         parts = [*parts, "<", "oo"] if is_last else ["-oo", "<", *parts]
     with suppress(ValueError):
         low, above, variables, below, high = parts
-        if re.fullmatch(names, variables) and ">" not in above + below:
+        if re.fullmatch(names, variables) and ">" not in above + below and "," not in low + high:
             interval = f"{'[' if '=' in above else '('}{low}, {high}{']' if '=' in below else ')'}"
             return (
                 f"Write `{variables} in {interval}` for real numbers. "
-                f"Or declare another domain, such as `{variables} in integer`, and put `{line}` in `assume`."
+                f"Or declare a domain such as `{variables} in integer`, and put the bounds in `assume`."
             )
     return general

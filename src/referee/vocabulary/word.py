@@ -6,8 +6,10 @@ from typing import TYPE_CHECKING
 
 from referee.arithmetic import OutOfReach, System, Value
 from referee.language import Call, ClaimError, Expr, Name, Type
+from referee.language.printing import to_syntax
 from referee.language.sizes import constant, same_size
 from referee.language.syntax import COMPARISONS
+from referee.language.tree import fresh_name
 from referee.vocabulary import facts
 from referee.vocabulary.strictness import ALWAYS as ALWAYS
 from referee.vocabulary.template import Template, at_any_size
@@ -158,20 +160,23 @@ class Word:
 
     def _for_a_matrix(self, arg: Expr) -> str:
         """Each thing that a scalar's word may mean of a matrix, by name, as they differ."""
-        name = str(arg) if isinstance(arg, Name) else "A"
-        entry = f"{name}[i]" if constant(arg.columns) == 1 else f"{name}[i, j]"
-        rows, columns = f"i in 1..{arg.rows}", f"j in 1..{arg.columns}"
+        name = to_syntax(arg).as_operand() if arg.nodes < 40 else "(...)"
+        i, j = (fresh_name(letter, arg.free) for letter in "ij")
+        entry = f"{name}[{i}]" if constant(arg.columns) == 1 else f"{name}[{i}, {j}]"
+        rows, columns = f"{i} in 1..{arg.rows}", f"{j} in 1..{arg.columns}"
         whole = _OF_A_SQUARE_MATRIX.get(self.spelling) if same_size(arg.rows, arg.columns) else None
         if self.spelling in COMPARISONS:
             each = f"{entry} {self.spelling} ..."
             each = f"all({each if constant(arg.columns) == 1 else f'all({each}, {columns})'}, {rows})"
-        elif self.index_count or not (self.spelling.isidentifier() or self.spelling in ("/", "^")):
+        elif self.name not in self.vocabulary.functions and self.spelling not in ("/", "^"):
             return ""
         else:
             call = f"{self.spelling}({entry}{', ...' * (len(self.parameters) > 1)})"
             each = {"/": f".../{entry}", "^": f"{entry}^p"}.get(self.spelling, call)
             each = f"matrix({each}, {rows}, {columns})"
-        return f"Entry by entry, write `{each}`." + (f" {whole.format(name)}." if whole else "")
+        return f"Entry by entry, write `{each}`." + (
+            f" {whole.format(arg if arg.nodes < 40 else '...')}." if whole else ""
+        )
 
 
 _OF_A_SQUARE_MATRIX = {
