@@ -78,10 +78,13 @@ def projected(
     movable = np.ones((len(rows), width)) if free is None else free[:, chart.columns]
     steps, stencil = np.zeros((len(rows), width)), _STEP * np.eye(width + 1, width, -1)
     best, closest = rows.copy(), np.full(len(rows), np.inf)
+    crossed = np.zeros(len(rows), dtype=bool)
     for done in range(rounds):
         points = chart.points(alive, steps[alive, None] + stencil)
         batch = problem.at(layout, points)
         levels = constraints.levels(batch).reshape(len(alive), width + 1, -1)
+        if not done:
+            start = constraints.excess(levels[:, 0])
         distance = constraints.distance(levels[:, 0])
         better = distance < closest[alive]
         going = (distance > 2e-16) & (distance < np.inf) & ((distance < 0.7 * closest[alive]) | (done < 6))
@@ -91,6 +94,10 @@ def projected(
         if not len(alive):
             break
         excess = constraints.excess(levels[:, 0])
+        # Levels are logarithmic, which brings a far point near in a few steps but overshoots a simple root.
+        # Once one has changed sign, take Newton's step for the residual itself.
+        crossed[alive] |= (excess * start[alive] < 0).any(axis=1)
+        excess = np.where(crossed[alive, None], np.tanh(excess), excess)
         jacobian = (levels[:, 1:] - levels[:, :1]) / _STEP * movable[alive, :, None]
         step = least_step(jacobian * (constraints.is_equation | (excess != 0))[:, None], -excess)
         steps[alive] += step / np.maximum(1, abs(step).max(axis=1, keepdims=True) / 3)
