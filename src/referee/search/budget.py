@@ -26,6 +26,7 @@ class Budget:
         self._wanted = inf if effort.trials is None else effort.trials
         self._deadline, self._start = effort.deadline, time.monotonic()
         self.is_timed = effort.deadline is not None and effort.trials is None
+        self.is_by_trials = effort.trials is not None
         if effort.trials is not None:
             self.total = max(FIXED_SECONDS, effort.trials * _SECONDS_PER_TRIAL / 100)
             self._limit = max(FIXED_SECONDS, effort.trials * _SECONDS_PER_TRIAL)

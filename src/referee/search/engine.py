@@ -104,7 +104,8 @@ def _methods(explorer: Explorer) -> dict[Method, float]:
         descending: (5 if total > 0.5 else 2.5) * (has_margin and not integers),
         evolving: 0.7 * (has_margin or bool(problem.hypotheses)),
         growing: 1.5 * (has_margin and any(symbol.name in problem.roles.shapes for symbol in symbols)),
-        hypothesising: 0.4 * (total > 8),
+        # Hypothesis draws on the constants in whatever modules are loaded, so its points are not repeatable.
+        hypothesising: 0.4 * (total > 8 and not explorer.budget.is_by_trials),
     }
     return {method: share for method, share in shares.items() if share}
 
