@@ -6,7 +6,7 @@ with denominators cleared.
 """
 
 from collections.abc import Iterator, Sequence
-from functools import cached_property, lru_cache
+from functools import cached_property
 from itertools import combinations, islice
 from math import lcm
 
@@ -14,11 +14,10 @@ from referee.check.formula import YES, Formula, every, is_positive, is_zero
 from referee.check.normal import Normaliser
 from referee.check.polynomial import UNITY, Monomial, Polynomial, Rational, monomial, total
 from referee.check.unknowns import Normal, Unknowns
+from referee.check.z3_query import Query, answer
 from referee.language import Expr
 
 FULL_EFFORT = 3
-_SECONDS = (3, 5, 15, 60)
-"""By effort. This only ends the rare run that ignores its `rlimit`."""
 _MOST_CONGRUENCES = 40
 _HIGHEST_CORE_DEGREE = 7
 """Past this the core solver spends seconds that `rlimit` does not count."""
@@ -40,15 +39,14 @@ def attempts(premises: Sequence[Expr], goal: Expr) -> Iterator[list[int] | None]
     mild = max(map(_degree, (denied, *formulas))) <= _HIGHEST_CORE_DEGREE
     kinds = (_Linear, _Core, _Polynomials) if mild else (_Linear, _Polynomials)
     problems = [kind(normal.unknowns, formulas, denied) for kind in kinds]
-    for effort, seconds in enumerate(_SECONDS):
+    for effort in range(FULL_EFFORT + 1):
         for problem in list(problems):
-            answer, core = _answer(
-                problem.text, problem.tactic, problem.resources[effort], seconds, len(premises)
-            )
-            if answer == "unsat":
+            limits = problem.resources[effort], problem.megabytes[effort]
+            found, core = answer(Query(problem.text, problem.tactic, len(premises), *limits))
+            if found == "unsat":
                 yield list(core)
                 return
-            if answer == "sat":
+            if found == "sat":
                 problems.remove(problem)
         yield None
 
@@ -57,23 +55,6 @@ def _degree(formula: Formula) -> int:
     return max(
         (*map(_degree, formula.parts), *(len(term) for term, _ in formula.polynomial.terms)), default=0
     )
-
-
-@lru_cache(maxsize=512)
-def _answer(
-    text: str, tactic: str, resources: int, seconds: int, premises: int
-) -> tuple[str, tuple[int, ...]]:
-    import z3
-
-    # A fresh context, so that the answer does not depend on what was asked before.
-    context = z3.Context()
-    solver = z3.Tactic(tactic, context).solver() if tactic else z3.SimpleSolver(context)
-    solver.set(rlimit=resources, timeout=1000 * seconds, unsat_core=True)
-    if not tactic:
-        solver.set("arith.nl.nra", False)
-    solver.from_string(text)
-    answer = str(solver.check(*(z3.Bool(f"p{k}", context) for k in range(premises))))
-    return answer, tuple(sorted(int(str(p)[1:]) for p in solver.unsat_core())) if answer == "unsat" else ()
 
 
 def _number(value: Rational) -> str:
@@ -93,6 +74,7 @@ class _Problem:
     tactic = ""
     resources = (20_000, 150_000, 1_000_000, 8_000_000)
     """z3's `rlimit` by effort. It counts steps, not time, so an answer does not depend on the machine."""
+    megabytes = (0, 0, 0, 0)
 
     def __init__(self, unknowns: Unknowns, premises: list[Formula], denied: Formula) -> None:
         self.unknowns, self.premises, self.denied = unknowns, premises, denied
@@ -193,6 +175,8 @@ class _Linear(_Core):
 class _Polynomials(_Problem):
     tactic = "qfnra-nlsat"
     resources = (15_000, 200_000, 2_000_000, 12_000_000)
+    megabytes = (0, 2, 3, 5)
+    """The least effort has too few steps to run away, and is asked for too often to start a process."""
 
     def comparison(self, formula: Formula) -> str:
         real = formula.polynomial

@@ -1,0 +1,93 @@
+"""Puts one problem to z3, within limits that are counted and never timed.
+
+z3's `rlimit` counts steps. But where its procedure for polynomials meets an algebraic number of high degree,
+it computes resultants in which one step costs as much as thousands. Their coefficients grow as it goes, so a
+limit on memory ends them. That limit is on a whole process, and is the same each time only in a new one: this
+file, run as a script.
+"""
+
+import json
+import os
+import signal
+import subprocess
+import sys
+import threading
+from functools import lru_cache
+from typing import NamedTuple
+
+Answer = tuple[str, tuple[int, ...]]
+"""`sat`, `unsat` or `unknown`, and the premises that an `unsat` needs."""
+
+_UNKNOWN: Answer = "unknown", ()
+_BYTES_PER_CHARACTER = 40
+
+
+class Query(NamedTuple):
+    text: str
+    tactic: str
+    premises: int
+    steps: int
+    megabytes: int = 0
+    """The memory allowed beyond what it takes to hold the problem, or 0 for any."""
+
+
+@lru_cache(maxsize=512)
+def answer(query: Query) -> Answer:
+    return _in_a_new_process(query) if query.megabytes else _solved(query)
+
+
+def _solved(query: Query) -> Answer:
+    import z3
+
+    # A fresh context, so that the answer does not depend on what was asked before.
+    context = z3.Context()
+    solver = z3.Tactic(query.tactic, context).solver() if query.tactic else z3.SimpleSolver(context)
+    solver.set(rlimit=query.steps, unsat_core=True)
+    if not query.tactic:
+        solver.set("arith.nl.nra", False)
+    solver.from_string(query.text)
+    premises = [z3.Bool(f"p{k}", context) for k in range(query.premises)]
+    if query.megabytes:
+        held = z3.Z3_get_estimated_alloc_size() + _BYTES_PER_CHARACTER * len(query.text)
+        z3.set_param("memory_max_size", round(held / 2**20) + query.megabytes)
+    found = str(solver.check(*premises))
+    return found, tuple(sorted(int(str(p)[1:]) for p in solver.unsat_core())) if found == "unsat" else ()
+
+
+def _in_a_new_process(query: Query) -> Answer:
+    path = {"PYTHONPATH": os.pathsep.join(filter(None, sys.path))}
+    command, pipe = [sys.executable, "-P", "-S", __file__], subprocess.PIPE
+    with subprocess.Popen(
+        command, stdin=pipe, stdout=pipe, stderr=subprocess.DEVNULL, text=True, env=os.environ | path
+    ) as process:
+        assert process.stdin
+        assert process.stdout
+        print(json.dumps(query), file=process.stdin, flush=True)
+        reply, status = process.stdout.read(), process.wait()
+    if reply:
+        found, core = json.loads(reply)
+        return found, tuple(core)
+    # z3 does not always survive running out of memory. Any other end says nothing of the problem.
+    if -status in (signal.SIGABRT, signal.SIGSEGV):
+        return _UNKNOWN
+    raise RuntimeError(f"z3's process ended with status {status}")
+
+
+def _serve() -> None:
+    import z3
+
+    def end_with_the_parent() -> None:
+        os.read(0, 1)
+        os._exit(1)
+
+    query = Query(*json.loads(sys.stdin.readline()))
+    threading.Thread(target=end_with_the_parent, daemon=True).start()
+    try:
+        print(json.dumps(_solved(query)), flush=True)
+    except z3.Z3Exception:
+        print(json.dumps(_UNKNOWN), flush=True)
+    os._exit(0)
+
+
+if __name__ == "__main__":
+    _serve()
