@@ -25,6 +25,7 @@ Result = TypeVar("Result")
 _DEEPEST = 30
 _COST_BY_EFFORT = (1, 4, 30, 200)
 """A unit of work is about 10 ms."""
+_SYMPY_COST = 1
 _CALLS_PER_UNIT = 15_000
 
 
@@ -40,6 +41,7 @@ def require(condition: object) -> None:
 class Prover:
     def __init__(self, tactics: Sequence[Tactic], work: float, deadline: float | None = None) -> None:
         self.tactics, self.work, self.deadline = tactics, work, deadline
+        self._calls, self._most_calls = 0, work * _CALLS_PER_UNIT
         self.open: list[Tactic] = []
         """The tactics that are waiting for the present goal."""
         self._goals: list[object] = []
@@ -47,19 +49,28 @@ class Prover:
 
     def spend(self, units: float = 1) -> None:
         self.work -= units
-        if self.work < 0 or (self.deadline is not None and time.monotonic() + units / 200 > self.deadline):
+        is_late = self.deadline is not None and time.monotonic() + units / 200 > self.deadline
+        if self.work < 0 or self._calls > self._most_calls or is_late:
             raise Exhausted
 
     @contextmanager
     def metered(self) -> Iterator[None]:
-        """For a search of SymPy's, which has no limit of its own: each function call counts as work."""
-        calls, outer = 0, sys.getprofile()
+        """For a search of SymPy's, which has no limit of its own: its function calls are counted.
+
+        The count varies a little with what the process has done before. So it has an allowance apart, which
+        only ends a search that runs away, and the prover's own work is charged a fixed price.
+        """
+        from sympy.core import cache, random
+
+        self.spend(_SYMPY_COST)
+        cache.clear_cache()
+        random.seed(0)
+        outer = sys.getprofile()
 
         def count(*_: object) -> None:
-            nonlocal calls
-            calls += 1
-            if calls % _CALLS_PER_UNIT == 0:
-                self.spend()
+            self._calls += 1
+            if self._calls % _CALLS_PER_UNIT == 0:
+                self.spend(0)
 
         sys.setprofile(count)
         try:
