@@ -71,7 +71,9 @@ def searching(written: Written, effort: Effort, seconds: float | None) -> Iterat
         seen, before = _examined(claim, findings, before, seen), findings
         yield seen
     # The rest is for the reader, so it waits until the verdict is safe.
-    if seen.refutation and before.worst:
+    if seen.refutation and before.worst and before.worst.point == seen.refutation.values:
+        yield replace(seen, worst=replace(seen.refutation, margin=_unexamined(before.worst).margin))
+    elif seen.refutation and before.worst:
         worst = _sighted(claim, before.worst)
         yield replace(seen, worst=worst if worst.outcome == Outcome.VIOLATED.value else None)
     elif before.tightest and not seen.refutation:
