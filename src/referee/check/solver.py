@@ -74,7 +74,8 @@ class _Problem:
     tactic = ""
     resources = (20_000, 150_000, 1_000_000, 8_000_000)
     """z3's `rlimit` by effort. It counts steps, not time, so an answer does not depend on the machine."""
-    megabytes = (0, 0, 0, 0)
+    megabytes = (0, 2, 2, 3)
+    """Its memory by effort. The least effort has few steps, and is asked for too often to start a process."""
 
     def __init__(self, unknowns: Unknowns, premises: list[Formula], denied: Formula) -> None:
         self.unknowns, self.premises, self.denied = unknowns, premises, denied
@@ -163,6 +164,7 @@ class _Core(_Problem):
 
 class _Linear(_Core):
     resources = (500_000, 1_000_000, 4_000_000, 16_000_000)
+    megabytes = (0, 0, 0, 0)
 
     def factors(self, term: Monomial) -> list[str]:
         if len(term) < 2:
@@ -176,7 +178,6 @@ class _Polynomials(_Problem):
     tactic = "qfnra-nlsat"
     resources = (15_000, 200_000, 2_000_000, 12_000_000)
     megabytes = (0, 2, 3, 5)
-    """The least effort has too few steps to run away, and is asked for too often to start a process."""
 
     def comparison(self, formula: Formula) -> str:
         real = formula.polynomial

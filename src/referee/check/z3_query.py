@@ -1,9 +1,9 @@
 """Puts one problem to z3, within limits that are counted and never timed.
 
-z3's `rlimit` counts steps. But where its procedure for polynomials meets an algebraic number of high degree,
-it computes resultants in which one step costs as much as thousands. Their coefficients grow as it goes, so a
-limit on memory ends them. That limit is on a whole process, and is the same each time only in a new one: this
-file, run as a script.
+z3's `rlimit` counts steps. But in a nonlinear problem its numbers can grow until one step costs as much as
+thousands: resultants at an algebraic point do, and so does a model whose digits double in each round. A limit
+on memory ends both. That limit is on a whole process, and is the same each time only in a new one: this file,
+run as a script.
 """
 
 import json

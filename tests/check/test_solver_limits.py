@@ -1,0 +1,45 @@
+"""z3 is limited by what it counts, never by a clock."""
+
+import pytest
+import z3
+
+from referee.check import z3_query
+from referee.check.fact import own_membership
+from referee.check.solver import follows
+
+
+def shown(claim):
+    return (
+        follows([*map(own_membership, claim.variables), *claim.hypotheses], claim.conclusion, 2) is not None
+    )
+
+
+def test_no_time_limit_is_set(claim, monkeypatch):
+    settings, set = [], z3.Solver.set
+    monkeypatch.setattr(z3.Solver, "set", lambda *args, **keys: (settings.extend(keys), set(*args, **keys)))
+    z3_query.answer.cache_clear()
+    assert shown(claim("x^2 + y^2 >= 2*x*y", "x, y in real"))
+    assert {*settings} == {"rlimit", "unsat_core"}
+
+
+def test_a_hard_inequality_fits_in_the_memory(claim):
+    assert shown(claim("a^4 + b^4 + c^4 + d^4 >= 4*a*b*c*d", "a, b, c, d in (0, oo)"))
+
+
+@pytest.mark.parametrize(
+    ("states", "assume"),
+    [
+        ("a/(1 + b^2) + b/(1 + c^2) + c/(1 + a^2) >= 3/2", "a + b + c == 3"),
+        ("1/(a^3*(b + c)) + 1/(b^3*(c + a)) + 1/(c^3*(a + b)) >= 3/2", "a*b*c == 1"),
+    ],
+)
+def test_numbers_that_run_away_are_given_up(claim, states, assume):
+    """With `rlimit` alone, each of these takes many minutes."""
+    assert not shown(claim(states, "a, b, c in (0, oo)", assume=[assume]))
+
+
+def test_a_process_that_is_lost_is_no_answer(monkeypatch, tmp_path):
+    (tmp_path / "lost.py").write_text("input()")
+    monkeypatch.setattr(z3_query, "__file__", str(tmp_path / "lost.py"))
+    with pytest.raises(RuntimeError, match="z3's process ended"):
+        z3_query.answer(z3_query.Query("(assert false)", "", 0, 1000, 2))
