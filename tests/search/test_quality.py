@@ -70,6 +70,14 @@ def test_a_false_claim_is_refuted(claim, found, monkeypatch, kind):
     assert found(claim(states, *let, assume=assume)).witness is not None
 
 
+@pytest.mark.parametrize("seed", range(5))
+def test_a_simple_root_is_found_with_little_work_and_no_luck(claim, found, monkeypatch, seed):
+    """NumPy's last bits differ between processors, and to the search that is as good as another seed."""
+    monkeypatch.setattr(budget, "FIXED_SECONDS", 0.3)
+    states, let, _ = FALSE["a root of a `!=`"]
+    assert found(claim(states, *let), seed=seed).witness is not None
+
+
 @pytest.mark.parametrize("kind", TRUE)
 def test_rounding_raises_no_alarm(claim, found, kind):
     states, let, assume = TRUE[kind]

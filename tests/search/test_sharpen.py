@@ -28,7 +28,8 @@ def test_the_best_constant_and_the_point_that_forces_it(claim, states, let, gues
     assert examine(read_claim(found.statement, loose.scope.lexicon), found.point).outcome is Outcome.VIOLATED
 
 
-def test_values_that_hold_do_not_use_up_a_deadline(claim):
+def test_values_that_hold_do_not_use_up_a_deadline(claim, monkeypatch):
+    monkeypatch.setattr(time, "monotonic", time.process_time)
     loose = claim("x*y <= C*(x^2 + y^2)", "x, y in real", where=["C = 1"])
     first = next(sharpen(loose, "C", Effort(deadline=time.monotonic() + 20)))
     assert 0 <= first.bound < 0.5
