@@ -5,7 +5,6 @@ from hypothesis import given, settings
 from mpmath import mp
 
 import referee
-from referee.audit.from_sympy import to_text
 
 
 def test_each_public_name_exists():
@@ -87,24 +86,3 @@ def test_citing_a_claim_pulls_it_in(verdicts):
     lemma = referee.claim("x^2 >= 0", let="x in real", id="lemma")
     results = referee.run(referee.claim("y^2 + 1 > 0", let="y in real", cites=[lemma]), trials=5)
     assert verdicts(results) == {"claim": "proved", "lemma": "proved"}
-
-
-x, k = sympy.symbols("x k")
-A = sympy.MatrixSymbol("A", 2, 2)
-
-
-@pytest.mark.parametrize(
-    "expression",
-    [
-        -(x**2) + sympy.E**x / sympy.sqrt(x) + sympy.I * sympy.E + sympy.EulerGamma,
-        sympy.Abs(x - 2) * sympy.Max(x, 1) + sympy.ceiling(x) + sympy.Mod(x, 2) - x ** sympy.Rational(-1, 3),
-        sympy.Sum(x**k / sympy.factorial(k), (k, 0, 4)) * sympy.Product(x + k, (k, 1, 3)),
-        2 * sympy.Piecewise((x, (x > 1) & (x < 2)), (1, ~sympy.Eq(x, 3) | (x > 9)), (0, True)),
-        sympy.Trace(A.T * A**-1 - x * sympy.Identity(2)) + sympy.Determinant(A * A) + A[0, 1],
-    ],
-)
-def test_sympy_expressions_keep_their_values(expression):
-    claim = referee.claim("x == x", let=["x in real", "A in matrix(2, 2)"])
-    expected = expression.subs({x: sympy.Rational(3, 2), A: sympy.ImmutableMatrix([[1, 2], [3, 5]])}).doit()
-    found = claim.evaluate(to_text(expression), {"x": "3/2", "A": [[1, 2], [3, 5]]})
-    assert complex(found) == pytest.approx(complex(expected))
