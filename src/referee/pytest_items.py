@@ -1,9 +1,9 @@
 """The tests that the pytest plugin collects. The first to run checks all of its audit's at once."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from hashlib import sha256
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import pytest
 from filelock import FileLock
@@ -13,6 +13,9 @@ from referee.audit.loading import Audit, folder_named, load
 from referee.audit.result import Result, Results
 from referee.language import ClaimError
 from referee.report.junit import account, complaint
+
+if TYPE_CHECKING:
+    from referee.prove import Script
 
 _AUDITS = pytest.StashKey[dict[Path, Audit]]()
 _RESULTS = pytest.StashKey[dict[Path, Results | ClaimError]]()
@@ -30,6 +33,12 @@ class _AuditFile(pytest.File):
         if self.source not in audits:
             audits[self.source] = load(self.source)
         return audits[self.source]
+
+    @property
+    def scripts(self) -> Mapping[str, "Script"]:
+        """Those that were read with the claims, whatever has been edited since."""
+        folder = next((claim.written.folder for claim in self.audit.values()), None)
+        return (folder or folder_named(self.source)).scripts
 
     def collect(self) -> list[pytest.Item]:
         try:
@@ -50,7 +59,7 @@ class ClaimFile(_AuditFile):
 
 class ProofFile(_AuditFile):
     def tests(self) -> Iterator[pytest.Item]:
-        for id, script in folder_named(self.source).scripts.items():
+        for id, script in self.scripts.items():
             if script.run.__module__.endswith(f".proofs.{self.path.stem}"):
                 if id not in self.audit:
                     raise ClaimError(f"{self.path.name} proves `{id}`, and there is no such claim")
@@ -113,7 +122,7 @@ class ProofTest(ClaimTest):
     def fault(self, result: Result) -> str:
         if result.proof and result.proof.scripted:
             return ""
-        script = folder_named(self.file.source).scripts[self.name]
+        script = self.file.scripts[self.name]
         broke = [warning for warning in result.warnings if warning.startswith(Stage.SCRIPT)]
         if script.refutes is not None and result.refutation and not broke:
             pytest.skip("the claim was refuted before its script was needed")

@@ -12,7 +12,7 @@ from referee.audit.claim import Written
 from referee.audit.options import Options
 from referee.audit.result import Agreement, Point, Table
 from referee.audit.tasks import Proven, Seen
-from referee.audit.worker import Failed, OutOfTime, Pool, Task, shared_pool
+from referee.audit.worker import Failed, NotStarted, OutOfTime, Pool, Task, shared_pool
 from referee.check import Outcome
 from referee.search.findings import Effort
 
@@ -61,6 +61,8 @@ class Case:
     growth: list[Table] = field(default_factory=list)
     errors: dict[Stage, str] = field(default_factory=dict)
     warnings: list[str] = field(default_factory=list)
+    stopped: list[Stage] = field(default_factory=list)
+    """The work that was taken to have hung, and that might have decided the claim."""
     seconds: float = 0.0
     done: set[Stage] = field(default_factory=set)
 
@@ -205,12 +207,14 @@ class _Work:
         with self.pool.worker() as process:
             try:
                 yield from process.run(task, None if seconds is None else seconds + grace, patience)
-            except OutOfTime:
+            except OutOfTime as spent:
                 if seconds is None or stage in (Stage.GIVEN, Stage.NUMERICS, Stage.SCRIPT):
-                    case.warnings.append(f"{stage} was stopped after {process.seconds:.3g} s")
+                    case.warnings.append(f"{stage} was stopped after {spent}")
+                if seconds is None and stage is not Stage.GROWTH:
+                    case.stopped.append(stage)
             except Failed as error:
                 # A claim can do without these.
-                if stage in (Stage.SCRIPT, Stage.PROVER, Stage.GROWTH):
+                if stage in (Stage.SCRIPT, Stage.PROVER, Stage.GROWTH) and not isinstance(error, NotStarted):
                     case.warnings.append(f"{stage} failed: {error}")
                 else:
                     case.errors[stage] = f"{stage} failed: {error}"

@@ -8,10 +8,11 @@ from pathlib import Path
 from typing import Any
 
 from referee.audit.claim import Catalogue, Claim, Written
-from referee.audit.folder import Folder, built_in, folder_at
+from referee.audit.folder import BUILT_IN, Folder, built_in, folder_at
 from referee.audit.result import Results, Unchecked
 from referee.language import ClaimError, did_you_mean, within
 from referee.language.claim_file import read_claim_file, read_entries
+from referee.vocabulary import standard
 
 
 @dataclass(frozen=True, eq=False)
@@ -91,35 +92,36 @@ def claim(
     """
     cited = list(cites)
     table = {"id": id, "let": let, "where": where, "try": at, "cites": [other.id for other in cited]}
-    table |= {"states": _text(states), "assume": _text(assume), "steps": _text(steps, lead="== ")}
+    folder, said = (
+        folder_named(audit) if audit else None,
+        {"states": states, "assume": assume, "steps": steps},
+    )
+    if not _is_text([*said.values()]):
+        from referee.audit.from_sympy import in_text
+
+        said = in_text(table, folder.vocabulary if folder else standard(), **said)
     written: dict[str, Written] = {}
     for other in cited:
         for item in other.catalogue.written.values():
             _enter(written, item)
-    entries, folder = read_entries(table), folder_named(audit) if audit else None
+    entries = read_entries(table | said)
     for entry in entries:
         _enter(written, Written(entry, folder))
     return _read(written, [entry.id for entry in entries])[id]
 
 
 def papers() -> list[str]:
-    return sorted({path.parent.name for path in built_in().root.glob("properties/*/*.toml")})
+    return sorted({path.parent.name for path in BUILT_IN.glob("properties/*/*.toml")})
 
 
 def folder_named(path: str | Path) -> Folder:
     if not Path(path).is_dir():
         raise ClaimError(f"{path} is not a folder")
-    return folder_at(Path(path).resolve())
+    return folder_at(Path(path))
 
 
-def _text(value: Any, lead: str = "") -> Any:
-    if isinstance(value, list | tuple):
-        return [_text(item, lead) for item in value]
-    if isinstance(value, str | dict):
-        return value
-    from referee.audit.from_sympy import to_text
-
-    return to_text(value, lead)
+def _is_text(value: Any) -> bool:
+    return all(map(_is_text, value)) if isinstance(value, list | tuple) else isinstance(value, str | dict)
 
 
 @dataclass(frozen=True)
@@ -132,7 +134,7 @@ class _File:
 def _files(source: str | Path) -> list[_File]:
     path = Path(source)
     if source in papers():
-        return _under(built_in().root / "properties" / path, built_in().root, built_in())
+        return _under(BUILT_IN / "properties" / path, BUILT_IN, built_in())
     if path.is_dir():
         if files := _under(path / "properties", Path(), folder_named(path)):
             return files

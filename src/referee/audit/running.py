@@ -37,6 +37,9 @@ def run(*claims: Claim | Audit, progress: Progress | None = None, **options: Any
     """
     audits = [each if isinstance(each, Audit) else Audit({each.id: each}) for each in claims]
     docket = _Docket(Options(**options), progress or (lambda done, total: None))
+    for folder in {claim.written.folder for audit in audits for claim in audit.values()}:
+        if folder:
+            folder.require_unedited()
     docket.add(claim for audit in audits for claim in audit.values())
     results = partial(docket.results, unchecked=tuple(row for audit in audits for row in audit.unchecked))
     try:
@@ -52,8 +55,8 @@ def _workers(options: Options) -> Iterator[Submit]:
     if options.cluster:
         from referee.audit.cluster import connected
 
-        with connected(options.cluster) as remote:
-            yield lambda case: remote.submit(pursue, case)
+        with connected(options.cluster) as submit:
+            yield submit
     else:
         with local_threads(options.workers) as (threads, pool):
             yield lambda case: threads.submit(pursue, case, pool)
@@ -182,6 +185,7 @@ class _Docket:
                 case = self.finished[other.written.entry.id]
                 case.seen = merged(case.seen, other.seen, case.seen.trials + other.seen.trials)
                 case.seconds += other.seconds
+                case.stopped += other.stopped
                 case.warnings += (f"seed {other.options.seed}: {text}" for text in other.errors.values())
 
     def results(self, **rest: Any) -> Results:

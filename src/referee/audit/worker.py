@@ -2,6 +2,9 @@
 
 A task is a generator function. It yields once when it has started up, which starts its clock, and then
 whatever it has found so far, so a kill loses only the last of its work.
+
+A task with no time limit is guarded against hanging. The guard counts the time that the worker computes or
+sleeps, and not the time that it waits for a processor, so a busy machine does not set it off.
 """
 
 import atexit
@@ -18,15 +21,19 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from functools import cache
 from importlib import import_module
+from math import inf
 from pathlib import Path
 from queue import Empty, SimpleQueue
-from typing import Any
+from typing import IO, Any
+
+from referee.audit.release import RELEASE, require_release
 
 MEMORY_BYTES = 2**30
 SILENCE_SECONDS = 60.0
-"""With no time limit of its own, a task that reports nothing for this long has hung."""
+"""A task that computes, or sleeps, for this long without a report has hung."""
 
 _START_SECONDS = 300.0
+_TICK_SECONDS = 0.1
 _ONE_THREAD = ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS")
 _KEEP_FREED_MEMORY = {"MALLOC_MMAP_THRESHOLD_": str(32 << 20), "MALLOC_TRIM_THRESHOLD_": str(64 << 20)}
 """Otherwise glibc maps fresh pages for each z3 context, which then takes 7 ms to make instead of 1."""
@@ -38,8 +45,12 @@ class Failed(Exception):
     """The task raised an error, or its process died."""
 
 
+class NotStarted(Failed):
+    """The worker could not take the task on, as when its code is not the job's."""
+
+
 class OutOfTime(Exception):
-    pass
+    """Its text says after what."""
 
 
 class Worker:
@@ -66,28 +77,48 @@ class Worker:
     def run(self, task: Task, limit: float | None = None, patience: float = 1) -> Iterator[Any]:
         """What the task yields. Raises `Failed`, or `OutOfTime` after `limit` seconds or a long silence."""
         assert self._process.stdin
-        silence, self.seconds, started = patience * SILENCE_SECONDS, 0.0, None
+        silence = patience * SILENCE_SECONDS if limit is None else limit + 10
         with suppress(OSError):
-            pickle.dump((pickle.dumps(task), limit or silence), self._process.stdin)
+            pickle.dump((RELEASE, pickle.dumps(task), silence), self._process.stdin)
             self._process.stdin.flush()
-        kind, value, wait = "", 0, _START_SECONDS
+        kind, value, started = "", 0, None
         try:
             while kind != "done":
-                kind, value = self._messages.get(timeout=min(wait, threading.TIMEOUT_MAX))
-                if kind in ("failed", "died"):
-                    raise Failed(value)
+                if started is None:
+                    kind, value = self._next(_START_SECONDS, inf)
+                else:
+                    kind, value = self._next(silence, inf if limit is None else started + limit)
+                if kind == "late":
+                    raise OutOfTime(f"{limit or silence:.3g} s" if started else "a start-up that hung")
+                if kind == "failed":
+                    raise Failed(value) if started else NotStarted(value)
                 if started is None:
                     started = time.monotonic()
                 elif kind == "found":
                     yield value
-                wait = silence if limit is None else max(0.0, started + limit - time.monotonic())
-        except Empty:
-            raise OutOfTime from None
         finally:
             self.seconds = time.monotonic() - started if started else 0.0
             # The next claim must inherit neither a library in disorder nor a full memory.
             if kind != "done" or value > MEMORY_BYTES / 2:
                 self.kill()
+
+    def _next(self, silence: float, deadline: float) -> tuple[str, Any]:
+        """The next message, unless the worker first sleeps and computes for `silence` seconds in all."""
+        slept, computed, before = 0.0, 0.0, inf
+        while slept + computed < silence:
+            with suppress(Empty):
+                return self._messages.get(timeout=min(_TICK_SECONDS, max(0.0, deadline - time.monotonic())))
+            if time.monotonic() >= deadline:
+                break
+            try:
+                seconds, is_asleep = _activity(self._process.pid)
+            except OSError:
+                # Where the system does not tell, a tenth of the wall time leaves room for any usual load.
+                slept += _TICK_SECONDS / 10
+            else:
+                before = min(before, seconds)
+                slept, computed = slept + _TICK_SECONDS * is_asleep, seconds - before
+        return "late", None
 
     def kill(self) -> None:
         assert self._process.stdin
@@ -102,12 +133,26 @@ class Worker:
             while True:
                 self._messages.put(pickle.load(pipe))
         status = self._process.wait()
+        if sys.platform != "win32" and status == -signal.SIGPROF:
+            self._messages.put(("late", None))
+            return
         cause = (
             f"by signal {-status}: it was killed, or ran out of memory"
             if status < 0
             else f"with status {status}"
         )
-        self._messages.put(("died", f"its worker ended {cause}"))
+        self._messages.put(("failed", f"its worker ended {cause}"))
+
+
+def _activity(pid: int) -> tuple[float, bool]:
+    """The processor time of a process and its descendants, and whether they all sleep: see proc(5)."""
+    state, *fields = Path(f"/proc/{pid}/stat").read_bytes().rpartition(b")")[2].split()
+    seconds, is_asleep = sum(map(int, fields[10:14])) / os.sysconf("SC_CLK_TCK"), state in (b"S", b"Z")
+    with suppress(OSError):
+        for child in Path(f"/proc/{pid}/task/{pid}/children").read_text().split():
+            more, too = _activity(int(child))
+            seconds, is_asleep = seconds + more, is_asleep and too
+    return seconds, is_asleep
 
 
 class Pool:
@@ -165,31 +210,54 @@ serve()"""
 
 def serve() -> None:
     """Run tasks until the parent closes the pipe."""
-    requests, replies = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
+    pipe, replies = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
     # What an audit's code or a library prints must reach neither the pipe nor the JSON.
-    nowhere = os.open(os.devnull, os.O_RDWR)
-    os.dup2(nowhere, 0)
+    os.dup2(os.open(os.devnull, os.O_RDWR), 0)
     os.dup2(2, 1)
     if sys.platform == "linux":
         import resource
 
         with suppress(ValueError):  # A lower limit is already set.
             resource.setrlimit(resource.RLIMIT_DATA, (MEMORY_BYTES, MEMORY_BYTES))
+    requests: SimpleQueue[tuple[str, bytes, float]] = SimpleQueue()
+    threading.Thread(target=_receive, args=(pipe, requests), daemon=True).start()
+    _end_after(_START_SECONDS)
     import_module("referee.audit.tasks").warm_up()
     # Proofs make many small trees and few cycles, so the collector's usual pace only costs time.
     gc.freeze()
     gc.set_threshold(20_000, 20, 20)
-    with suppress(EOFError, BrokenPipeError):
+    with suppress(BrokenPipeError):
         while True:
-            task, limit = pickle.load(requests)
-            for message in _messages(task):
+            _end_after(0)
+            release, task, silence = requests.get()
+            _end_after(_START_SECONDS)
+            for message in _messages(release, task):
+                sys.stdout.flush()
                 replies.write(pickle.dumps(message))
                 replies.flush()
-                # This ends a hung worker whose parent was itself killed.
-                faulthandler.dump_traceback_later(min(limit + 10, 1e8), exit=True, file=nowhere)
-            faulthandler.cancel_dump_traceback_later()
-            sys.stdout.flush()
+                _end_after(silence)
     os._exit(0)
+
+
+def _receive(pipe: IO[bytes], requests: SimpleQueue[tuple[str, bytes, float]]) -> None:
+    """The pipe closes when the parent ends, even by a kill, and then the worker ends in mid-task."""
+    try:
+        while True:
+            requests.put(pickle.load(pipe))
+    finally:
+        os._exit(0)
+
+
+def _end_after(seconds: float) -> None:
+    """Have the system end this process after so much more processor time, even inside FLINT; 0 for never."""
+    if sys.platform != "win32":
+        signal.signal(signal.SIGPROF, signal.SIG_DFL)
+        signal.setitimer(signal.ITIMER_PROF, min(seconds, 1e8))
+    elif seconds:
+        # Windows has no such timer. The parent acts first, so this only ends a worker that has lost it.
+        faulthandler.dump_traceback_later(min(20 * seconds, 1e6), exit=True)
+    else:
+        faulthandler.cancel_dump_traceback_later()
 
 
 def _peak_bytes() -> int:
@@ -199,10 +267,11 @@ def _peak_bytes() -> int:
     return 1024 * int(Path("/proc/self/status").read_bytes().partition(b"VmHWM:")[2].split()[0])
 
 
-def _messages(task: bytes) -> Iterator[tuple[str, Any]]:
+def _messages(release: str, task: bytes) -> Iterator[tuple[str, Any]]:
     from referee.audit.folder import described
 
     try:
+        require_release(release)
         for found in pickle.loads(task)():
             yield "found", found
         yield "done", _peak_bytes()

@@ -12,14 +12,14 @@ from functools import partial
 from referee.audit.options import Options
 from referee.audit.result import Result, Results
 from referee.audit.running import local_threads
-from referee.audit.worker import Failed, OutOfTime, Pool
+from referee.audit.worker import SILENCE_SECONDS, Failed, OutOfTime, Pool
 from referee.language import read_claim
 from referee.report.nearby import Sweep, sweep_for
 from referee.report.snippets import Snippet, snippet_for
 from referee.vocabulary import standard
 
 SECONDS = 20
-"""For each refutation."""
+"""Of processor time, for a snippet and again for a plot."""
 
 
 @dataclass(frozen=True)
@@ -39,8 +39,9 @@ def _in_a_worker(pool: Pool, with_plots: bool, result: Result) -> Exhibit:
     if result.own_words:
         return Exhibit(Snippet(remark="The claim uses its audit's own words, which a report does not load."))
     exhibit = Exhibit()
+    task = partial(_computing, replace(result, proof=None), with_plots)
     with pool.worker() as worker, suppress(Failed, OutOfTime):
-        for part in worker.run(partial(_computing, replace(result, proof=None), with_plots), SECONDS):
+        for part in worker.run(task, patience=SECONDS / SILENCE_SECONDS):
             exhibit = replace(exhibit, **part)
     return exhibit
 
