@@ -37,6 +37,8 @@ def verdict_of(case: Case) -> tuple[Verdict, str]:
         return Verdict.PROVED, ""
     if case.errors:
         return Verdict.ERROR, next(iter(case.errors.values()))
+    if case.stopped:
+        return Verdict.UNDECIDED, f"{case.stopped[0]} did not finish; `--budget` sets a limit of your own"
     if seen.suspect:
         return Verdict.UNDECIDED, _because("a likely violation could not be certified", seen.reason)
     if seen.trials and seen.example is not None:
