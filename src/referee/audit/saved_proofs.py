@@ -3,7 +3,6 @@
 A saved proof is checked like any other, and is passed over once its claim or its script's file changes.
 """
 
-import inspect
 import json
 from collections.abc import Mapping
 from functools import lru_cache
@@ -35,7 +34,7 @@ def with_proofs(folder: Folder, proofs: Mapping[Claim, object]) -> bytes:
 
 
 def _fingerprint(folder: Folder, claim: Claim) -> str:
-    source = Path(inspect.getfile(folder.scripts[claim.id].run)).read_text(encoding="utf-8")
+    source = folder.source_of(folder.scripts[claim.id].run)
     return sha256(f"{claim.statement}{source}".encode()).hexdigest()[:12]
 
 
