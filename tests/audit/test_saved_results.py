@@ -7,7 +7,9 @@ import pytest
 
 import referee
 from referee import Results
+from referee.audit.result import FORMAT
 from referee.audit.update import update
+from referee.report.junit import account
 
 CLAIMS = """\
 # Opening words.
@@ -61,8 +63,10 @@ def test_json_reads_back_and_meets_its_schema(saved):
     jsonschema.validate(saved, Results.schema())
 
 
-def test_the_saved_sample_of_each_format_still_opens():
-    [sample] = Path(__file__).parent.glob("results-format-*.json")
+@pytest.mark.parametrize("name", ["results-format-1.json", f"results-of-format-{FORMAT}.json"])
+def test_the_saved_sample_of_each_format_still_opens(name):
+    sample = Path(__file__).with_name(name)
+    assert referee.verify(sample)
     jsonschema.validate(json.loads(sample.read_text()), Results.schema())
     results = Results.read(sample)
     assert str(results["false"].refutation) == "x = 1/2: 1/4 < 1/2"
@@ -192,3 +196,37 @@ def test_update_leaves_a_claim_that_was_edited_meanwhile(tmp_path):
     done = update(audit, results)
     assert (done.changed, done.results.passed) == ([], False)
     assert "edited during the run" in done.kept["false"]
+
+
+@pytest.mark.parametrize(
+    ("let", "states", "witness", "meant"),
+    [
+        ("n in 0...10", "n >= 1", {"n": "0"}, "n in 0..0.10"),
+        ("j in 1..", "(2j)^2 > 0", {"j": "1"}, "j in 1.."),
+        ("n in 1..", "max(x*(1 - x), (x, 0, 1)) > 0", {"n": "1"}, "n in 1.."),
+    ],
+)
+def test_format_1_keeps_the_meaning_of_text_that_is_now_refused_or_read_otherwise(
+    let, states, witness, meant
+):
+    statement = {"let": [let], "states": states}
+    claim = {"id": "old", "verdict": "refuted", "statement": statement, "witness": witness}
+    results = Results.from_json({"format": 1, "claims": [claim]})
+    assert results["old"].statement.let == (meant,)
+    assert referee.verify(results)
+
+
+def test_a_result_lists_the_lemmas_behind_the_claims_that_it_cites():
+    first = referee.claim("exp(x) >= 1 + x", let="x in real", id="first")
+    proof = {"root": {"by": [{"source": "claim", "name": "first", "values": {"x": "x"}}]}}
+    data = referee.run(first).to_json()
+    [cited] = data["claims"]
+    argument = {"data": proof, "cites": ["first"]}
+    data["claims"] = [cited, cited | {"id": "second", "proof": argument, "trusts": []}]
+    assert (
+        "does not list the lemmas"
+        in referee.verify(Results.from_json(data | {"referee": ""})).problems["second"]
+    )
+    results = Results.from_json(data | {"format": 1})
+    assert results["second"].trusts == results["first"].proof.lemmas != ()
+    assert results["first"].proof.lemmas[0] in account(results["second"], results)

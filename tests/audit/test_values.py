@@ -28,6 +28,10 @@ THIN = [
     ("sqrt(-n^2) >= n^2", "n in integer", "", "-n^2 >= 0"),
     ("abs(z) >= 1", "z in complex", "z >= 1", "im(z) == 0"),
     ("sum(1, (k, 1, x)) == x", "x in (0, oo)", "", "floor(x) == x"),
+    ("eig_min(A) > 0", SQUARE, "norm(A - eye(m)) < 1", "A == A.H"),
+    ("(eig_max(A) if tr(A) > 0 else 0) <= norm(A)", SQUARE, "", "A == A.H"),
+    ("z <= 1", "z in complex", "abs(z - 1/2) <= 0.001", "im(z) == 0"),
+    ("tr(sum(eye(x), (k, 1, 0))) == 0", "x in [1, 2]", "", "floor(x) == x"),
     ("rows(inv(0*A)) == m", SQUARE, "", "det(0*A) != 0"),
 ]
 
@@ -54,6 +58,11 @@ def test_thinness_is_seen_whatever_the_options(options):
         ("x == x", "x in real", "1/exp(x) < 1", ""),
         ("x*y <= 1", "x in [0, 1]; y in [0, 1/x]", "", "x != 0"),
         ("x/x == 1", "x in real", "", "x != 0"),
+        ("x != 0", "x in real", "1/x + sum(2^-k, k in 1..) < 5", "x != 0"),
+        ("eta > 0", "A in pd(m); eta in (0, 2/eig_max(A))", "", ""),
+        ("exp(v[1])/sum(exp(v[j]), j in 1..n) >= 0", "v in vector(n)", "", ""),
+        ("x/log(2) == x/log(2)", "x in real", "", ""),
+        ("tr(sqrtm(A)) >= 0", "A in symmetric(5)", "", "is_psd(A)"),
         ("sqrt(x - 1000) >= 0", "x in real", "", "x - 1000 >= 0"),
         ("sqrt(1 - x^2) <= 1", "x in [-1, 1]", "", ""),
         ("sqrtm(A)^2 == A", "A in symmetric(m)", "", "is_psd(A)"),
@@ -75,6 +84,18 @@ def test_a_survivor_shows_where_a_hypothesis_has_no_value():
     assert referee.verify(results)
 
 
+@pytest.mark.parametrize(
+    ("states", "let", "words"),
+    [
+        ("limit(cos(n*x), (n, oo)) == 1", "x in real", "undecided"),
+        ("limit(n*x, (n, oo)) == 0", "x in real", "refuted"),
+        ("sum(x^k, k in 0..) == 1/(1 - x)", "x in (-oo, 1)", "survived only where it has a value"),
+    ],
+)
+def test_points_that_floats_cannot_evaluate_are_not_passed_over(states, let, words):
+    assert verdict_words(run(states, let)["claim"]) == words
+
+
 def test_a_condition_shows_wherever_the_verdict_does(tmp_path):
     results = run("x > 0", "x in real", "1/x > 0 or x == 0")
     assert next(audit_rows(results)).text.startswith("claim: proved only where x != 0")
@@ -90,7 +111,11 @@ def test_a_condition_shows_wherever_the_verdict_does(tmp_path):
         ("diff(diff(x*y + floor(y + (1/2 if x == 0 else 0)), (y, 0)), (x, 0)) == 1", "undecided"),
         ("diff(diff(x*y + floor(y + (1/2 if x == 0 else 0)), (y, 0)), (x, 0)) == 2", "undecided"),
         ("diff(diff(x*y + floor(y + 1/2 + x), (y, 0)), (x, 0)) == 1", "proved"),
+        ("diff(diff((-1 + 1j*y)^x, (y, 0)), (x, 2)) == 0", "undecided"),
+        ("diff(tridiag(t, 1/floor(t), 0, 1)[1, 1], (t, 1)) == 2", "undecided"),
+        ("sum(rate_at([1/(k - 100000)], k), k in 1..) == 0", "undecided"),
+        ("integral(1/0, (t, 1, 1)) == 1", "undecided"),
     ],
 )
-def test_an_inner_derivative_must_exist_nearby(states, verdict):
+def test_calculus_needs_each_part_to_have_a_value_nearby(states, verdict):
     assert run(states)["claim"].verdict == verdict

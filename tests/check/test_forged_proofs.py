@@ -5,7 +5,7 @@ import pytest
 from referee.check import Proof, Rejected, check_proof
 from referee.check.proof import Step, Use
 from referee.language import Statement, read_claim
-from referee.language.tree import NONNEGATIVE, REAL, STATEMENT
+from referee.language.tree import INTEGER, NONNEGATIVE, REAL, STATEMENT
 from referee.vocabulary import ALWAYS, CORE, Vocabulary, facts
 
 
@@ -159,10 +159,44 @@ def test_no_coercion_makes_infinity_a_real_number(value):
         check_proof(in_words(words, "0 == 1"), Proof(root=root), {})
 
 
-def test_a_step_cannot_remove_the_condition_that_it_rests_on(claim):
-    with pytest.raises(Rejected, match="only a lemma"):
-        check_proof(
-            claim("x/x == 1", "x in real"),
-            Proof(root=Step(by=(Use("step", "value"),)), easing=(Use("step", "value"),)),
-            {},
-        )
+@pytest.mark.parametrize(
+    ("step", "message"),
+    [
+        (Step(name="1", states="x != 0", by=(Use("step", "value"),)), "there is no step value"),
+        (Step(name="1", states="k >= 0", let=("k in 0..",)), "only indices"),
+    ],
+)
+def test_a_condition_cannot_be_eased_by_assuming_it(claim, step, message):
+    proof = Proof(root=Step(by=(Use("step", "value"),)), easing=(step,))
+    with pytest.raises(Rejected, match=message):
+        check_proof(claim("x/x == 1", "x in real"), proof, {})
+
+
+def test_a_slice_of_a_row_is_no_column_at_size_one():
+    words = Vocabulary(CORE)
+    words.define("height(v: vector, k: size)", "rows(v.T[1:k])")
+    root = through("height(v, 2) == 1", let=("n in 1..", "v in vector(n)"), at={"n": "1", "v": "5"})
+    with pytest.raises(Rejected, match="row or of a column"):
+        check_proof(in_words(words, "0 == 1"), Proof(root=root), {})
+
+
+def test_a_declared_fact_does_not_steer_another_definition():
+    """Inside a proof `one(0)` is 1/2, so the power is no whole one."""
+    words = Vocabulary(CORE)
+    words.define("one(x: real)", "(x/x + 1)/2", result=INTEGER)
+    words.define("power(A: square, p: real)", "A^p")
+    root = through(
+        "im(power(A, one(0))[1, 1]) == 0",
+        let=("m in 1..", "A in matrix(m, m)"),
+        at={"m": "1", "A": "-4"},
+        then=[Use("computation", "im((-4)^0.5) == 2")],
+    )
+    assert_rejected(in_words(words, "0 == 1"), root)
+
+
+def test_an_argument_that_a_definition_ignores_still_needs_a_value_under_a_limit():
+    words = Vocabulary(CORE)
+    words.define("dim(A: matrix)", "rows(A)")
+    root = Step(by=(Use("continuity", "limit(1, (t, 0))"),))
+    with pytest.raises(Rejected, match="does not follow"):
+        check_proof(in_words(words, "limit(dim([1/x]), (t, 0)) == 1", "x in real"), Proof(root=root), {})

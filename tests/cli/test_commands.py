@@ -137,3 +137,9 @@ def test_a_long_audit_leads_with_false_results_and_counts_the_rest(referee, tmp_
 def test_an_instance_never_reads_as_a_theorem(referee, tmp_path):
     file = claims(tmp_path, 'states = "x^2 >= 0"\nscope = "instance"\nsource = "Theorem 1"')
     assert "c0: survived, for one instance only" in referee("audit", file, "--no-proof", "--trials", "5")[1]
+
+
+def test_sharpen_gives_no_constant_for_a_thin_domain(referee):
+    status, output, errors = referee("sharpen", "norm(A) <= C*eig_max(A)", "--let", "A in nonnegative(m, m)")
+    assert (status, output) == (2, "")
+    assert "`A == A.H`" in errors

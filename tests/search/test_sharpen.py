@@ -66,3 +66,13 @@ def test_the_command(capsys, tmp_path):
     file.write_text('[[claim]]\nid = "b"\nlet = ["n in 1..20"]\nwhere = ["k = 1"]\nstates = "n^2 <= k*2^n"')
     found = json.loads(output(str(file), "--only", "b", "--constant", "k", "--json"))
     assert (found["needs"], found["witness"], found["settled"]) == ("more", {"n": "3"}, True)
+
+
+@pytest.mark.parametrize(
+    ("states", "is_monotone"),
+    [("x <= C*(1 + x)", True), ("x <= C^2*(1 + x)", False), ("x <= (1 + x)/C", False)],
+)
+def test_worse_values_are_said_to_fail_only_where_that_is_shown(claim, states, is_monotone):
+    """`C = -1` mends the second and breaks the third, on the other side of their bounds."""
+    found = next(sharpen(claim(states, "x in [0, 1]", where=["C = 1"]), "C", Effort(trials=300)))
+    assert found.is_monotone == is_monotone

@@ -61,7 +61,7 @@ class Case:
     thin: str | None = None
     """Why it has a value only on a thin part of its domain. Empty if it was found to have one on more."""
     undefined: Point | None = None
-    """A point at which a hypothesis has no value, and the others hold."""
+    """A point that the survey found, at which the statement or a hypothesis has no value."""
     agreements: list[Agreement] = field(default_factory=list)
     growth: list[Table] = field(default_factory=list)
     errors: dict[Stage, str] = field(default_factory=dict)
@@ -171,8 +171,10 @@ class _Work:
         for found in self._run(Stage.SURVEY, task, self.share(0.25), patience=1):
             if isinstance(found, str):
                 case.thin = found
+            elif found.outcome == Outcome.VIOLATED.value:
+                case.seen = replace(case.seen, refutation=case.seen.refutation or found)
             else:
-                case.undefined = found
+                case.undefined = case.undefined or found
 
     def find_example(self) -> None:
         """A proved claim needs one point that meets its hypotheses. This search decides nothing else."""

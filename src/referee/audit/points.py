@@ -6,6 +6,8 @@ from contextlib import suppress
 from fractions import Fraction
 from typing import Any
 
+import mpmath
+
 from referee.arithmetic import NoValue, Rigorous, Undecided
 from referee.arithmetic.scalars import Exact
 from referee.audit.links import hypothesis_links, statement_links
@@ -75,6 +77,8 @@ def _plain(value: Any) -> Any:
         return [*map(_plain, value)]
     if isinstance(value, complex):
         return f"{_plain(value.real)} + ({_plain(value.imag)})*1j"
+    if hasattr(value, "_mpf_") and mpmath.isfinite(value):  # mpmath's or SymPy's, which print fewer digits.
+        return Fraction(*map(int, mpmath.libmp.to_rational(value._mpf_)))
     with suppress(ValueError, OverflowError):
         return Fraction(value) if isinstance(value, float) else value
     return value

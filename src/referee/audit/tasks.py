@@ -17,10 +17,11 @@ from referee.check.growth import growth
 from referee.check.valued import may_be_infinite
 from referee.language import ClaimError, Witness
 from referee.search import Effort, Findings, Sighting, search
-from referee.search.generic import thin_part, undefined_hypotheses
+from referee.search.survey import Survey
 from referee.vocabulary import ALWAYS, standard
 
 _DISPLAY_BITS = (128,)
+_NOTEWORTHY = (Outcome.VIOLATED.value, Outcome.NO_VALUE.value)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -108,18 +109,14 @@ def _examined(claim: Claim, findings: Findings, before: Findings, seen: Seen) ->
 
 
 def surveying(written: Written, seed: int) -> Iterator[str | Point | None]:
-    """Why the claim has a value only on a thin set, or "". Then any point where a hypothesis has none."""
+    """Why the claim has a value only on a thin set, or "". Then points that break it, or have no value."""
     claim = written.read()
     yield None
-    if not (gap := thin_part(claim, seed)):
-        yield ""
-        yield from filter(None, (without_value(claim, point) for point in undefined_hypotheses(claim, seed)))
-        return
-    missing = gap.missing and f". The missing hypothesis is `{claim.show(gap.missing)}`"
-    yield (
-        f"`{claim.show(gap.part)}` has a value at most on a thin part of the domain: at ordinary points, "
-        f"{gap.reason}{missing or ''}. Narrow the domain in `let`, or add to `assume`"
-    )
+    survey = Survey(claim, seed)
+    yield gap.explained(claim) if (gap := survey.thin_part()) else ""
+    for point in () if gap else survey.sighted():
+        if (found := without_value(claim, point) or describe(claim, point)).outcome in _NOTEWORTHY:
+            yield found
 
 
 def _unexamined(sighting: Sighting) -> Point:

@@ -58,10 +58,9 @@ def check_proof(claim: Claim, proof: Proof, claims: Mapping[str, Claim]) -> Acce
         end, origins = _established(goal, proof.root)
         hypotheses = statement = TRUE
         if proof.refutes is None:
-            if any(use.source != "lemma" for use in proof.easing):
-                raise Rejected("only a lemma can ease the condition, as a step may rest on it")
-            shows = condition.by_lemmas(goal.context, proof.easing)
-            origins = origins.union(*(goal.context.fact(use).rests_on for use in proof.easing))
+            eased = [_eased(goal.context, step) for step in proof.easing]
+            origins = origins.union(*(fact.rests_on for fact in eased))
+            shows = condition.given([fact.formula for fact in eased])
             hypotheses = condition.of_hypotheses(claim, goal.context, shows)
         if proof.refutes is None and not may_be_infinite(claim.conclusion):
             valued = (
@@ -197,6 +196,16 @@ def _established(goal: Goal, step: Step) -> tuple[Context, frozenset[Origin]]:
     if step.rule not in RULES:
         raise Rejected(f"there is no rule {step.rule}")
     return context, RULES[step.rule](replace(goal, context=context), step) | context.beneath
+
+
+def _eased(context: Context, step: Step) -> Fact:
+    """A step that uses nothing of the claim but its names, so that it cannot assume the condition."""
+    with rejecting(f"step ({step.name})"):
+        goal = goal_of(replace(context, facts={}), step)
+        if step.choose or any(variable.domain.name != "integer" for variable in goal.variables):
+            raise Rejected("it may declare only indices, as any integers")
+        assert goal.general
+        return Fact(goal.general.formula, rests_on=_established(goal, step)[1])
 
 
 def justified(context: Context, statement: Expr, by: tuple[Use, ...]) -> frozenset[Origin]:

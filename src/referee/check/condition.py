@@ -1,16 +1,13 @@
 """A proved claim's condition: where its domains, hypotheses and statement have a value."""
 
 from collections.abc import Callable, Sequence
-from contextlib import suppress
-from dataclasses import replace
 
 from referee.check.context import Context
 from referee.check.fact import valued_domains
-from referee.check.proof import Rejected, Use
 from referee.check.solver import follows
 from referee.check.terms import TRUE, both, conjuncts, implies, operator
 from referee.check.valued import in_plain_terms, may_be_infinite, of_finite_parts, sufficient, when_true
-from referee.language import Claim, ClaimError, Expr, Name
+from referee.language import Claim, Expr, Name
 from referee.language.tree import fresh_name
 from referee.vocabulary import CORE
 
@@ -20,28 +17,12 @@ Shows = Callable[[list[Expr], Expr], bool]
 """Whether a statement follows from some others."""
 
 
-def by_lemmas(context: Context, uses: Sequence[Use]) -> Shows:
-    """A use may speak of an index, so it is read anew at each place, or passed over."""
-
+def given(facts: Sequence[Expr]) -> Shows:
     def shows(known: list[Expr], part: Expr) -> bool:
-        inner, facts = with_indices(context, [*known, part]), []
-        for use in uses:
-            with suppress(Rejected, ClaimError):
-                facts.append(inner.instance(use))
-        return any(follows([*some, *facts], part, effort=0) is not None for some in selections(known))
+        near = [fact for fact in facts if fact.free & part.free]
+        return any(follows([*some, *near], part, effort=0) is not None for some in selections(known))
 
     return shows
-
-
-def with_indices(context: Context, statements: Sequence[Expr]) -> Context:
-    names = (
-        node
-        for each in statements
-        for node in each.walk()
-        if isinstance(node, Name) and node.name in each.free
-    )
-    indices = {name.name: name for name in names if name.name not in context.scope.variables}
-    return replace(context, scope=context.scope.with_variables(indices))
 
 
 def selections(known: list[Expr]) -> list[list[Expr]]:
@@ -53,7 +34,7 @@ def selections(known: list[Expr]) -> list[list[Expr]]:
 def of_hypotheses(claim: Claim, context: Context, shows: Shows) -> Expr:
     """A hypothesis needs a value at each point that no other hypothesis turns away, whatever their order.
 
-    Whether an integral or the like in it has one is left to `search/generic.py`.
+    Whether an integral or the like in it has one is left to `search.survey.py`.
     """
     hypotheses = conjuncts(both(*claim.hypotheses))
     not_false = [
@@ -62,12 +43,14 @@ def of_hypotheses(claim: Claim, context: Context, shows: Shows) -> Expr:
         if not may_be_infinite(hypothesis)
     ]
     needed = both(valued_domains(claim.variables, in_plain_terms), *map(of_finite_parts, hypotheses))
-    return _remaining(needed, _memberships(claim, context) + not_false, shows)
+    return _remaining(
+        needed, _memberships(claim, context) + not_false, shows, frozenset(context.scope.variables)
+    )
 
 
 def of_statement(claim: Claim, context: Context, shows: Shows) -> Expr:
     known = [*_memberships(claim, context), *map(when_true, claim.hypotheses)]
-    return _remaining(in_plain_terms(claim.conclusion), known, shows)
+    return _remaining(in_plain_terms(claim.conclusion), known, shows, frozenset(context.scope.variables))
 
 
 def _memberships(claim: Claim, context: Context) -> list[Expr]:
@@ -76,19 +59,23 @@ def _memberships(claim: Claim, context: Context) -> list[Expr]:
     return [implies(valued_domains([variable]), fact.formula) for variable, fact in facts if fact]
 
 
-def _remaining(condition: Expr, known: list[Expr], shows: Shows) -> Expr:
+def _remaining(condition: Expr, known: list[Expr], shows: Shows, variables: frozenset[str]) -> Expr:
     """The condition, less the parts that are shown to hold."""
     parts: list[Expr] = []
     for part in conjuncts(condition):
         if part.head == "implies":
             premise, conclusion = part.args
-            parts.append(implies(premise, _remaining(conclusion, [*known, *parts, premise], shows)))
+            parts.append(
+                implies(premise, _remaining(conclusion, [*known, *parts, premise], shows, variables))
+            )
         elif part.head == "all":
             (body, first, last), (written,) = part.args, part.indices
-            taken = part.free.union(*(other.free for other in (*known, *parts)))
+            taken = variables.union(*(other.free for other in (part, *known, *parts)))
             index = Name(fresh_name(written.name, taken), written.type)
             inside = [operator("<=", first, index), operator("<=", index, last)]
-            inner = _remaining(body.substitute({written.name: index}), known + parts + inside, shows)
+            inner = _remaining(
+                body.substitute({written.name: index}), known + parts + inside, shows, variables
+            )
             if inner != TRUE:
                 parts.append(CORE.binders["all"](inner, first, last, indices=(index,)))
         elif not shows(known + parts, part):

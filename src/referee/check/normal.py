@@ -30,6 +30,7 @@ from referee.check.terms import (
     hides_infinity,
     infinite_sign,
     is_analytic,
+    keeps_its_operand,
     unfolds,
 )
 from referee.check.unknowns import Normal, Unknowns
@@ -161,7 +162,8 @@ class Normaliser:
 
     def _body(self, node: Expr) -> Expr:
         renamed = dict(zip((index.name for index in node.indices), self._indices(node), strict=True))
-        return expanded(node.args[0].substitute(renamed))
+        body = node.args[0].substitute(renamed)
+        return body if keeps_its_operand(node) else expanded(body)
 
     def _alike(self, node: Expr) -> Hashable:
         if not isinstance(node, Call):

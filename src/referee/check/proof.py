@@ -77,13 +77,13 @@ class Proof:
     """`root` has the claim itself for its statement, whatever its own `states` says.
 
     `valued` are the facts, if any are known, from which the statement has a value wherever the hypotheses
-    hold. `easing` are lemmas that show parts of the claim's condition to hold. With `refutes`, the proof
+    hold. `easing` are steps that show parts of the claim's condition to hold. With `refutes`, the proof
     shows instead that this point meets the hypotheses and breaks the claim.
     """
 
     root: Step
     valued: tuple[Use, ...] | None = None
-    easing: tuple[Use, ...] = ()
+    easing: tuple[Step, ...] = ()
     refutes: Witness | None = None
 
     def lines(self) -> list[tuple[int, str, str]]:
@@ -102,7 +102,7 @@ class Proof:
         try:
             valued = None if data.get("valued") is None else tuple(map(_use, data["valued"]))
             refutes = None if data.get("refutes") is None else dict(data["refutes"])
-            easing = tuple(map(_use, data.get("easing", ())))
+            easing = tuple(map(_step, data.get("easing", ())))
             return Proof(root=_step(data["root"]), valued=valued, easing=easing, refutes=refutes)
         except (AttributeError, KeyError, RecursionError, TypeError, ValueError) as error:
             raise ClaimError(f"the proof is malformed ({error})") from error

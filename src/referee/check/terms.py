@@ -107,10 +107,9 @@ def expanded(node: Expr) -> Expr:
         return node
     # Kept on the node itself: equal trees may differ in the types of their names.
     if "expanded" not in vars(node):
-        args = tuple([expanded(arg) for arg in node.args])
+        kept = keeps_its_operand(node)
+        args = (*node.args[:kept], *[expanded(arg) for arg in node.args[kept:]])
         unchanged = all(new is old for new, old in zip(args, node.args, strict=True))
-        if is_analytic(node) and not is_function(node) and _loses_a_condition(node.args[0]):
-            raise Rejected(f"in {node}, a definition passes over an argument that may have no value")
         if unfolds(node):
             # At the expanded arguments, so that no declared fact steers how the definition is read.
             unfolded = node.unfolded if unchanged else word_of(node).unfold(*args)
@@ -122,8 +121,12 @@ def expanded(node: Expr) -> Expr:
     return result
 
 
-def _loses_a_condition(operand: Expr) -> bool:
+def keeps_its_operand(node: Expr) -> bool:
     """Calculus reads its operand as written, so writing a definition out there must not give it a value."""
+    return is_analytic(node) and not is_function(node) and _loses_a_condition(node.args[0])
+
+
+def _loses_a_condition(operand: Expr) -> bool:
     calls = (
         node for node in operand.walk() if isinstance(node, Call) and unfolds(node) and node.head != "implies"
     )

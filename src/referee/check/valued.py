@@ -8,7 +8,7 @@ from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 
-from referee.arithmetic import NoValue, Rigorous, Truth, Undecided
+from referee.arithmetic import NoValue, Rigorous, Truth, Undecided, Value
 from referee.check.terms import (
     FALSE,
     HAS_VALUE,
@@ -69,17 +69,21 @@ def _real_where(node: Expr) -> Expr | None:
 
 
 def _plainly(condition: Expr) -> Expr:
-    """Without alternatives that are false of constants, as in `floor(0.5) == 0.5 or is_psd(A)`."""
-    if condition.head != "or":
-        return both(*map(_plainly, condition.args)) if condition.head == "and" else condition
-    kept = [part for part in condition.args if part.free or not _is_false(part)]
+    """Without what constants decide, as in `log(2) != 0` and `floor(0.5) == 0.5 or is_psd(A)`."""
+    if condition.head == "and":
+        return both(*map(_plainly, condition.args))
+    options = {part: _computed(part) for part in (condition.args if condition.head == "or" else [condition])}
+    if Truth.TRUE in options.values():
+        return TRUE
+    kept = [part for part, truth in options.items() if truth is not Truth.FALSE]
     return operator("or", *kept) if len(kept) > 1 else kept[0] if kept else condition
 
 
-def _is_false(statement: Expr) -> bool:
-    with suppress(NoValue, Undecided):
-        return statement.nodes < 20 and evaluate(statement, Rigorous()) is Truth.FALSE
-    return False
+def _computed(statement: Expr) -> Value:
+    if not statement.free and statement.nodes < 20 and not any(node.indices for node in statement.walk()):
+        with suppress(NoValue, Undecided):
+            return evaluate(statement, Rigorous())
+    return Truth.UNKNOWN
 
 
 PROOF_WORDS.function("defined(e: anything)", "All of `e` has a finite value.", resolve=sufficient)

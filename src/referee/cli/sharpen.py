@@ -39,12 +39,14 @@ def command(
     from referee import ClaimError
     from referee.audit.options import Options
     from referee.audit.worker import Failed, OutOfTime, shared_pool
+    from referee.language.parser import parse
     from referee.report.screen import Row, write
     from referee.search.sharpening import first_guess
 
     if budget is None or not 0 < budget < 1e8:
         raise ClaimError("--budget must be a positive number of seconds")
     Options(seed=seed)  # Refuses a bad one.
+    constant = str(parse(constant))
     claim = _claim(statement, constant, only, let or [], assume or [], where or [])
     first_guess(claim, constant)
     found, status = None, 0
@@ -53,6 +55,8 @@ def command(
             for better in worker.run(
                 partial(_task, claim.written, constant, budget, seed), budget + _GRACE_SECONDS
             ):
+                if isinstance(better, str):
+                    raise ClaimError(better)
                 found = better
         except Failed as error:
             write([Row(f"the search ended early: {error}")], sys.stderr)
@@ -85,18 +89,25 @@ def _claim(
     return claim
 
 
-def _task(written: "Written", constant: str, budget: float, seed: int) -> Iterator["Sharpening | None"]:
+def _task(written: "Written", constant: str, budget: float, seed: int) -> Iterator["Sharpening | str | None"]:
+    """Text says that the claim has a value almost nowhere, so that its best constant would mislead."""
     from referee.search import Effort, sharpen
+    from referee.search.survey import Survey
 
     claim = written.read()
+    gap = Survey(claim, seed).thin_part()
     yield None
-    yield from sharpen(claim, constant, Effort(seed=seed, deadline=time.monotonic() + budget))
+    if gap:
+        yield gap.explained(claim)
+    else:
+        yield from sharpen(claim, constant, Effort(seed=seed, deadline=time.monotonic() + budget))
 
 
 def _summary(found: "Sharpening") -> dict[str, Any]:
     return {
         "bound": str(found.bound),
         "needs": {1: "more", -1: "less", 0: None}[found.direction],
+        "monotone": found.is_monotone,
         "settled": found.settled,
         "statement": found.statement.to_json(),
         "witness": found.point,
@@ -117,9 +128,15 @@ def _rows(claim: "Claim", constant: str, found: "Sharpening | None") -> Iterator
         -1: f"{constant} needs to be below {found.bound}",
         0: f"no value of {constant} was found that works",
     }
+    if not found.is_monotone:
+        headlines |= {
+            1: f"{constant} = {found.bound} is too small",
+            -1: f"{constant} = {found.bound} is too large",
+        }
     yield Row(headlines[found.direction], 0, "bold")
     yield Row(str(found.statement), 1)
-    yield Row(f"is false at {describe(read_claim(found.statement, claim.scope.lexicon), found.point)}", 1)
+    at_bound = read_claim(found.statement, claim.scope.lexicon, is_echo=True)
+    yield Row(f"is false at {describe(at_bound, found.point)}", 1)
     if found.direction:
         still = "the bound was still moving when the search ended; there may be no such constant"
         yield Row(

@@ -2,15 +2,11 @@
 
 from collections.abc import Mapping
 from contextlib import suppress
-from dataclasses import replace
 from functools import partial
 from math import inf
 
-from referee.check import Proof, Rejected, condition
-from referee.check.checker import HAS_A_VALUE
-from referee.check.terms import conjuncts
-from referee.check.valued import may_be_infinite
-from referee.language import Claim, ClaimError, Expr
+from referee.check import Proof, Rejected
+from referee.language import Claim, Expr
 from referee.language.sizes import same_size
 from referee.prove.derivation import Derivation, Reference
 from referee.prove.script import derive
@@ -22,7 +18,6 @@ from referee.prove.tactics.trees import is_algebraic, variables_of
 FIXED_WORK = 150
 """With no deadline, in units of about 10 ms."""
 _SCRIPTED_WORK = 1000
-_WORK_ON_VALUES = 50
 _MOST_CITED = 12
 _DEEPEST_NESTING = 4
 """Of sums and other binders. Past this, one normal form can take longer than the whole budget."""
@@ -34,7 +29,7 @@ def prove(claim: Claim, claims: Mapping[str, Claim], deadline: float | None = No
         return None
     prover = Prover(TACTICS, FIXED_WORK if deadline is None else inf, deadline)
     try:
-        return derive(claim, claims, partial(_unaided, prover, claim))
+        return derive(claim, claims, partial(_unaided, prover), deadline)
     except (Rejected, Exhausted):
         return None
 
@@ -54,7 +49,7 @@ def automatically(d: Derivation) -> None:
         raise Rejected(f"no tactic shows {d.goal.statement}") from None
 
 
-def _unaided(prover: Prover, claim: Claim, d: Derivation) -> None:
+def _unaided(prover: Prover, d: Derivation) -> None:
     """Cheap ways first. The cited claims come before the tactics, since they are the author's argument."""
     ways = [partial(_citing if d.context.claims else Prover.solve, prover, d)]
     goal = d.goal.statement
@@ -63,20 +58,6 @@ def _unaided(prover: Prover, claim: Claim, d: Derivation) -> None:
     if efforts and is_plausible(d.context, goal):
         ways += [partial(prover.close, d, effort=effort) for effort in efforts]
     prover.first(d, ways)
-    with suppress(Rejected, ClaimError, Exhausted):
-        _show_values(Prover(TACTICS, _WORK_ON_VALUES, prover.deadline), claim, d)
-
-
-def _show_values(prover: Prover, claim: Claim, d: Derivation) -> None:
-    """A condition that always holds, as `det(A + B) != 0` does for definite A and B, need not be stated."""
-    context = d.goal.context
-    if may_be_infinite(claim.conclusion):
-        return
-    for part in conjuncts(condition.of_statement(claim, context, condition.by_lemmas(context, ()))):
-        with d.block(str(part)) as inner:
-            facts = {name: fact for name, fact in context.facts.items() if HAS_A_VALUE not in fact.rests_on}
-            inner.context = replace(inner.context, facts=facts)
-            prover.solve(inner)
 
 
 def _citing(prover: Prover, d: Derivation) -> None:

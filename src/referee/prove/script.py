@@ -1,19 +1,21 @@
 """Runs a script or a tactic, and makes a proof of the steps that it gathered."""
 
 from collections.abc import Callable, Mapping
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from itertools import count
 
 from referee.check import condition
-from referee.check.checker import HAS_A_VALUE, opening, rejecting
+from referee.check.checker import HAS_A_VALUE, goal_of, opening, rejecting
 from referee.check.context import Context
-from referee.check.fact import Fact
-from referee.check.proof import Proof, Step, Use
+from referee.check.proof import Proof, Rejected, Step, Use
 from referee.check.valued import may_be_infinite, sufficient
-from referee.language import Claim, Expr, Witness
+from referee.language import Claim, ClaimError, Expr, Witness
 from referee.prove.closing import close
-from referee.prove.derivation import Derivation
-from referee.prove.tactics.routine import routine
+from referee.prove.derivation import Derivation, Reference
+from referee.prove.tactics import TACTICS, Exhausted, Prover
+
+_WORK_ON_CONDITIONS = 60
 
 
 @dataclass(frozen=True)
@@ -26,7 +28,10 @@ class Script:
 
 
 def derive(
-    claim: Claim, claims: Mapping[str, Claim], script: Script | Callable[[Derivation], object]
+    claim: Claim,
+    claims: Mapping[str, Claim],
+    script: Script | Callable[[Derivation], object],
+    deadline: float | None = None,
 ) -> Proof:
     """Run `script`, and return the steps that it gathered. Raises `Rejected` at the first gap."""
     script = script if isinstance(script, Script) else Script(script)
@@ -38,7 +43,7 @@ def derive(
         if script.refutes is not None:
             return Proof(root=_pruned(root), refutes=script.refutes)
         valued = _valued(claim, derivation.context, root)
-        easing = _easing(claim, derivation, of_statement=valued is None)
+        easing = _easing(claim, goal.context, deadline, of_statement=valued is None)
     return Proof(root=_pruned(root, valued or ()), valued=valued, easing=easing)
 
 
@@ -48,30 +53,53 @@ def _valued(claim: Claim, context: Context, root: Step) -> tuple[Use, ...] | Non
     return close(replace(context, facts=facts), sufficient(claim.conclusion), hints, effort=0)
 
 
-def _easing(claim: Claim, d: Derivation, *, of_statement: bool) -> tuple[Use, ...]:
-    """The routine lemmas that keep what always holds, such as `exp(x) != 0`, out of the stated condition."""
-    context, uses = d.goal.context, list[Use]()
+def _easing(
+    claim: Claim, context: Context, deadline: float | None, *, of_statement: bool
+) -> tuple[Step, ...]:
+    """Keeps what always holds, as `det(A + B) != 0` does for definite A and B, out of the condition."""
+    prover, numbers, steps, facts = Prover(TACTICS, _WORK_ON_CONDITIONS, deadline), count(1), [], list[Expr]()
 
     def shows(known: list[Expr], part: Expr) -> bool:
-        inner = condition.with_indices(context, [*known, part])
-        powers = (node.args for node in part.walk() if node.head == "^" and not node.known("integer"))
-        hints = [
-            Use("lemma", "whole-power", {"x": str(base), "n": str(exponent)})
-            for base, exponent in powers
-            if base.known("integer") and exponent.known("integer") and base.free | exponent.free <= part.free
-        ]
-        hints += (hint.use for hint in routine(d, part) if hint.use.source == "lemma")
-        for some in condition.selections(known):
-            facts = {f"known {k}": Fact(fact) for k, fact in enumerate(some)}
-            if (by := close(replace(inner, facts=facts), part, hints, effort=0)) is not None:
-                uses.extend([use for use in by if use.source == "lemma" and use not in uses])
-                return True
+        if condition.given(facts)(known, part):
+            return True
+        selections = condition.selections(known)
+        return any(eased(part, some, None) for some in selections) or eased(part, selections[0], prover)
+
+    def eased(part: Expr, known: list[Expr], tactics: Prover | None) -> bool:
+        assumed = _bearing_on(part, known)
+        indices = sorted(part.free.union(*(fact.free for fact in assumed)) - context.scope.variables.keys())
+        let = tuple(f"{index} in integer" for index in indices)
+        step = Step(name=str(next(numbers)), states=str(part), let=let, assume=tuple(map(str, assumed)))
+        with suppress(Rejected, ClaimError, Exhausted):
+            d = Derivation(goal_of(replace(context, facts={}), step), step, numbers)
+            if tactics:
+                tactics.solve(d)
+            elif not d.attempt(*_whole_powers(d, part), effort=0):
+                return False
+            assert d.goal.general
+            steps.append(_pruned(d.finished()[0]))
+            facts.append(d.goal.general.formula)
+            return True
         return False
 
     condition.of_hypotheses(claim, context, shows)
     if of_statement and not may_be_infinite(claim.conclusion):
         condition.of_statement(claim, context, shows)
-    return tuple(uses)
+    return tuple(steps)
+
+
+def _bearing_on(part: Expr, known: list[Expr]) -> list[Expr]:
+    names = part.free.union(*(fact.free for fact in known if fact.free & part.free))
+    return [fact for fact in dict.fromkeys(known) if fact.free and fact.free <= names]
+
+
+def _whole_powers(d: Derivation, part: Expr) -> list[Reference]:
+    powers = (node.args for node in part.walk() if node.head == "^" and not node.known("integer"))
+    return [
+        d.use("whole-power", x=base, n=exponent)
+        for base, exponent in powers
+        if base.known("integer") and exponent.known("integer") and base.free | exponent.free <= part.free
+    ]
 
 
 def _pruned(step: Step, also: tuple[Use, ...] = ()) -> Step:

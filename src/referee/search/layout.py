@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from math import ceil, floor, inf, prod
+from math import inf, prod
 from typing import Protocol
 
 import numpy as np
@@ -206,7 +206,7 @@ class Layout:
                 )
         low, high = bounds
         if variable.symbol.known("integer"):
-            low, high = (step(x) if abs(x) < inf else x for step, x in ((ceil, low), (floor, high)))
+            low, high = float(np.ceil(low)), float(np.floor(high))
         if not (low <= high and low < inf and high > -inf):
             raise NoValue(f"the domain of `{variable.name}` is empty")
         return low, high

@@ -5,11 +5,12 @@ from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from decimal import ROUND_CEILING, ROUND_FLOOR, Context, Decimal
+from functools import cached_property
 from itertools import count, product
 
 from referee.arithmetic import Floats, NoValue, Undecided
 from referee.check import Outcome, examine
-from referee.language import Claim, ClaimError, Statement, Witness, did_you_mean, read_claim
+from referee.language import Claim, ClaimError, Expr, Statement, Witness, did_you_mean, read_claim
 from referee.language.parser import parse, parse_abbreviation
 from referee.search.engine import hunt, in_floats
 from referee.search.explorer import Explorer
@@ -25,6 +26,23 @@ DIGITS = 8
 _WORKING = Context(prec=DIGITS + 4)
 _ROUNDS = 6
 _GLANCE = 100
+_PRODUCTS = ("*", "@", "scale")
+_LINEAR = (
+    "+",
+    "-",
+    "negate",
+    "as_real",
+    "as_scalar",
+    "as_matrix",
+    "tr",
+    "<",
+    "<=",
+    ">",
+    ">=",
+    "is_psd",
+    "and",
+)
+"""With these, and the comparisons that hold on a convex set."""
 
 
 @dataclass(frozen=True)
@@ -39,6 +57,8 @@ class Sharpening:
     """1 if the constant must be larger than `bound`, and -1 if smaller. 0 if that way ends nowhere."""
     settled: bool = False
     """Whether a further search, just past the bound, found no violation."""
+    is_monotone: bool = False
+    """Whether the point is shown to break the claim at every worse value too."""
 
 
 def sharpen(claim: Claim, constant: str, effort: Effort) -> Iterator[Sharpening]:
@@ -89,6 +109,18 @@ def first_guess(claim: Claim, constant: str) -> Decimal:
     return Decimal(1)
 
 
+def _is_linear(node: Expr, name: str) -> bool:
+    if node.head == "implies":
+        return name not in node.args[0].free and _is_linear(node.args[1], name)
+    varying = [arg for arg in node.args if name in arg.free]
+    if node.head in _PRODUCTS:
+        return len(varying) < 2 and all(_is_linear(arg, name) for arg in varying)
+    if node.head == "/" or node.indices:
+        keeps = node.head in ("/", "sum", "all") and not any(name in arg.free for arg in node.args[1:])
+        return not varying or (keeps and _is_linear(node.args[0], name))
+    return not varying or (node.head in _LINEAR and all(_is_linear(arg, name) for arg in varying))
+
+
 def _first_values(guess: Decimal) -> list[Decimal]:
     return list(dict.fromkeys([guess, guess / 2, 2 * guess, *map(Decimal, ("0", "-1", "1e6", "-1e6"))]))
 
@@ -114,7 +146,21 @@ class _Family:
         statement = self.claim.statement
         lines = zip(self._names, statement.where, strict=True)
         where = tuple(f"{name} = {value}" if name == self.constant else line for name, line in lines)
-        return read_claim(replace(statement, where=where), self.claim.scope.lexicon, id=self.claim.id)
+        return read_claim(
+            replace(statement, where=where), self.claim.scope.lexicon, id=self.claim.id, is_echo=True
+        )
+
+    @cached_property
+    def is_monotone(self) -> bool:
+        """If the constant enters linearly, the values that mend a point form an interval."""
+        statement, name = self.claim.statement, self.constant
+        where = tuple(line for other, line in zip(self._names, statement.where, strict=True) if other != name)
+        with suppress(ClaimError):
+            varied = replace(statement, let=(f"{name} in real", *statement.let), where=where)
+            claim = read_claim(varied, self.claim.scope.lexicon, is_echo=True)
+            others = (*claim.hypotheses, *(arg for variable in claim.variables for arg in variable.args))
+            return not any(name in other.free for other in others) and _is_linear(claim.conclusion, name)
+        return False
 
     def _explorer(self, value: Decimal, trials: int | None = None) -> Explorer:
         deadline = self.effort.deadline and min(self.effort.deadline, time.monotonic() + (self._seconds or 0))
@@ -178,7 +224,7 @@ class _Family:
         bound = Context(DIGITS, ROUND_FLOOR if direction > 0 else ROUND_CEILING).plus(failing).normalize()
         bound = bound if self.fails(witness, bound) else failing.normalize()
         bound = bound + 0 if bound.adjusted() < 12 else bound
-        return Sharpening(bound, witness, self.at(bound).statement, direction)
+        return Sharpening(bound, witness, self.at(bound).statement, direction, is_monotone=self.is_monotone)
 
 
 def _run(steps: Iterator[None]) -> None:

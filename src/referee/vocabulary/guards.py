@@ -93,7 +93,9 @@ AS_INTEGER = CORE.operator(
     result=lambda x: facts.scalar(x.type.facts, integer=True),
     requires="floor(x) == x",
     floats=lambda x: np.where(abs(x - np.rint(x)) <= _NOISE, np.rint(x), np.nan),
-    shared=lambda system, x: _checked(system.equal(x, mp.nint(x)), mp.nint(x), "a number must be an integer"),
+    shared=lambda system, x: _checked(
+        system.equal(x, mp.nint(x)), mp.nint(x), "a number that must be an integer is not"
+    ),
     rigorous=scalars.as_integer,
 )
 

@@ -34,6 +34,7 @@ TACTICS: tuple[Tactic, ...] = (
     matrices.by_matrix_algebra,
     matrices.by_matrix_telescoping,
     sums.nonzero_product,
+    sums.positive_sum,
     logic.by_sign,
     signs.by_equality,
     signs.by_logarithms,

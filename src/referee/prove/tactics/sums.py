@@ -33,6 +33,7 @@ from referee.prove.tactics.trees import (
     variables_of,
     written,
 )
+from referee.vocabulary.strictness import always_evaluated
 
 _MOST_WRITTEN_OUT = 6
 
@@ -272,6 +273,18 @@ def nonzero_product(prover: Prover, d: Derivation) -> None:
     return prover.close(
         d, each, d.use("product-zero", f=as_function(whole), a=whole.args[1], b=whole.args[2])
     )
+
+
+def positive_sum(prover: Prover, d: Derivation) -> None:
+    """A sum of positive terms is at least its first."""
+    goal = d.goal.statement
+    require(goal.head in ("!=", ">") and goal.args[1] == ZERO)
+    sums = [node for node in always_evaluated(goal) if node.head == "sum" and node.known("nonnegative")]
+    require(len(sums) == 1 and not is_analytic(sums[0]))
+    (term, first, last), index = sums[0].args, sums[0].indices[0]
+    prover.show(d, operator(">", term.substitute({index.name: first}), ZERO))
+    each = for_each(prover, d, rebound(sums[0], operator(">=", term, ZERO), head="all"))
+    prover.close(d, each, d.use("sum-exceeds-term", f=as_function(sums[0]), a=first, b=last, c=first))
 
 
 def by_telescoping(prover: Prover, d: Derivation) -> None:

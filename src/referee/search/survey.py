@@ -1,0 +1,222 @@
+"""Whether a claim has a value at ordinary points, or only on a thin part of its domain.
+
+`eig_min(A)` of a real matrix has one only if A is symmetric. What holds wherever it has a value is then no
+theorem about all matrices. A mistake here makes a verdict `undecided`, or leaves it with its condition.
+"""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import dataclass
+
+from referee.arithmetic import Floats
+from referee.check import Outcome, examine
+from referee.check.terms import TRUE, both, conjuncts, implies, operator
+from referee.check.valued import in_plain_terms, sufficient
+from referee.language import Call, Claim, Expr, Name, Witness
+from referee.language.tree import ZERO
+from referee.search.budget import Budget
+from referee.search.engine import search
+from referee.search.findings import Effort, Findings
+from referee.search.judge import QUICK, Judge, Ruling
+from referee.search.ordinary import ordinary_points
+from referee.search.problem import FAILURES, Problem
+from referee.search.projection import exact_solutions
+from referee.search.record import Point
+from referee.vocabulary import CORE
+from referee.vocabulary.guards import is_infinity
+
+_EXAMINED = 3
+_TRIALS = 300
+
+
+@dataclass(frozen=True)
+class Gap:
+    """A part of a claim that has a value at most on a thin set."""
+
+    part: Expr
+    reason: str
+    """What happens at ordinary points."""
+    missing: Expr | None = None
+    """The condition for its value that fails there."""
+
+    def explained(self, claim: Claim) -> str:
+        missing = f" The missing hypothesis is `{claim.show(self.missing)}`." if self.missing else ""
+        return (
+            f"`{claim.show(self.part)}` was found to have a value at most on a thin part of the domain. "
+            f"At ordinary points, {self.reason}.{missing} Narrow the domain in `let`, or add to `assume`."
+        )
+
+
+class Survey:
+    def __init__(self, claim: Claim, seed: int) -> None:
+        self.claim, self.seed, self.hypotheses = claim, seed, conjuncts(both(*claim.hypotheses))
+        self._sighted: list[Witness] = []
+
+    def thin_part(self) -> Gap | None:
+        with Floats().active():
+            gap = self._in_domains() or self._in_all(self.hypotheses, [])
+            return gap or self._in(self.claim.conclusion, self.hypotheses)
+
+    def sighted(self) -> Iterator[Witness]:
+        """After `thin_part`, points that the main search may pass over, as floats give them no value."""
+        yield from (point for point in self._sighted if len(point) == len(self.claim.variables))
+        plain = [hypothesis for hypothesis in self.hypotheses if _is_total(hypothesis)]
+        if others := [hypothesis for hypothesis in self.hypotheses if hypothesis not in plain]:
+            has_values = both(*(CORE.functions["iff"](other, other) for other in others))
+            point = self._search(self.claim.stating(has_values, plain)).no_value
+            yield from [] if point is None else [point]
+
+    def _in_domains(self) -> Gap | None:
+        for position, variable in enumerate(self.claim.variables):
+            earlier = self.claim.variables[:position]
+            names = {other.name for other in earlier}
+            given = [part for part in self.hypotheses if part.free <= names and _is_total(part)]
+            for end in (end for end in variable.args if not (is_infinity(end) or _is_total(end))):
+                if gap := self._gap(self.claim.stating(operator("==", end, end), given, earlier), end):
+                    return gap
+        return None
+
+    def _in_all(self, statements: list[Expr], given: list[Expr]) -> Gap | None:
+        """One may give another its value, as `A == A.T` does for `eig_min(A) > 0`, so order is no matter."""
+        pending = sorted(conjuncts(both(*statements)), key=lambda part: not _is_total(part))
+        given, gaps = [*given], dict[Expr, Gap]()
+        while len(gaps) < len(pending):
+            part = next(part for part in pending if part not in gaps)
+            if gap := self._in(part, given):
+                gaps[part] = gap
+            else:
+                pending.remove(part)
+                given.append(part)
+                gaps.clear()
+        return next(iter(gaps.values()), None)
+
+    def _in(self, statement: Expr, given: list[Expr]) -> Gap | None:
+        """Each branch is judged among the points that reach it."""
+        if _is_total(statement):
+            return None
+        match statement.head, statement.args:
+            case "and", parts:
+                return self._in_all([*parts], given)
+            case "not", (part,):
+                return self._in(part, given)
+            case "implies", (premise, conclusion):
+                return self._in(premise, given) or self._in(conclusion, [*given, premise])
+            case "or", (first, *others):
+                rest = operator("or", *others) if len(others) > 1 else others[0]
+                return self._in(first, given) or self._in(rest, [*given, _denied(first)])
+        return self._gap(self.claim.stating(statement, _linked(statement, given, self.claim)), statement)
+
+    def _gap(self, claim: Claim, part: Expr) -> Gap | None:
+        if not claim.variables:
+            return None
+        for whole, leaf in _leaves(in_plain_terms(part)):
+            # An equation that fails anywhere holds on a thin set at most, however few points are admitted.
+            if (reason := _as_equation(leaf)) and self._search(
+                claim.stating(whole, claim.hypotheses)
+            ).witness:
+                return Gap(part, reason, leaf)
+        ruling = self._at_ordinary_points(claim)
+        if ruling is None:
+            return None
+        if ruling.outcome is not Outcome.NO_VALUE or ruling.witness is None:
+            return Gap(part, "it could not be evaluated")
+        for whole, leaf in _leaves(in_plain_terms(part)):
+            if examine(claim.stating(whole, ()), ruling.witness, QUICK).outcome is Outcome.VIOLATED:
+                # A set that is small, and yet has an inside, is not thin.
+                inside = whole == leaf and _strictly(leaf)
+                if inside and self._search(claim.stating(operator("not", inside), claim.hypotheses)).witness:
+                    return None
+                return Gap(part, ruling.reason, whole)
+        return Gap(part, ruling.reason)
+
+    def _at_ordinary_points(self, claim: Claim) -> Ruling | None:
+        """What the checker says at one of them, unless some have a value or none was found."""
+        problem = Problem(claim, Budget(Effort()), self.seed)
+        judge, unvalued, is_valued, doubted = Judge(problem), list[Point](), False, 0
+        for turn, (layout, rows, has_value) in enumerate(ordinary_points(problem)):
+            unvalued += (Point(layout, row) for row in rows[~has_value][:1])
+            is_valued |= bool(has_value.mean() > 0.5)
+            # Floats take a number that has underflowed for real, and a huge one for whole.
+            for row in rows[has_value][: 0 if is_valued else _EXAMINED]:
+                doubted += 1
+                ruling = judge.hear(Point(layout, row), QUICK[:1], problem.budget.total)
+                is_valued |= doubted > _EXAMINED or ruling.outcome is not Outcome.NO_VALUE
+            if is_valued and (turn or unvalued):
+                break
+        found = None
+        for point in sorted(unvalued, key=lambda point: point.layout.width)[:_EXAMINED]:
+            with suppress(*FAILURES):
+                # Only a short point is worth showing, and only the point itself is sure to be ordinary.
+                rows = (
+                    exact_solutions(problem, point)[:2]
+                    if problem.equations
+                    else judge.roundings(point)[[1, -1]]
+                )
+                for row in rows:
+                    found = judge.hear(Point(point.layout, row), QUICK[:1], problem.budget.total)
+                    if found.outcome in (Outcome.NO_VALUE, Outcome.VIOLATED) and found.witness is not None:
+                        self._sighted.append(found.witness)
+                    if found.outcome is Outcome.NO_VALUE:
+                        return None if is_valued else found
+                is_valued |= bool(found and found.outcome in (Outcome.HOLDS, Outcome.TIED, Outcome.VIOLATED))
+        return None if is_valued or not unvalued else found or Ruling(Outcome.UNSURE)
+
+    def _search(self, claim: Claim) -> Findings:
+        *_, found = search(claim, Effort(seed=self.seed, trials=_TRIALS))
+        return found
+
+
+def _is_total(node: Expr) -> bool:
+    return sufficient(node) == TRUE or in_plain_terms(node) == TRUE
+
+
+def _denied(statement: Expr) -> Expr:
+    """As an equation if it is one, so that points can be moved onto it."""
+    if statement.head == "!=":
+        return operator("==", *statement.args)
+    return statement.args[0] if statement.head == "not" else operator("not", statement)
+
+
+def _linked(statement: Expr, given: list[Expr], claim: Claim) -> list[Expr]:
+    """Those that bear on the statement's variables. The rest would only turn points away."""
+    links = [part.free for part in given]
+    links += (frozenset({v.name}).union(*(arg.free for arg in v.args)) for v in claim.variables)
+    names, count = statement.free, 0
+    while count < len(names):
+        count, names = len(names), names.union(*(link for link in links if link & names))
+    return [part for part in given if part.free & names]
+
+
+def _leaves(condition: Expr) -> Iterator[tuple[Expr, Expr]]:
+    """Each single requirement: under the premises and ranges that lead to it, and alone."""
+    for part in conjuncts(condition):
+        if part.head == "implies":
+            yield from ((implies(part.args[0], whole), leaf) for whole, leaf in _leaves(part.args[1]))
+        elif part.head == "all" and isinstance(part, Call):
+            for whole, leaf in _leaves(part.args[0]):
+                yield part.word(whole, *part.args[1:], indices=part.indices), leaf
+        else:
+            yield part, part
+
+
+def _as_equation(requirement: Expr) -> str:
+    """How it fails, if it is an equation that the variables' own kinds do not make true on an open set."""
+    if requirement.head != "==":
+        return ""
+    (left, right), names = requirement.args, [node for node in requirement.walk() if isinstance(node, Name)]
+    if right.head == "H":
+        return "a matrix that must be symmetric or Hermitian is not"
+    if left.head == "im" and not all(name.known("real") for name in names):
+        return "a number that must be real is not"
+    is_continuous = left.head == "floor" and not all(name.known("integer") for name in names)
+    return "a number that must be an integer is not" if is_continuous else ""
+
+
+def _strictly(requirement: Expr) -> Expr | None:
+    if requirement.head in ("<", "<=", ">", ">=", "!="):
+        return operator(
+            requirement.head if requirement.head == "!=" else requirement.head[0], *requirement.args
+        )
+    if requirement.head == "is_psd" and requirement.args[0].known("hermitian"):
+        return operator(">", CORE.functions["eig_min"](*requirement.args), ZERO)
+    return None
