@@ -21,8 +21,13 @@ def by_inputs(table: Table, lag_axis: int | None, chosen: Sequence[str]) -> Arra
     height, width = len(table.filled), cells.shape[1]
     if 1 in (height, width) and not chosen and (table.lines or lag_axis is None):
         lag_axis = int(width > 1)
-    # A wide array is a filter as the library holds one, unless its first row may be the lags.
-    if lag_axis is None and not table.lines and height < width and (cells[0, 1:] <= cells[0, :-1]).any():
+    # A wide array is a filter as the library holds one, unless one of its rows may be the lags.
+    if (
+        lag_axis is None
+        and not table.lines
+        and height < width
+        and (cells[:, 1:] <= cells[:, :-1]).any(axis=1).all()
+    ):
         lag_axis = 1
     if lag_axis is None:
         raise ClaimError(

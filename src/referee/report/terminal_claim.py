@@ -41,6 +41,11 @@ def claim_rows(result: Result, results: Results, in_full: bool = False) -> Itera
     origin = [result.source, f"“{result.title}”" * (in_full and bool(result.title)), result.file * in_full]
     yield Row("; ".join(filter(None, origin)), 1, "faint", prose=True)
     yield Row(str(result.statement), 1)
+    # Of all the domains, this one alone is narrower than its name.
+    if any(" in probability(" in line for line in result.statement.let):
+        yield Row(
+            "`probability` has only entries > 0, so this says nothing of a probability of 0", 1, "faint"
+        )
     yield Row(result.note, 1, "faint", prose=True)
     yield Row(result.reason, 1, "yellow", prose=True)
     if result.refutation:
