@@ -32,6 +32,7 @@ def positive(root):
     [
         ("", "words.py"),
         ("from .body import BODY", "body.py"),
+        ("from pathlib import Path; exec(Path(__file__).with_name('body.txt').read_text())", "body.txt"),
         ("from .more.parts import body; BODY = body.BODY", "more/parts/body.py"),
         (
             "import sys; sys.path.append(sys.modules[__name__].__file__[:-9]); from a_body import *",
@@ -134,3 +135,24 @@ def test_a_cluster_sees_an_edit_and_another_referee(tmp_path, monkeypatch):
 
         monkeypatch.setattr(cluster, "RELEASE", "0.0.1")
         assert "the job is from referee 0.0.1" in positive(tmp_path).check(cluster=address).reason
+
+
+def test_two_folders_do_not_share_a_file_of_one_name(tmp_path, monkeypatch):
+    monkeypatch.setattr(sys, "path", sys.path.copy())
+    line = "import sys; sys.path.insert(0, __file__[:-9]); from namesake import BODY"
+    for name, body in (("true", TRUE), ("false", FALSE)):
+        write(tmp_path / name / "words.py", WORDS.format(line))
+        write(tmp_path / name / "namesake.py", body)
+    assert [positive(tmp_path / name).check(jobs=1).verdict for name in ("true", "false")] == [
+        "proved",
+        "refuted",
+    ]
+
+
+def test_an_import_that_cannot_be_watched_is_refused(tmp_path, monkeypatch):
+    monkeypatch.setattr(sys, "path", sys.path.copy())
+    line = "import sys; sys.path.insert(0, __file__[:-8] + 'lib'); from hidden_body import BODY"
+    write(tmp_path / "words.py", WORDS.format(line))
+    write(tmp_path / "lib/hidden_body.py", TRUE)
+    with pytest.raises(referee.ClaimError, match=r"`\.lib\.hidden_body`"):
+        positive(tmp_path)

@@ -175,8 +175,8 @@ def test_symbols_that_do_not_commute_keep_their_order():
         (i1 - i2, "two different symbols"),
         (Symbol("α") - Symbol("alpha"), "two different symbols"),
         *((Symbol(name), "plain name") for name in ("pi", "π", "oo", "x+1", "x'", "x²", "2", "not", "(x)")),
-        (Symbol("x", positive=True), "`let` allows x = 0"),
-        (Symbol("y", integer=True), "`let` allows y = 1/2"),
+        (Symbol("x", positive=True), "takes `x` to be nonnegative"),
+        (Symbol("y", integer=True), "takes `y` to be integer"),
         (Symbol("A"), "MatrixSymbol"),
         (sp.Trace(sp.MatrixSymbol("A", 3, 3)), "3 x 3 to SymPy"),
         (sp.Trace(sp.MatrixSymbol("x", 2, 2)), "2 x 2 to SymPy"),
@@ -214,3 +214,18 @@ def test_what_would_be_misread_is_refused(expression, shown):
 def test_a_name_has_one_symbol_throughout_a_claim():
     with pytest.raises(referee.ClaimError, match="two different symbols"):
         referee.claim(x > 0, let="x in real", assume=Symbol("x", real=True) > 1)
+
+
+@pytest.mark.parametrize(
+    "keys",
+    [
+        {"let": "p, x in real", "assume": "p != 0"},
+        {"let": "p in [-10, -3]; x in real"},
+        {"let": "x in real; p in [x, oo)"},
+        {"let": "x in real", "where": "p = -1 - x^2"},
+    ],
+)
+def test_an_assumption_that_sympy_has_used_must_follow_from_the_claim(keys):
+    p = Symbol("p", positive=True)
+    with pytest.raises(referee.ClaimError, match="SymPy takes `p` to be"):
+        referee.claim(abs(p) <= p + x**2, **keys)

@@ -63,7 +63,7 @@ def test_a_witness_that_still_breaks_its_claim_stays(path):
         (FALSE.replace(">= x", ">= 0"), {}, ("proved", None)),
         (FALSE.replace(">= x", ">= 0"), {"proof": False, "fresh": True}, ("survived", None)),
         (FALSE.replace("x^2 >= x", "sin(x)^2 + cos(x)^2 == 1"), {"proof": False}, ("survived", None)),
-        (FALSE.replace(">= x", ">= 0").replace("{x", "{y"), {"proof": False}, ("survived", None)),
+        (FALSE.replace(">= x", ">= 0").replace("{x", "{y"), {}, ("proved", None)),
         (FALSE + 'assume = "x >= 1"\n', {"proof": False}, ("survived", None)),
         (FALSE.replace(">= x", "> 0") + "try = {x = 0}\n", {}, ("refuted", {"x": "0"})),
         ('states = "x > 0"\nexpect = "proved"\ntry = {x = 0}\n', {}, ("refuted", {"x": "0"})),
@@ -73,6 +73,14 @@ def test_an_edited_claim_gets_its_new_verdict(path, keys, options, record):
     audit = load(path, keys)
     done = update(audit, audit.run(trials=50, **options))
     assert (recorded(path), done.kept, done.results.passed) == ([record], {}, True)
+
+
+@pytest.mark.parametrize("slip", ["{X = 1}", '{x = "0.999)"}'])
+def test_a_witness_that_cannot_be_read_is_not_given_up(path, slip):
+    audit = load(path, f'states = "x^2 >= 0"\nexpect = "refuted"\nwitness = {slip}\n')
+    before = path.read_bytes()
+    assert "`witness`" in update(audit, audit.run(trials=50, proof=False)).kept["a"]
+    assert path.read_bytes() == before
 
 
 def test_a_new_step_that_is_undecided_is_recorded_with_its_claim(path):

@@ -59,6 +59,7 @@ def test_thinness_is_seen_whatever_the_options(options):
         ("x*y <= 1", "x in [0, 1]; y in [0, 1/x]", "", "x != 0"),
         ("x/x == 1", "x in real", "", "x != 0"),
         ("x != 0", "x in real", "1/x + sum(2^-k, k in 1..) < 5", "x != 0"),
+        ("x == x", "x in real", "sum(1/k, k in 1..) == oo or 1/x > 0", "x != 0"),
         ("eta > 0", "A in pd(m); eta in (0, 2/eig_max(A))", "", ""),
         ("exp(v[1])/sum(exp(v[j]), j in 1..n) >= 0", "v in vector(n)", "", ""),
         ("x/log(2) == x/log(2)", "x in real", "", ""),
@@ -114,6 +115,8 @@ def test_a_condition_shows_wherever_the_verdict_does(tmp_path):
         ("diff(diff((-1 + 1j*y)^x, (y, 0)), (x, 2)) == 0", "undecided"),
         ("diff(tridiag(t, 1/floor(t), 0, 1)[1, 1], (t, 1)) == 2", "undecided"),
         ("sum(rate_at([1/(k - 100000)], k), k in 1..) == 0", "undecided"),
+        ("diff(diff(floor(t), (t, 1/2 if x == 0 else 0)), (x, 0)) == 1", "undecided"),
+        ("diff(diff(t, (t, 1/floor(x))), (x, 1)) == 0", "undecided"),
         ("integral(1/0, (t, 1, 1)) == 1", "undecided"),
     ],
 )

@@ -200,3 +200,37 @@ def test_an_argument_that_a_definition_ignores_still_needs_a_value_under_a_limit
     root = Step(by=(Use("continuity", "limit(1, (t, 0))"),))
     with pytest.raises(Rejected, match="does not follow"):
         check_proof(in_words(words, "limit(dim([1/x]), (t, 0)) == 1", "x in real"), Proof(root=root), {})
+
+
+@pytest.mark.parametrize(
+    ("states", "let", "at"),
+    [
+        ("same(x) == floor(x)", "x in real", {"x": "one(0)"}),
+        ("tr(A^0) == 3/2", "A in matrix(3*one(0), 3*one(0))", {"A": "eye(3*one(0))"}),
+    ],
+)
+def test_a_declared_fact_makes_no_argument_or_size_whole(states, let, at):
+    words = Vocabulary(CORE)
+    words.define("one(x: real)", "(x/x + 1)/2", result=INTEGER)
+    words.define("same(k: integer)", "k")
+    with pytest.raises(Rejected, match=r"does not follow|whole only where"):
+        check_proof(in_words(words, "0 == 1"), Proof(root=through(states, let=(let,), at=at)), {})
+
+
+def test_a_complex_derivative_in_a_definition_stays_complex_at_a_real_point():
+    words = Vocabulary(CORE)
+    words.define("D(z: scalar)", "diff(conj(t), (t, z))")
+    root = Step(by=(Use("continuity", "limit(D(1), (s, 0))"), Use("derivative", "diff(conj(t), (t, 1))")))
+    with pytest.raises(Rejected):
+        check_proof(
+            in_words(words, "limit(D(z), (s, 0)) == 2", "z in complex"),
+            Proof(root=root, refutes={"z": "1"}),
+            {},
+        )
+
+
+def test_a_definition_with_an_infinite_end_keeps_its_condition():
+    words = Vocabulary(CORE)
+    words.define("recip(x: real)", "1/x if x < oo else 0")
+    stated = read_claim(Statement("x == x", ("x in real",), assume=("recip(x) > 0",)), words.lexicon)
+    assert "x != 0" in check_proof(stated, Proof(root=Step()), {}).condition

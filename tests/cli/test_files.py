@@ -174,6 +174,7 @@ def test_unsealed_plots_and_weights_are_replaced(referee):
     assert referee("tcn", "h.csv")[0] == 0
     assert [seals.objection(path) for path in (PLOT, WEIGHTS)] == ["", ""]
     assert np.load(WEIGHTS)["layer_0"].tolist() != [[[3, 4]]]
+    assert np.load(f"{WEIGHTS}.old")["layer_0"].tolist() == [[[3, 4]]]
 
 
 @pytest.mark.parametrize(

@@ -157,3 +157,23 @@ def test_the_output_shows_what_was_read(text):
 def test_each_column_has_files_of_its_own(text):
     plots = {json.loads(text(LAGS, f"--column {name} --json")[1])["plot"] for name in ("value", "other")}
     assert len(plots) == 2
+
+
+@pytest.mark.parametrize(
+    ("text", "options", "cause"),
+    [
+        ("0.5\n#NÚM!\n0.25\n", [], "line 2"),
+        ("0.5\n#ДЕЛ/0!\n0.25\n", [], "line 2"),
+        ("a\tb\n\t\n1.5\t2.5\n3.5\t4.5\n", ["--column", "a"], "line 2: a cell is empty"),
+        ("lag,value\n0,0.5\n2,0.25\n5,1\n", ["--column", "value"], "the lags are not"),
+    ],
+)
+def test_no_lag_is_shifted_unsaid(command, text, options, cause):
+    Path("h.csv").write_text(text, encoding="utf-8")
+    status, _, error = command("h.csv", *options)
+    assert (status, cause in error) == (2, True)
+
+
+def test_the_row_numbers_of_r_are_no_input(command):
+    Path("h.csv").write_text('"a","b"\n"1",0.5,0.6\n"2",0.1,0.2\n')
+    assert json.loads(command("h.csv", "--lag-axis", "0", "--json")[1])["inputs"] == 2

@@ -18,7 +18,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 from referee import vocabulary
 from referee.audit.own_words import Vocabulary
 from referee.audit.release import PACKAGE, fingerprint
-from referee.audit.sources import Importer, Sources, forget, is_loaded, read_sources
+from referee.audit.sources import Importer, Sources, forget, is_loaded, private_imports, read_sources
 from referee.language import ClaimError, Witness
 
 if TYPE_CHECKING:
@@ -119,7 +119,8 @@ class Folder:
         """One of the folder's files, as in `module("numerics.figures")`."""
         token = _loading.set(self)
         try:
-            return import_module(f"{self._package}.{name}")
+            with private_imports(self._package, self.root, self.sources):
+                return import_module(f"{self._package}.{name}")
         except (Exception, SystemExit) as error:
             raise ClaimError(f"{self.root} cannot be loaded: {self.explained(error)}") from error
         finally:

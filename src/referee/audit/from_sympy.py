@@ -135,8 +135,8 @@ class _Printer:
         if abs(node.num.exp) > 3 * MAX_DIGITS:
             raise _refusal(text, "Write it as text.")
         if sympy.Rational(text) != (exact := sympy.Rational(node)):
-            remedy = f'Write `Rational("{text}")` for that decimal, or `Rational("{exact}")` for the float.'
-            raise ClaimError(f"the float {text} is not exactly that decimal", remedy)
+            remedy = f'Write `Rational("{exact}")` for the float, or `Rational("{text}")` for that decimal.'
+            raise ClaimError(f"the float that prints as {text} is not exactly that decimal", remedy)
         return text, _SUM if node < 0 else _ATOM
 
     def sum(self, node: Any) -> _Text:

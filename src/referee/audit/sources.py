@@ -5,9 +5,10 @@ size. Either could mix the code from before an edit with the code from after it.
 """
 
 import ast
+import re
 import sys
 from collections.abc import Iterator
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from functools import lru_cache
 from importlib.abc import MetaPathFinder, SourceLoader
 from importlib.machinery import ModuleSpec
@@ -28,22 +29,35 @@ def is_loaded(name: str) -> bool:
 
 
 def read_sources(root: Path) -> Sources:
-    """`words.py`, `proofs/`, `numerics/`, and what they import. The root may hold much else."""
-    names = ["words.py"]
-    for part in _PARTS:
-        names += (f"{part}/{path.name}" for path in (root / part).glob("*.py") if is_loaded(path.name))
+    """`words.py`, `proofs/`, `numerics/`, and what they import. The root may hold much else.
+
+    Verdicts trust the words, so the data files that their code names are read too.
+    """
+    scripts = [f"{part}/{p.name}" for part in _PARTS for p in (root / part).glob("*.py") if is_loaded(p.name)]
+    return _reached(root, scripts, with_data=False) | _reached(root, ["words.py"], with_data=True)
+
+
+def _reached(root: Path, names: list[str], *, with_data: bool) -> Sources:
     sources: Sources = {}
     seen = set(names)
     for name in names:
         try:
             sources[name] = (root / name).read_bytes()
-        except (FileNotFoundError, NotADirectoryError):
+        except (FileNotFoundError, NotADirectoryError, IsADirectoryError):
             continue
         except OSError as error:
             raise ClaimError(f"{root / name} cannot be read: {error.strerror}") from None
-        names += _imported(name, sources[name]) - seen
-        seen |= _imported(name, sources[name])
+        if name.endswith(".py"):
+            named = _imported(name, sources[name]) | (_quoted(name, sources[name]) if with_data else set())
+            names += named - seen
+            seen |= named
     return sources
+
+
+def _quoted(name: str, source: bytes) -> set[str]:
+    """The strings that could name a file, beside this one or from the root."""
+    files = re.findall(r"""["']/?(\w[-\w/]{0,100}\.\w{1,12})["']""", source.decode(errors="replace"))
+    return {f"{home}{file}" for file in files for home in ("", name[: name.rfind("/") + 1])}
 
 
 @lru_cache(maxsize=1024)
@@ -81,6 +95,29 @@ def forget(root: Path, sources: Sources) -> None:
                 del sys.modules[module]
         with suppress(OSError):
             Path(cache_from_source(str(root / name))).unlink()
+
+
+@contextmanager
+def private_imports(package: str, root: Path, sources: Sources) -> Iterator[None]:
+    """A file imported by an absolute name would be shared with any folder that has one of that name."""
+    before, paths = set(sys.modules), list(sys.path)
+    yield
+    added = [Path(entry).resolve() for entry in sys.path if sys.path.count(entry) > paths.count(entry)]
+    for name in sys.modules.keys() - before:
+        file = getattr(sys.modules[name], "__file__", None)
+        if (
+            not file
+            or name.partition(".")[0] == package
+            or not (path := Path(file).resolve()).is_relative_to(root)
+        ):
+            continue
+        relative = path.relative_to(root).with_suffix("")
+        if f"{relative.as_posix()}.py" in sources:
+            del sys.modules[name]
+        elif path.parent in added:
+            del sys.modules[name]
+            remedy = f"Import it from the folder, as `.{'.'.join(relative.parts)}` is from `words.py`."
+            raise ClaimError(f"an edit to {path} would go unseen, as it is found through `sys.path`", remedy)
 
 
 class Importer(MetaPathFinder, SourceLoader):  # type: ignore[misc]

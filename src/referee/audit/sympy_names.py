@@ -7,7 +7,6 @@ from typing import Any
 
 import sympy
 
-from referee.arithmetic import NoValue, Rigorous, Truth, Undecided
 from referee.check import Rejected
 from referee.check.fact import own_membership
 from referee.check.solver import follows
@@ -15,11 +14,21 @@ from referee.language import Claim, ClaimError, Expr, Lexicon, Statement, read_c
 from referee.language.parser import parse, parse_abbreviation
 from referee.language.reader import CONSTANTS
 from referee.language.sizes import same_size
-from referee.vocabulary import ALWAYS, Domain, evaluate, standard
+from referee.vocabulary import ALWAYS, standard
 
-_PROBES = {text: sympy.Rational(text) for text in ("0", "1", "-1", "2", "-2", "1/2", "-1/2")} | {
-    "1j": sympy.I
+_ASSUMPTIONS = {
+    "real": "im({0}) == 0",
+    "imaginary": "re({0}) == 0 and {0} != 0",
+    "nonnegative": "{0} >= 0",
+    "nonpositive": "{0} <= 0",
+    "nonzero": "{0} != 0",
+    "even": "mod({0}, 2) == 0",
+    "odd": "mod({0}, 2) == 1",
+    # Of our domains only the integers are rational, and none is of primes.
+    **dict.fromkeys(("integer", "algebraic"), "floor({0}) == {0}"),
+    **dict.fromkeys(("prime", "composite", "irrational", "noninteger", "infinite"), "0 == 1"),
 }
+"""Each of the others, such as `positive`, is deduced with some of these, which together imply it."""
 
 
 def plain_name(text: str) -> str:
@@ -77,21 +86,14 @@ class Names:
         return bool(node and node.known("integer"))
 
     def require_assumptions(self) -> None:
-        """SymPy simplifies by a symbol's assumptions, so `let` must not plainly allow more than they do."""
-        if not (claim := self._claim(ALWAYS)):
-            return
-        restricted = frozenset[str]().union(*(hypothesis.free for hypothesis in claim.hypotheses))
-        for variable in claim.variables:
-            symbol = self.symbols.get(variable.name)
-            if symbol is None or variable.symbol.is_matrix or variable.name in restricted:
+        """SymPy simplifies by a symbol's assumptions, so the claim must imply each of them."""
+        for name, symbol in self.symbols.items():
+            if symbol.is_Matrix or not self._read(name):
                 continue
-            assert isinstance(variable.domain, Domain)
-            for text, value in _PROBES.items():
-                if symbol.is_commutative and sympy.check_assumptions(value, symbol) is False:
-                    test = variable.domain.membership(claim.scope.read(text), variable.args)
-                    if not test.free and _is_true(test):
-                        problem = f"`let` allows {variable.name} = {text}, and {sympy.srepr(symbol)} does not"
-                        raise ClaimError(problem, "Narrow `let`, or make the symbol with no assumptions.")
+            for assumption, statement in _ASSUMPTIONS.items():
+                if symbol.assumptions0.get(assumption) and not self.shows(statement.format(name), (), ()):
+                    problem = f"SymPy takes `{name}` to be {assumption}, which `let` and `assume` do not show"
+                    raise ClaimError(problem, "Narrow `let`, or make the symbol with no assumptions.")
 
     def _require_shape(self, symbol: Any, name: str, node: Expr) -> None:
         if not symbol.is_Matrix:
@@ -124,9 +126,3 @@ class Names:
         with suppress(ClaimError):
             return read_claim(more, self.lexicon)
         return None
-
-
-def _is_true(statement: Expr) -> bool:
-    with suppress(NoValue, Undecided):
-        return evaluate(statement, Rigorous()) is Truth.TRUE
-    return False

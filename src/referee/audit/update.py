@@ -27,6 +27,8 @@ from referee.language.claim_file import Entry, encoding_of, read_claim_file, rea
 
 _STRENGTH: dict[str, int] = {Verdict.PROVED: 2, Verdict.REFUTED: 2, Verdict.SURVIVED: 1}
 
+_MEND_THE_WITNESS = "\n  See that its `witness` can be read, and gives each variable."
+
 Change = Mapping[str, Any]
 """The new value of each key that changes. None removes it."""
 
@@ -127,8 +129,8 @@ def _examining(written: Written) -> Iterator[_Witness | None]:
     yield None
     try:
         outcome = examine(claim, completed(claim, written.entry.saved or {})).outcome
-    except ClaimError:  # The claim has other variables now.
-        outcome = Outcome.EXCLUDED
+    except ClaimError:  # It may be one slip of the keys away from breaking the claim.
+        outcome = Outcome.UNSURE
     # A tie counts as harmless: the sides were told apart, with no more precision, when it was recorded.
     meanings = {Outcome.VIOLATED: _Witness.BREAKS, Outcome.UNSURE: _Witness.UNKNOWN}
     yield meanings.get(outcome, _Witness.HARMLESS)
@@ -156,7 +158,8 @@ def _reason_to_keep(
     return (
         f"it stands as `{expect}`, and this run gave only `{verdict}`."
         "\n  Run it with no limits, and with its folder's scripts if it has any."
-        f"\n  If you have changed it, delete the `expect` of `{holder.id}` and run again."
+        f"{_MEND_THE_WITNESS * (record.saved is not None)}"
+        f"\n  If the new verdict is the right one, delete the `expect` of `{holder.id}` and run again."
     )
 
 

@@ -60,24 +60,22 @@ def _memberships(claim: Claim, context: Context) -> list[Expr]:
 
 
 def _remaining(condition: Expr, known: list[Expr], shows: Shows, variables: frozenset[str]) -> Expr:
-    """The condition, less the parts that are shown to hold."""
+    """The condition, less the parts that are shown to hold. z3 reads all as finite, so it sees no others."""
     parts: list[Expr] = []
     for part in conjuncts(condition):
+        so_far = [*known, *(earlier for earlier in parts if not may_be_infinite(earlier))]
         if part.head == "implies":
-            premise, conclusion = part.args
-            parts.append(
-                implies(premise, _remaining(conclusion, [*known, *parts, premise], shows, variables))
-            )
+            premise = TRUE if may_be_infinite(part.args[0]) else part.args[0]
+            parts.append(implies(premise, _remaining(part.args[1], [*so_far, premise], shows, variables)))
         elif part.head == "all":
             (body, first, last), (written,) = part.args, part.indices
-            taken = variables.union(*(other.free for other in (part, *known, *parts)))
+            taken = variables.union(*(other.free for other in (part, *so_far)))
             index = Name(fresh_name(written.name, taken), written.type)
             inside = [operator("<=", first, index), operator("<=", index, last)]
-            inner = _remaining(
-                body.substitute({written.name: index}), known + parts + inside, shows, variables
-            )
+            finite = [bound for bound in inside if not may_be_infinite(bound)]
+            inner = _remaining(body.substitute({written.name: index}), so_far + finite, shows, variables)
             if inner != TRUE:
                 parts.append(CORE.binders["all"](inner, first, last, indices=(index,)))
-        elif not shows(known + parts, part):
+        elif not shows(so_far, part):
             parts.append(part)
     return both(*parts)

@@ -99,6 +99,8 @@ def membership(variable: Variable, value: Expr, args: tuple[Expr, ...]) -> Expr:
 
 def own_membership(variable: Variable) -> Expr:
     statement = membership(variable, variable.symbol, variable.args)
+    if not all(expanded(side).known("integer") for side in variable.symbol.type.shape):
+        raise Rejected(f"a size of {variable.name} is whole only where it has a value; write it with `floor`")
     if may_be_infinite(statement):
         raise Rejected(f"the domain of {variable.name} has an end that may be infinite")
     return statement

@@ -7,7 +7,7 @@ from referee.language import Call, ClaimError, Expr, Name
 from referee.language.parser import parse
 from referee.language.tree import ONE, STATEMENT, ZERO
 from referee.vocabulary import ALWAYS, CORE, Vocabulary, Word, word_of
-from referee.vocabulary.strictness import drops_an_argument
+from referee.vocabulary.strictness import loses_a_condition
 
 PROOF_WORDS = Vocabulary(CORE)
 
@@ -123,14 +123,14 @@ def expanded(node: Expr) -> Expr:
 
 def keeps_its_operand(node: Expr) -> bool:
     """Calculus reads its operand as written, so writing a definition out there must not give it a value."""
-    return is_analytic(node) and not is_function(node) and _loses_a_condition(node.args[0])
+    return is_analytic(node) and not is_function(node) and _is_lossy(node.args[0])
 
 
-def _loses_a_condition(operand: Expr) -> bool:
+def _is_lossy(operand: Expr) -> bool:
     calls = (
         node for node in operand.walk() if isinstance(node, Call) and unfolds(node) and node.head != "implies"
     )
-    return any(drops_an_argument(call) or _loses_a_condition(definition_of(call)) for call in calls)
+    return any(loses_a_condition(call) or _is_lossy(definition_of(call)) for call in calls)
 
 
 def definition_of(call: Call) -> Expr:

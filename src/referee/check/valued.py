@@ -214,7 +214,7 @@ class _Conditions:
             case "as_real", (number,) if not self.finite and may_be_infinite(number):
                 return self(number)
         parts = [self(arg) for arg in _operands(node)[bool(node.indices) :]]
-        if not self.finite and _is_unbounded(node):
+        if not self.finite and not unfolds(node) and _is_unbounded(node):
             return both(*parts)
         if is_opaque(node):
             return both(*parts, HAS_VALUE(node))

@@ -20,10 +20,9 @@ from referee.language import ClaimError, did_you_mean
 MAX_TEXT_BYTES = 256 * 2**20
 _KEYS_LISTED = 40
 _OTHER_FORMATS = {".pt", ".pth", ".pkl", ".pickle", ".ckpt", ".bin", ".mat", ".h5", ".xls", ".xlsx", ".ods"}
-# Neither a failed cell, such as #DIV/0!, nor the sign in `50 %` starts a comment.
-_COMMENT = re.compile(
-    r"(^|\s)#(?!N/?[ADV]\b|\W?[A-Z/0]+[!?]|#+\s*([,;]|$)).*|^\s*%.*|\s%+ *[^\W\d].*|^sep=.$"
-)
+# Neither a failed cell, such as #DIV/0! in any language, nor the sign in `50 %` starts a comment.
+_FAILED = r"((?=\S*[A-ZÀ-ÞА-Я])[^\s,;a-zß-ÿа-я]+|#+)\s*([,;\t]|$)"
+_COMMENT = re.compile(rf"(^|\s)#(?!N/A|{_FAILED}).*|^\s*%.*|\s%+ *[^\W\d].*|^sep=.$")
 _LABEL = re.compile(r"(?![-+.#\d]|(n/?a|nan|inf(inity)?|null|none)$)(\W*[^\W\d]|.*[^\W\d]{2})", re.IGNORECASE)
 _DECIMAL_COMMAS = re.compile(r"([-+]?\d+(,\d+)?(e[-+]?\d+)?(,?\s+|,?$))+", re.IGNORECASE)
 
@@ -145,6 +144,7 @@ def _table(lines: dict[int, str], decimal_comma: bool, has_columns: bool) -> Tab
     if not rows[body[0]][0] and _counts(rows[body[0]][1:]) and _counts([rows[k][0] for k in body[1:]]):
         header.append(body.pop(0))
     above, names, width = rows[header[-1]] if header else [], [rows[k][0] for k in body], len(rows[body[0]])
+    above = ["", *above] if len(above) == width - 1 > 0 and _counts(names) else above  # As R writes it.
     is_named = all(map(_LABEL.match, names)) or (above[:1] == [""] and width > 1 and _counts(names))
     for k in body:
         if len(rows[k]) != width:
@@ -156,7 +156,7 @@ def _table(lines: dict[int, str], decimal_comma: bool, has_columns: bool) -> Tab
     # Above a single column, a blank line may be a missing value, unless it sets off a comment.
     is_layout = width > 1 or any(k not in lines for k in range(max(header, default=1), body[0]))
     below = (k for k in rows if max(header, default=0) < k <= body[-1])
-    kept = [*dropwhile(lambda k: is_layout and not lines[k].strip(), below)]
+    kept = [*dropwhile(lambda k: is_layout and not lines[k].strip(" "), below)]
     cells = np.array([rows[k] if any(rows[k]) else [""] * width for k in kept], dtype=object)
     titles = (above if len(above) == width else [])[is_named:]
     return Table(cells[:, is_named:], kept, [lines[k].strip() for k in header], titles, names * is_named)

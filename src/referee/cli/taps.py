@@ -39,6 +39,11 @@ def by_inputs(table: Table, lag_axis: int | None, chosen: Sequence[str]) -> Arra
         )
     if lag_axis == 0:
         inputs = [_place("--column", name, table.column_names, width) for name in chosen]
+        for place in (k for k, name in enumerate(table.column_names) if name.lower() in ("lag", "lags")):
+            if table.numbers(range(len(cells)), [place]).ravel().tolist() != [*range(len(cells))]:
+                raise ClaimError(
+                    "the lags are not 0, 1, 2, ...", "Give a line to each lag from 0 on, in order."
+                )
         return table.numbers(range(len(cells)), inputs or range(width)).T
     inputs = [table.filled[_place("--row", name, table.row_names, height)] for name in chosen]
     return table.numbers(inputs or table.filled, range(width))

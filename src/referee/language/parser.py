@@ -165,7 +165,7 @@ class _Parser:
         index = self.atom()
         self.take()
         try:
-            return self.node(start, "tuple", index, *self.ends(), text="..")
+            return replace(self.node(start, "tuple", index, *self.ends()), is_range=True)
         except ClaimError as error:
             error.remedy = (
                 f"An index runs over integers, as in `{index} in 1..n`. Declare any other variable in `let`, "

@@ -208,7 +208,7 @@ class Scope:
         if point.type.kind != "scalar":
             raise ClaimError("`diff` needs a scalar variable")
         # What is known of the point, such as x >= 0, need not hold around it.
-        around = REAL if point.known("real") else COMPLEX
+        around = REAL if self._is_real(pair[1], point) else COMPLEX
         is_variable = self._is_own_index(written) if written in self.inner else written in self.variables
         if pair[0] is pair[1] and is_variable and isinstance(point, Name):
             index = Name(point.name, around)
@@ -219,6 +219,9 @@ class Scope:
             if pair[0] is pair[1] and (written not in self.inner or body.free & point.free):
                 raise ClaimError(f"it is unclear what varies with `{written}`", "Write `diff(t^2, (t, a))`.")
         return self.lexicon.binders["diff"](body, point, indices=(index,))
+
+    def _is_real(self, written: Syntax, point: Expr) -> bool:
+        return point.known("real")
 
     def _is_own_index(self, written: str) -> bool:
         """Whether a name stands for an index that reaches this scope through no other name."""

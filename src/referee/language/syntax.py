@@ -26,7 +26,6 @@ class Syntax:
     | index | | the matrix, then each index or `slice` |
     | slice | | both ends; one left out is `blank` |
     | list, tuple | | the items |
-    | tuple | `..` | an index and its ends, written as `k in 1..n` |
     """
 
     form: str
@@ -35,6 +34,8 @@ class Syntax:
     place: Place | None = field(default=None, compare=False, repr=False)
     bracketed: bool = field(default=False, compare=False, repr=False)
     """Of a name: that it stood alone in brackets, which tell the power `A^(T)` from a transpose."""
+    is_range: bool = field(default=False, compare=False, repr=False)
+    """Of a tuple: that it was written as `k in 1..n`, which says that the index is whole."""
     depth: int = field(init=False, compare=False, repr=False)
 
     def __post_init__(self) -> None:
@@ -43,10 +44,6 @@ class Syntax:
     @property
     def binding(self) -> int:
         return BINDING.get(self.form, TIGHTEST)
-
-    @property
-    def is_range(self) -> bool:
-        return (self.form, self.text) == ("tuple", "..")
 
     def as_operand(self) -> str:
         return _operand(self, TIGHTEST)

@@ -13,7 +13,7 @@ from referee.language import ClaimError
 from referee.report import chart, markup, outputs
 from referee.report.dossier import Dossier
 from referee.report.exhibits import Exhibit, exhibits_of
-from referee.report.findings import HEADINGS, by_severity, counted, heading_of, tally
+from referee.report.findings import HEADINGS, OF_FORMAT_1, by_severity, counted, heading_of, tally
 from referee.report.glossary import glossary
 from referee.report.junit import junit
 from referee.report.terminal import KINDS
@@ -98,6 +98,7 @@ def _filled(ending: str, results: Results, exhibits: Mapping[str, Exhibit]) -> s
         with_code=markup.with_code,
         counted=counted,
         tally=tally,
+        of_format_1=OF_FORMAT_1,
     )
 
 

@@ -14,6 +14,7 @@ from referee.report.findings import (
     counted,
     dependants_of,
     heading_of,
+    is_the_statement,
     own_words_behind,
     repairs_of,
     verdict_words,
@@ -101,7 +102,7 @@ class Dossier:
             yield Fact("Failure", ["The claim is false there, by a checked argument."])
             return
         yield Fact("There", [formulas.link(each) for each in point.also])
-        if link.text != self.result.statement.states or link.at or not link.sign:
+        if not is_the_statement(link, self.result) or link.at or not link.sign:
             truth = " holds" if link.holds else " fails"
             yield Fact("Failure", [[formulas(link.text), truth, formulas.place(link)]])
         if link.sign:

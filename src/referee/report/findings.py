@@ -2,13 +2,20 @@
 
 from collections import Counter
 from collections.abc import Iterable
+from contextlib import suppress
 from itertools import product
 
-from referee.audit.result import Result, Results, Verdict, rested_on
+from referee.audit.result import Link, Result, Results, Verdict, rested_on
+from referee.language import ClaimError
+from referee.language.parser import parse
 
 OURS = ("repair", "extension")
 """The scopes of claims that are not the authors'."""
 
+OF_FORMAT_1 = (
+    "These results have format 1, in which a claim is proved wherever it has a value, even if that is a thin "
+    "part of its domain, and the conditions of its hypotheses are not stated. A new run states both."
+)
 _LONGEST_CONDITION = 60
 _REFUTED = {"result": "False results", "step": "Broken steps", "slip": "Slips", "remark": "False remarks"}
 _REFUTED_OURS = "False repairs and extensions"
@@ -55,6 +62,13 @@ def verdict_words(result: Result) -> str:
     if result.scope in OURS:
         return f"{verdict} (our {result.scope})"
     return f"{verdict} as printed" if result.verdict is Verdict.REFUTED and result.source else verdict
+
+
+def is_the_statement(link: Link, result: Result) -> bool:
+    """Whether a link is all that the claim states, however its ranges are spelt."""
+    with suppress(ClaimError):
+        return parse(link.text) == parse(result.statement.states)
+    return False
 
 
 def repairs_of(result: Result, results: Results) -> list[Result]:

@@ -3,6 +3,7 @@
 import os
 from collections.abc import Iterable
 from contextlib import suppress
+from itertools import count
 from pathlib import Path
 
 from referee.audit import files
@@ -34,10 +35,19 @@ def save(contents: Iterable[tuple[Path, bytes]]) -> Failures:
     for path, data in contents:
         try:
             _check_contents(path)
+            _keep_unsealed(path)
             files.write(path, seals.sealed(path, data))
         except Unwritable as error:
             failures[path] = error
     return failures
+
+
+def _keep_unsealed(path: Path) -> None:
+    """With no seal, nothing shows whether the file was edited."""
+    with files.writing(path):
+        if path.is_file() and (data := path.read_bytes()) and not seals.is_sealed(data):
+            copies = (path.with_name(f"{path.name}.old{k or ''}") for k in count())
+            files.write(next(copy for copy in copies if not os.path.lexists(copy)), data)
 
 
 def _check_contents(path: Path) -> None:

@@ -36,6 +36,10 @@ def objection(path: Path) -> str:
     return "" if not data or _is_from_before_seals(path, data) else "it is not a file that referee wrote"
 
 
+def is_sealed(data: bytes) -> bool:
+    return _WORDS in data
+
+
 def _seal(ending: str, body: bytes) -> bytes:
     text = _WORDS + sha256(body).hexdigest()[:16].encode()
     if ending == ".png":

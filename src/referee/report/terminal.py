@@ -6,7 +6,7 @@ from itertools import groupby
 from referee.audit.diff import Change
 from referee.audit.result import Result, Results, Verdict
 from referee.audit.verify import Verification
-from referee.report.findings import OURS, by_severity, counted, tally, verdict_words
+from referee.report.findings import OF_FORMAT_1, OURS, by_severity, counted, tally, verdict_words
 from referee.report.screen import Row
 from referee.report.terminal_claim import claim_rows, finding_rows
 
@@ -95,10 +95,7 @@ def verification_rows(verification: Verification) -> Iterator[Row]:
     nouns = {Verdict.REFUTED: "refutation", Verdict.PROVED: "proof", Verdict.SURVIVED: "example"}
     held = ", ".join(counted(good.count(verdict), noun) for verdict, noun in nouns.items())
     if verification.format == 1 and Verdict.PROVED in good:
-        caution = (
-            "In results of format 1, a proof does not say where its hypotheses have a value. A new run does."
-        )
-        yield Row(caution, style="yellow", prose=True)
+        yield Row(OF_FORMAT_1, style="yellow", prose=True)
     if verification:
         yield Row(f"The evidence holds: {held}.", style="bold green")
     else:

@@ -4,8 +4,10 @@ from collections.abc import Iterator
 
 from referee.audit.result import Link, Point, Result, Results, Verdict, rested_on
 from referee.report.findings import (
+    OF_FORMAT_1,
     counted,
     dependants_of,
+    is_the_statement,
     own_words_behind,
     repairs_of,
     verdict_words,
@@ -42,7 +44,7 @@ def claim_rows(result: Result, results: Results, in_full: bool = False) -> Itera
     yield Row("; ".join(filter(None, origin)), 1, "faint", prose=True)
     yield Row(str(result.statement), 1)
     # Of all the domains, this one alone is narrower than its name.
-    if any(" in probability(" in line for line in result.statement.let):
+    if not result.refutation and any(" in probability(" in line for line in result.statement.let):
         yield Row(
             "`probability` has only entries > 0, so this says nothing of a probability of 0", 1, "faint"
         )
@@ -52,6 +54,8 @@ def claim_rows(result: Result, results: Results, in_full: bool = False) -> Itera
         yield from _refutation(result, result.refutation, in_full)
     if result.proof:
         yield from _proof(result, results, in_full)
+    if results.format == 1 and result.verdict is Verdict.PROVED:
+        yield Row(OF_FORMAT_1, 1, "yellow", prose=True)
     if own_words_behind(result, results):
         yield Row("it relies on the audit's own words, in words.py", 1, "faint")
     if result.trials and result.verdict is not Verdict.REFUTED:
@@ -79,7 +83,7 @@ def _counterexample(result: Result, point: Point, depth: int) -> Iterator[Row]:
     """One line that can be checked on paper, then the link that fails if the statement has several."""
     is_shown = point.outcome == "violated" and point.link
     yield Row(str(point) if is_shown else f"{point.text or 'false'}: by a checked argument", depth, "bold")
-    if is_shown and point.link and point.link.text != result.statement.states:
+    if is_shown and point.link and not is_the_statement(point.link, result):
         yield Row(f"the link that fails: {point.link.text}", depth)
 
 

@@ -9,7 +9,7 @@ from referee.language import Call, ClaimError, Expr, Name, Number
 from referee.language.tree import COMPLEX, ONE, REAL, ZERO, fresh_name
 from referee.vocabulary.guards import is_infinity
 from referee.vocabulary.registry import CORE
-from referee.vocabulary.strictness import drops_an_argument
+from referee.vocabulary.strictness import loses_a_condition
 from referee.vocabulary.template import Template
 from referee.vocabulary.word import ALWAYS, Slope, word_of
 
@@ -52,7 +52,7 @@ def in_other_words(node: Call) -> Expr | None:
     """The node by its word's `elementary` form or its definition."""
     word = word_of(node)
     if not word.elementary:
-        return None if drops_an_argument(node) else node.unfolded
+        return None if loses_a_condition(node) else node.unfolded
     if "elementary" not in node.derived:
         args = (node.args[0], word(*node.args[1:])) if len(node.args) > 2 else node.args
         node.derived["elementary"] = word.read(word.elementary, args)
@@ -122,6 +122,7 @@ class _Rules:
                 return word(node.args[0], *(self(arg) or zero_like(arg) for arg in node.args[1:]))
             case "diff":
                 inner, (body, at), (index,) = derivative_of(node), node.args, node.indices
+                self.stays_smooth(at)
                 if self.variable.name in body.free - {index.name}:
                     # The inner rules must apply nearby too, as they do if the body is smooth in both.
                     self.stays_smooth(body.substitute({index.name: at}))

@@ -61,9 +61,8 @@ class Domain:
 
     def scope(self, args: tuple[Expr, ...], **others: Expr) -> Scope:
         """Reads text about the domain's parameters, at these arguments."""
-        return Template.of(
-            self.vocabulary.lexicon, dict(zip(self.parameter_names, args, strict=True)) | others
-        )
+        parts = dict(zip(self.parameter_names, args, strict=True)) | others
+        return Template.of(self.vocabulary.lexicon, parts, self.parameter_names)
 
     def membership(self, value: Expr, args: tuple[Expr, ...]) -> Expr:
         return self.scope(args, X=value).read(self.member)

@@ -16,7 +16,7 @@ def has_a_value(node: Expr, given: Collection[Expr] = ()) -> bool:
     if not isinstance(node, Call) or node in given:
         return True
     is_total = getattr(node.word, "requires", "") == ALWAYS and node.head != "oo" and not node.indices
-    is_total |= node.head == "^" and node.args[1].known("nonnegative")
+    is_total |= node.head == "^" and {"nonnegative", "integer"} <= node.args[1].type.facts
     return is_total and all(has_a_value(arg, given) for arg in dict.fromkeys(node.args))
 
 
@@ -37,8 +37,10 @@ def always_evaluated(node: Expr) -> Iterator[Expr]:
         seen.update(fresh)
 
 
-def drops_an_argument(call: Call) -> bool:
-    """Whether the word's definition may have a value where one of these arguments has none."""
+def loses_a_condition(call: Call) -> bool:
+    """Whether the word's definition may have a value where the call has none."""
+    if getattr(call.word, "requires", "") not in ("", ALWAYS):
+        return True
     doubtful = [arg for arg in call.args if not has_a_value(arg)]
     if not doubtful or call.unfolded is None:
         return False

@@ -3,8 +3,8 @@
 A proof puts 1 for a size in a call that it has already unfolded, so the two must agree.
 """
 
-from collections.abc import Mapping, Sequence
-from dataclasses import replace
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
 
 from referee.language import ClaimError, Expr, Lexicon, Name, Scope
 from referee.language.sizes import constant
@@ -18,13 +18,30 @@ _KEEP_A_MATRIX = {"*": 2, "/": 1, "^": 1, "conj": 1}
 """Each gives a matrix if there is one among so many of its first operands."""
 
 
+@dataclass(frozen=True)
 class Template(Scope):
     """Here a 1 x 1 matrix stands for a scalar only where no matrix could."""
 
+    any_field: frozenset[str] = frozenset()
+    """The names that may stand for something complex, whatever they stand for now."""
+
     @staticmethod
-    def of(lexicon: Lexicon, parts: Mapping[str, Expr]) -> "Template":
+    def of(lexicon: Lexicon, parts: Mapping[str, Expr], reals: Iterable[str] = ()) -> "Template":
         """Its names stand for these trees, and its indices capture no name in them."""
-        return Template(lexicon, inner=parts, taken=frozenset[str]().union(*(p.free for p in parts.values())))
+        taken = frozenset[str]().union(*(part.free for part in parts.values()))
+        return Template(lexicon, inner=parts, taken=taken, any_field=frozenset(parts).difference(reals))
+
+    def _is_real(self, written: Syntax, point: Expr) -> bool:
+        """A derivative is along the real line only if it is so at all arguments."""
+        unknown = {
+            name: Name(f"any {name}", replace(part.type, facts=frozenset()))
+            for name, part in self.inner.items()
+            if name in self.any_field
+        }
+        return replace(self, inner={**self.inner, **unknown}).read(written).known("real")
+
+    def _binding(self, written: str, index: Name) -> Scope:
+        return Scope._binding(replace(self, any_field=self.any_field - {written}), written, index)
 
     def _applied(self, word: Signature, args: Sequence[Expr]) -> Expr:
         operators = self.lexicon.operators

@@ -100,6 +100,7 @@ class Word:
     def unfold(self, *args: Expr) -> Expr | None:
         if not self.definition:
             return None
+        args = tuple(map(self._coerced, args, self._kinds(len(args), 0)))
         unfolded = self._written_out(args)
         type = self.result(*args) if callable(self.result) else self.result or unfolded.type
         # A 1 x 1 matrix may have become a scalar on the way, or the reverse.
@@ -127,8 +128,10 @@ class Word:
         return _remembered((self, text, *inner), tuple(inner.values()), lambda: self._read(text, inner))
 
     def _read(self, text: str, inner: dict[str, Expr]) -> Expr:
+        kinds = zip(self.parameter_names, self.parameters, strict=True)
+        reals = [name for name, kind in kinds if kind in ("real", "integer", "size")]
         try:
-            return Template.of(self.vocabulary.lexicon, inner).read(text)
+            return Template.of(self.vocabulary.lexicon, inner, reals).read(text)
         except ClaimError as error:
             raise ClaimError(f"in `{self.usage}`, {error.problem}", error.remedy) from error
 
