@@ -203,7 +203,6 @@ def test_symbols_that_do_not_commute_keep_their_order():
         (sp.nan, "`nan` is not read"),
         (sp.Lt(x < 1, y, evaluate=False), "is a statement"),
     ],
-    ids=str,
 )
 def test_what_would_be_misread_is_refused(expression, shown):
     with pytest.raises(referee.ClaimError) as refusal:

@@ -1,4 +1,4 @@
-"""z3 is limited by what it counts, never by a clock."""
+"""z3 is limited by the work that it does, never by the time that passes."""
 
 import pytest
 import z3
@@ -6,6 +6,7 @@ import z3
 from referee.check import z3_query
 from referee.check.fact import own_membership
 from referee.check.solver import follows
+from referee.prove import prove
 
 
 def shown(claim):
@@ -43,3 +44,8 @@ def test_a_process_that_is_lost_is_no_answer(monkeypatch, tmp_path):
     monkeypatch.setattr(z3_query, "__file__", str(tmp_path / "lost.py"))
     with pytest.raises(RuntimeError, match="z3's process ended"):
         z3_query.answer(z3_query.Query("(assert false)", "", 0, 1000, 2))
+
+
+def test_groebner_bases_that_run_away_are_given_up(claim):
+    states = "sum(digamma(n)*z^n, n in 1..) == z*(log(1 - z) - digamma(1))/(z - 1)"
+    assert prove(claim(states, "z in complex", assume=["abs(z) < 1"]), {}) is None

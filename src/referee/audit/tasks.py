@@ -150,8 +150,10 @@ def proving(
         return
     if not fresh and (saved := saved_proof(folder, claim)):
         with suppress(Rejected, ClaimError):
-            yield accepted(claim, saved, claims, scripted)
-            return
+            yield (proven := accepted(claim, saved, claims, scripted))
+            # The script's own run may show that the condition always holds.
+            if not proven.argument.condition:
+                return
     try:
         if script.refutes is not None:
             script = replace(script, refutes=completed(claim, script.refutes))

@@ -41,7 +41,7 @@ def attempts(premises: Sequence[Expr], goal: Expr) -> Iterator[list[int] | None]
     problems = [kind(normal.unknowns, formulas, denied) for kind in kinds]
     for effort in range(FULL_EFFORT + 1):
         for problem in list(problems):
-            limits = problem.resources[effort], problem.megabytes[effort]
+            limits = problem.resources[effort], problem.megabytes[effort], problem.seconds[effort]
             found, core = answer(Query(problem.text, problem.tactic, len(premises), *limits))
             if found == "unsat":
                 yield list(core)
@@ -76,6 +76,7 @@ class _Problem:
     """z3's `rlimit` by effort. It counts steps, not time, so an answer does not depend on the machine."""
     megabytes = (0, 2, 2, 3)
     """Its memory by effort. The least effort has few steps, and is asked for too often to start a process."""
+    seconds = (2, 0, 0, 0)
 
     def __init__(self, unknowns: Unknowns, premises: list[Formula], denied: Formula) -> None:
         self.unknowns, self.premises, self.denied = unknowns, premises, denied
@@ -164,7 +165,7 @@ class _Core(_Problem):
 
 class _Linear(_Core):
     resources = (500_000, 1_000_000, 4_000_000, 16_000_000)
-    megabytes = (0, 0, 0, 0)
+    megabytes = seconds = (0, 0, 0, 0)
 
     def factors(self, term: Monomial) -> list[str]:
         if len(term) < 2:

@@ -160,6 +160,10 @@ def _is_unbounded(node: Call) -> bool:
     return word.may_be_infinite or any(other.may_be_infinite for other in reached(word))
 
 
+def _ranges_over_infinity(node: Call) -> bool:
+    return bool(node.indices) and node.type.kind != "statement" and may_be_infinite(node.args[0])
+
+
 def _operands(node: Expr) -> list[Expr]:
     """The arguments, less a literal `oo` that only marks the end of a range or is only compared with."""
     if node.indices:
@@ -214,7 +218,7 @@ class _Conditions:
             case "as_real", (number,) if not self.finite and may_be_infinite(number):
                 return self(number)
         parts = [self(arg) for arg in _operands(node)[bool(node.indices) :]]
-        if not self.finite and not unfolds(node) and _is_unbounded(node):
+        if not self.finite and not unfolds(node) and (_is_unbounded(node) or _ranges_over_infinity(node)):
             return both(*parts)
         if is_opaque(node):
             return both(*parts, HAS_VALUE(node))

@@ -1,9 +1,10 @@
-"""Puts one problem to z3, within limits that are counted and never timed.
+"""Puts one problem to z3, within limits that do not depend on the machine's load.
 
 z3's `rlimit` counts steps. But in a nonlinear problem its numbers can grow until one step costs as much as
 thousands: resultants at an algebraic point do, and so does a model whose digits double in each round. A limit
 on memory ends both. That limit is on a whole process, and is the same each time only in a new one: this file,
-run as a script.
+run as a script. The smallest nonlinear problems are too many for that. They take milliseconds, and the rare one
+that runs away is ended once it has computed for hundreds of times as long.
 """
 
 import json
@@ -12,6 +13,9 @@ import signal
 import subprocess
 import sys
 import threading
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -20,6 +24,7 @@ Answer = tuple[str, tuple[int, ...]]
 
 _UNKNOWN: Answer = "unknown", ()
 _BYTES_PER_CHARACTER = 40
+_TICK_SECONDS = 0.1
 
 
 class Query(NamedTuple):
@@ -29,6 +34,8 @@ class Query(NamedTuple):
     steps: int
     megabytes: int = 0
     """The memory allowed beyond what it takes to hold the problem, or 0 for any."""
+    seconds: float = 0
+    """The processor time allowed in this process, or 0 for any."""
 
 
 @lru_cache(maxsize=512)
@@ -50,8 +57,30 @@ def _solved(query: Query) -> Answer:
     if query.megabytes:
         held = z3.Z3_get_estimated_alloc_size() + _BYTES_PER_CHARACTER * len(query.text)
         z3.set_param("memory_max_size", round(held / 2**20) + query.megabytes)
-    found = str(solver.check(*premises))
+    with _interrupted_after(query.seconds, context.interrupt):
+        found = str(solver.check(*premises))
     return found, tuple(sorted(int(str(p)[1:]) for p in solver.unsat_core())) if found == "unsat" else ()
+
+
+@contextmanager
+def _interrupted_after(seconds: float, interrupt: Callable[[], None]) -> Iterator[None]:
+    if not seconds:
+        yield
+        return
+    limit, done = time.process_time() + seconds, threading.Event()
+
+    def watch() -> None:
+        while not done.wait(_TICK_SECONDS):
+            if time.process_time() > limit:
+                interrupt()
+
+    watcher = threading.Thread(target=watch, daemon=True)
+    watcher.start()
+    try:
+        yield
+    finally:
+        done.set()
+        watcher.join()
 
 
 def _in_a_new_process(query: Query) -> Answer:

@@ -105,6 +105,7 @@ def _induction_on(prover: Prover, d: Derivation, n: Name, is_size: bool) -> None
     start = samples.ends(d.context, n, next(iter(samples.points(d.context)), {}))[0]
     require(not infinite_sign(start.at))
     first, m = plus(start.at, not start.closed), Name(fresh(d.context, n.name, d.goal.statement), n.type)
+    require(f"let {n}" in d.context.facts)
     own = d.context.facts[f"let {n}"].formula
     about = [fact for fact in givens(d.context) if n.name in fact.free and fact not in own.walk()]
     goal, assumed = d.goal.statement.substitute({n.name: m}), [fact.substitute({n.name: m}) for fact in about]
