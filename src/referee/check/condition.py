@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from referee.check.context import Context
 from referee.check.fact import valued_domains
 from referee.check.solver import follows
-from referee.check.terms import TRUE, both, conjuncts, implies, operator
+from referee.check.terms import TRUE, both, conjuncts, implies, linked, operator
 from referee.check.valued import in_plain_terms, may_be_infinite, of_finite_parts, sufficient, when_true
 from referee.language import Claim, Expr, Name
 from referee.language.tree import fresh_name
@@ -20,13 +20,15 @@ Shows = Callable[[list[Expr], Expr], bool]
 def given(facts: Sequence[Expr]) -> Shows:
     def shows(known: list[Expr], part: Expr) -> bool:
         near = [fact for fact in facts if fact.free & part.free]
-        return any(follows([*some, *near], part, effort=0) is not None for some in selections(known))
+        return any(follows([*some, *near], part, effort=0) is not None for some in selections(known, part))
 
     return shows
 
 
-def selections(known: list[Expr]) -> list[list[Expr]]:
+def selections(known: list[Expr], goal: Expr) -> list[list[Expr]]:
     """The small facts first, as z3 is easily led astray by large ones that it does not need."""
+    names = linked(goal.free, [fact.free for fact in known])
+    known = [fact for fact in known if fact.free & names]
     small = [part for fact in known for part in conjuncts(fact) if part.nodes <= _SMALL]
     return [small] if all(fact.nodes <= _SMALL for fact in known) else [small, known]
 

@@ -1,5 +1,6 @@
 """The few words that only proofs use, and trees with their definitions written out."""
 
+from collections.abc import Sequence
 from functools import cache
 
 from referee.check.proof import Rejected
@@ -71,6 +72,14 @@ def both(*statements: Expr) -> Expr:
 
 def implies(premise: Expr, conclusion: Expr) -> Expr:
     return conclusion if TRUE in (premise, conclusion) else CORE.functions["implies"](premise, conclusion)
+
+
+def linked(names: frozenset[str], links: Sequence[frozenset[str]]) -> frozenset[str]:
+    """The names, with all that some chain of the links joins to them."""
+    count = -1
+    while count < len(names):
+        count, names = len(names), names.union(*(link for link in links if link & names))
+    return names
 
 
 def infinite_sign(node: Expr) -> int:

@@ -3,8 +3,8 @@
 z3's `rlimit` counts steps. But in a nonlinear problem its numbers can grow until one step costs as much as
 thousands: resultants at an algebraic point do, and so does a model whose digits double in each round. A limit
 on memory ends both. That limit is on a whole process, and is the same each time only in a new one: this file,
-run as a script. The smallest nonlinear problems are too many for that. They take milliseconds, and the rare one
-that runs away is ended once it has computed for hundreds of times as long.
+run as a script. The smallest nonlinear problems are too many for that. They take milliseconds, and the rare
+one that runs away is ended once it has computed for hundreds of times as long.
 """
 
 import json

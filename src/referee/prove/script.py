@@ -62,8 +62,10 @@ def _easing(
     def shows(known: list[Expr], part: Expr) -> bool:
         if condition.given(facts)(known, part):
             return True
-        selections = condition.selections(known)
-        return any(eased(part, some, None) for some in selections) or eased(part, selections[0], prover)
+        selections = condition.selections(known, part)
+        if any(eased(part, some, None) for some in selections):
+            return True
+        return prover.work > 0 and eased(part, selections[0], prover)
 
     def eased(part: Expr, known: list[Expr], tactics: Prover | None) -> bool:
         assumed = _bearing_on(part, known)

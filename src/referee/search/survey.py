@@ -10,7 +10,7 @@ from dataclasses import dataclass
 
 from referee.arithmetic import Floats
 from referee.check import Outcome, examine
-from referee.check.terms import TRUE, both, conjuncts, implies, operator
+from referee.check.terms import TRUE, both, conjuncts, implies, linked, operator
 from referee.check.valued import in_plain_terms, sufficient
 from referee.language import Call, Claim, Expr, Name, Witness
 from referee.language.tree import ZERO
@@ -181,9 +181,7 @@ def _linked(statement: Expr, given: list[Expr], claim: Claim) -> list[Expr]:
     """Those that bear on the statement's variables. The rest would only turn points away."""
     links = [part.free for part in given]
     links += (frozenset({v.name}).union(*(arg.free for arg in v.args)) for v in claim.variables)
-    names, count = statement.free, 0
-    while count < len(names):
-        count, names = len(names), names.union(*(link for link in links if link & names))
+    names = linked(statement.free, links)
     return [part for part in given if part.free & names]
 
 
