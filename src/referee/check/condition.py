@@ -36,7 +36,7 @@ def selections(known: list[Expr], goal: Expr) -> list[list[Expr]]:
 def of_hypotheses(claim: Claim, context: Context, shows: Shows) -> Expr:
     """A hypothesis needs a value at each point that no other hypothesis turns away, whatever their order.
 
-    Whether an integral or the like in it has one is left to `search.survey.py`.
+    Whether an integral or the like in it has one is left to `search/survey.py`.
     """
     hypotheses = conjuncts(both(*claim.hypotheses))
     not_false = [

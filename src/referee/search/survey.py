@@ -109,7 +109,8 @@ class Survey:
     def _gap(self, claim: Claim, part: Expr) -> Gap | None:
         if not claim.variables:
             return None
-        for whole, leaf in _leaves(in_plain_terms(part)):
+        condition = in_plain_terms(part)
+        for whole, leaf in _leaves(condition):
             # An equation that fails anywhere holds on a thin set at most, however few points are admitted.
             if (reason := _as_equation(leaf)) and self._search(
                 claim.stating(whole, claim.hypotheses)
@@ -120,7 +121,7 @@ class Survey:
             return None
         if ruling.outcome is not Outcome.NO_VALUE or ruling.witness is None:
             return Gap(part, "it could not be evaluated")
-        for whole, leaf in _leaves(in_plain_terms(part)):
+        for whole, leaf in _leaves(condition):
             if examine(claim.stating(whole, ()), ruling.witness, QUICK).outcome is Outcome.VIOLATED:
                 # A set that is small, and yet has an inside, is not thin.
                 inside = whole == leaf and _strictly(leaf)
