@@ -18,8 +18,8 @@ import sympy
 import z3
 
 import referee
-from referee.check.fact import own_membership
-from referee.check.terms import conjuncts, infinite_sign
+from referee.kernel.connectives import conjuncts, infinite_sign
+from referee.kernel.fact import own_membership
 from referee.language import Number
 from referee.language.sizes import constant
 from referee.prove.tactics.symbolic import Symbolic
@@ -36,10 +36,10 @@ class InSympy(Symbolic):
         if infinite_sign(node):
             return infinite_sign(node) * sympy.oo
         if binder := {"sum": sympy.Sum, "prod": sympy.Product, "integral": sympy.Integral}.get(node.head):
-            return binder(self(node.args[0]), tuple(map(self, (*node.indices, *node.args[1:]))))
+            return binder(self(node.body), tuple(map(self, (*node.indices, *node.args[1:]))))
         if node.head == "diff":
             index = self(node.indices[0])
-            return self(node.args[0]).diff(index).subs(index, self(node.args[1]))
+            return self(node.body).diff(index).subs(index, self(node.args[1]))
         if node.head in ("re", "im", "conj"):
             return getattr(sympy, node.head.replace("conj", "conjugate"))(self(node.args[0]))
         return super().__call__(node)

@@ -112,7 +112,7 @@ def compiled(node, names):
             if part.unfolded is None:
                 raise SystemExit(f"The peers have no code for `{part.head}`; pass `--method referee`.")
             return code(part.unfolded)
-        args = [code(arg) for arg in part.args]
+        args = [code(arg) for arg in part.operands]
         indices = dict(zip("ij", map(code, part.indices), strict=False))
         holds = "> 0" if part.head == "if" and part.args[1].head in "<>" else ">= 0"
         text = CODE[part.head].format(*args, all=", ".join(args), holds=holds, **indices)

@@ -7,7 +7,7 @@ from referee.arithmetic import Rigorous, Undecided, tails
 from referee.arithmetic.expansions import Ray
 from referee.arithmetic.scalars import INFINITY, exact
 from referee.language import Name, Scope
-from referee.language.tree import INTEGER
+from referee.language.terms import INTEGER
 from referee.vocabulary import CORE, Frame
 from referee.vocabulary.asymptotics import Expander, approaching
 

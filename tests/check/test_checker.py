@@ -6,7 +6,7 @@ from dataclasses import replace
 import pytest
 
 from referee.check import Proof, Rejected, check_proof
-from referee.check.proof import Step, Use
+from referee.kernel.proof import Step, Use
 from referee.language import ClaimError
 from referee.prove import Script, derive
 

@@ -3,9 +3,9 @@
 import pytest
 
 from referee.check import Proof, Rejected, check_proof
-from referee.check.proof import Step, Use
+from referee.kernel.proof import Step, Use
 from referee.language import Statement, read_claim
-from referee.language.tree import INTEGER, NONNEGATIVE, REAL, STATEMENT
+from referee.language.terms import INTEGER, NONNEGATIVE, REAL, STATEMENT
 from referee.vocabulary import ALWAYS, CORE, Vocabulary, facts
 
 

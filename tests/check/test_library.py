@@ -2,8 +2,8 @@
 
 import pytest
 
-from referee.check.library import library
 from referee.language import Call
+from referee.library import library
 from referee.search import Effort, search
 
 
@@ -20,7 +20,7 @@ def test_lemma_has_an_example_and_no_counterexample(name):
 def test_lemma_can_be_cited(name):
     lemma = library()[name]
     assert lemma.says.endswith(".")
-    assert lemma.fact.rests_on == {("lemma", name)}
+    assert {("lemma", name), *[("axiom", name)] * (not lemma.proofs)} <= lemma.fact.rests_on
     # A name that only a sample declares would be captured by a variable of the citing proof.
     assert lemma.fact.formula.free <= lemma.fact.symbols.keys()
     for trigger in lemma.triggers:

@@ -3,9 +3,9 @@
 import pytest
 import z3
 
-from referee.check import z3_query
-from referee.check.fact import own_membership
-from referee.check.solver import follows
+from referee.kernel.fact import own_membership
+from referee.oracles import z3_query
+from referee.oracles.solver import follows
 from referee.prove import prove
 
 

@@ -8,10 +8,11 @@ import pytest
 
 from referee.arithmetic import NoValue, Rigorous, Truth, Undecided
 from referee.arithmetic.scalars import Exact
-from referee.check.solver import follows
-from referee.check.terms import FALSE, expanded, operator
-from referee.check.valued import necessary, sufficient
+from referee.kernel.connectives import FALSE, operator
+from referee.kernel.unfolding import expanded
+from referee.kernel.valued import necessary, sufficient
 from referee.language import Call, ClaimError, Number, Scope
+from referee.oracles.solver import follows
 from referee.vocabulary import CORE, Frame
 
 SEEDS = range(4)

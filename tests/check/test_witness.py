@@ -2,11 +2,11 @@
 
 import pytest
 
-from referee.check.growth import growth
-from referee.check.valued import may_be_infinite
+from referee.audit.growth import growth
 from referee.check.witness import Outcome, examine
+from referee.kernel.valued import may_be_infinite
 from referee.language import ClaimError, Scope
-from referee.language.tree import REAL
+from referee.language.terms import REAL
 from referee.vocabulary import CORE, Vocabulary
 
 DOMAINS = {

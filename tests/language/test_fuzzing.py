@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from referee.language import Call, ClaimError, Name
+from referee.language import Call, ClaimError, Lambda, Name
 from referee.vocabulary import CORE
 
 LET = ("x in real", "z in complex", "n in 0..", "A in matrix(m, m)", "v in vector(m)")
@@ -35,11 +35,10 @@ TEXTS = st.text(max_size=12) | st.lists(st.sampled_from(PIECES), max_size=10).ma
 
 def nameless(node, depth=0):
     """The tree with each index named by its depth."""
-    if not isinstance(node, Call):
-        return node
-    names = {index.name: Name(f"#{depth + k}", index.type) for k, index in enumerate(node.indices)}
-    args = [arg.substitute(names) if k == 0 else arg for k, arg in enumerate(node.args)]
-    return node.head, *(nameless(arg, depth + len(names)) for arg in args)
+    if isinstance(node, Lambda):
+        index = Name(f"#{depth}", node.parameter.type)
+        return nameless(node.body.substitute({node.parameter.name: index}), depth + 1)
+    return (node.head, *(nameless(arg, depth) for arg in node.args)) if isinstance(node, Call) else node
 
 
 def assert_reads_back(claim, stated):

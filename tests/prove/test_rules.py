@@ -7,9 +7,10 @@ from flint import arb, ctx
 
 from referee.arithmetic import NoValue, Rigorous, Undecided
 from referee.arithmetic.scalars import exact
-from referee.check import Rejected, enclosure
-from referee.check.terms import expanded
+from referee.check import Rejected
+from referee.kernel.unfolding import expanded
 from referee.language import ClaimError
+from referee.oracles import enclosure
 from referee.prove import derive
 from referee.prove.tactics.limits import by_theorem
 from referee.prove.tactics.prover import Prover

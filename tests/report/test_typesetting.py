@@ -4,8 +4,8 @@ from xml.etree import ElementTree
 import pytest
 
 import referee
-from referee.check.library import library
 from referee.language import Statement
+from referee.library import library
 from referee.report.formulas import Formulas
 from referee.report.notation import Box, to_latex, to_mathml
 

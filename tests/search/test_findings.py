@@ -5,7 +5,7 @@ import pytest
 
 from referee.check import Outcome, examine
 from referee.language import Statement, read_claim
-from referee.language.tree import REAL
+from referee.language.terms import REAL
 from referee.search import Effort, budget, search
 from referee.vocabulary import CORE, Form, Vocabulary, facts
 

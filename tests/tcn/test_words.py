@@ -12,7 +12,7 @@ from referee.arithmetic.scalars import Exact
 from referee.check import Outcome, examine
 from referee.language import ClaimError, Name, Scope
 from referee.language.parser import parse_let
-from referee.language.tree import INTEGER
+from referee.language.terms import INTEGER
 from referee.tcn.words import WORDS
 from referee.vocabulary import CORE, evaluate, facts
 

@@ -10,8 +10,8 @@ from referee.arithmetic import NoValue, Precise, Rigorous, Truth, Undecided
 from referee.arithmetic.expansions import Ray
 from referee.arithmetic.rigorous import to_complex
 from referee.arithmetic.scalars import INFINITY, ONE, ZERO, Infinite, exact
-from referee.language import Name, Number, Scope
-from referee.language.tree import INTEGER, REAL
+from referee.language import Lambda, Name, Number, Scope
+from referee.language.terms import INTEGER, REAL
 from referee.vocabulary import CORE, Frame
 from referee.vocabulary.asymptotics import Expander, approaching
 from referee.vocabulary.derivatives import differentiate
@@ -75,7 +75,7 @@ def test_a_derivative_is_the_limit_of_difference_quotients(fuzzer, values_at, se
             frame = Frame(system, values)
             try:
                 derivative = differentiate(
-                    node, next(part for part in node.walk() if part == Name(name, REAL))
+                    node, next(part for part in node.walk() if isinstance(part, Name) and part.name == name)
                 )
                 here = frame(node)
                 if frame(derivative.condition) is not Truth.TRUE:
@@ -101,7 +101,7 @@ def test_an_integral_agrees_with_mpmath(fuzzer, values_at, seed):
     rigorous, precise, checked = Rigorous(48), Precise(5), 0
     ends = Number(Fraction(1, 3)), Number(Fraction(6, 7))
     for body, witness in functions_of("x", fuzzer(seed, matrices=False, special=False), 25):
-        node = CORE.binders["integral"](body, *ends, indices=(Name("x", REAL),))
+        node = CORE.binders["integral"](Lambda(Name("x", REAL), body), *ends)
         with rigorous.active(), precise.active():
             try:
                 ball, number = (Frame(s, values_at(witness, s))(node) for s in (rigorous, precise))

@@ -13,7 +13,7 @@ from mpmath import mp
 from referee.arithmetic import Floats, NoValue, Precise, Rigorous, Truth, Undecided
 from referee.arithmetic.rigorous import to_complex
 from referee.language import Call, Name, Scope
-from referee.language.tree import COMPLEX
+from referee.language.terms import COMPLEX
 from referee.vocabulary import CORE, evaluate
 
 SYSTEMS = pytest.mark.parametrize(
@@ -136,6 +136,7 @@ def as_complex(value, system):
 def test_every_core_word_has_a_reference():
     texts = [*VALUES, *STATEMENTS, *(f"{name}(1)" for name in ANALYTIC)]
     covered = {node.head for text in texts for node in tree(text).walk()} | {"rows", "columns"}
+    covered |= {"apply", "family", "member", "provided", "recursion", "term"}  # In test_sequences.py.
     words = {word.name for table in (CORE.operators, CORE.functions, CORE.binders) for word in table.values()}
     assert words - covered == set()
 
@@ -206,6 +207,7 @@ WITH_CONDITIONS = [
     word
     for word in (*CORE.operators.values(), *CORE.functions.values())
     if word.requires and word.parameters and word.result and word.name not in ("list", "block")
+    if not any(kind.startswith("function") for kind in word.parameters)
 ]
 
 
@@ -228,7 +230,7 @@ def test_requires_is_exactly_the_condition_for_a_value(word):
         type = COMPLEX if is_sized else word.result(*args) if callable(word.result) else word.result
         required = evaluate(word.read(word.requires, args), system)
         try:
-            assert Truth.of(has_value(Call(word, args, (), type), system)) is required, texts
+            assert Truth.of(has_value(Call(word, args, type), system)) is required, texts
         except Undecided:
             continue
         tried += 1

@@ -16,6 +16,8 @@ from referee.arithmetic.scalars import HALF, ONE, ZERO, Ball, Exact, Infinite, S
 from referee.arithmetic.system import Array, System, Value
 from referee.arithmetic.truth import NoValue, OutOfReach, Truth, Undecided
 
+PRECISIONS = (64, 256, 1024, 4096)
+"""Bits. Precision rises until a question is decided, and stops at the last."""
 _HIGHEST_DERIVATIVE = 1000
 
 

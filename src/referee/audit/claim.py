@@ -12,10 +12,10 @@ from mpmath import mp
 
 from referee import language
 from referee.arithmetic import Precise, Truth, Value
+from referee.arithmetic.rigorous import PRECISIONS
 from referee.audit.folder import Folder
 from referee.audit.points import completed, describe
 from referee.audit.result import Point, Result
-from referee.check.witness import PRECISIONS
 from referee.language import ClaimError, Expr, Statement, Witness, did_you_mean, read_claim, within
 from referee.language.claim_file import Entry
 from referee.vocabulary import Vocabulary, evaluate, standard

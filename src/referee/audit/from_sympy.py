@@ -18,7 +18,7 @@ from referee.audit.sympy_names import Names, plain_name
 from referee.language import ClaimError
 from referee.language.claim_file import read_entries
 from referee.language.limits import MAX_DIGITS
-from referee.language.tree import fresh_name
+from referee.language.terms import fresh_name
 from referee.vocabulary import ALWAYS, Vocabulary
 
 _STATEMENT, _SUM, _PRODUCT, _POWER, _ATOM = range(5)

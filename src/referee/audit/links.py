@@ -69,7 +69,7 @@ def _parts(whole: _Atom) -> list[_Atom]:
         first, last = (frame.system.integer(frame(end)) for end in node.args[1:])
         name = node.indices[0].name
         return [
-            _Atom(node.args[0], frame.bind({name: frame.system.number(k)}), whole.at | {name: str(k)})
+            _Atom(node.body, frame.bind({name: frame.system.number(k)}), whole.at | {name: str(k)})
             for k in range(first, min(last + 1, first + _MOST_INDICES))
         ]
     if node.head == "if":

@@ -1,14 +1,14 @@
 """An audit's own functions and domains, declared with text and public names alone."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from typing import Any
 
 from referee import vocabulary
 from referee.language import ClaimError, Expr, Type, did_you_mean
 from referee.language.parser import parse, parse_let
 from referee.language.syntax import Abbreviation, Let
-from referee.language.tree import COMPLEX, INTEGER, NONNEGATIVE, REAL, STATEMENT
-from referee.vocabulary import CORE, Domain, Form, Word
+from referee.language.terms import COMPLEX, INTEGER, NONNEGATIVE, REAL, STATEMENT
+from referee.vocabulary import CORE, Domain, Form, Word, domain_of
 
 _RESULTS = {
     "complex": COMPLEX,
@@ -49,10 +49,12 @@ class Vocabulary(vocabulary.Vocabulary):
             raise ClaimError(f"`{wider.domain}` is not a domain", did_you_mean(wider.domain, self.domains))
 
         def type(*args: Expr) -> Type:
-            return self.domains[wider.domain].declare("X", *map(subset.scope(args).read, wider.args))[0].type
+            return subset.scope(args).declared(wider).type.of[0]
 
         plain = self.domain(header, doc or f"`{member}`", type, member, form, *corners)
-        subset = self.domains[plain.name] = _Subset(**vars(plain), wider=wider)
+        subset = self.domains[plain.name] = _Subset(
+            **{f.name: getattr(plain, f.name) for f in fields(plain)}, wider=wider
+        )
         self.own[plain.name] = Abbreviation(plain.name, (*plain.parameter_names, "X"), parse(member))
         return subset
 
@@ -70,6 +72,7 @@ class _Subset(Domain):
     wider: Let
 
     def membership(self, value: Expr, args: tuple[Expr, ...]) -> Expr:
-        wider = self.vocabulary.domains[self.wider.domain]
-        _, wider_args = wider.declare("X", *map(self.scope(args).read, self.wider.args))
-        return CORE.operators["and"](wider.membership(value, wider_args), super().membership(value, args))
+        wider = self.scope(args).declared(self.wider)
+        return CORE.operators["and"](
+            domain_of(wider).membership(value, wider.args), super().membership(value, args)
+        )

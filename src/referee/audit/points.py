@@ -9,15 +9,16 @@ from typing import Any
 import mpmath
 
 from referee.arithmetic import NoValue, Rigorous, Undecided
+from referee.arithmetic.rigorous import PRECISIONS
 from referee.arithmetic.scalars import Exact
 from referee.audit.links import hypothesis_links, statement_links
 from referee.audit.result import Point
 from referee.check import Examination, Outcome, examine
-from referee.check.terms import both, conjuncts
-from referee.check.witness import PRECISIONS, read_point
+from referee.kernel.connectives import both, conjuncts
 from referee.language import Claim, ClaimError, Name, Scope, Witness, did_you_mean, within
 from referee.language.claim_file import written_point
 from referee.language.parser import parse
+from referee.language.points import read_point
 from referee.language.sizes import constant
 from referee.language.syntax import Syntax
 from referee.vocabulary import evaluate

@@ -8,12 +8,12 @@ from typing import Any
 import sympy
 
 from referee.check import Rejected
-from referee.check.fact import own_membership
-from referee.check.solver import follows
+from referee.kernel.fact import own_membership
 from referee.language import Claim, ClaimError, Expr, Lexicon, Statement, read_claim
 from referee.language.parser import parse, parse_abbreviation
 from referee.language.reader import CONSTANTS
 from referee.language.sizes import same_size
+from referee.oracles.solver import follows
 from referee.vocabulary import ALWAYS, standard
 
 _ASSUMPTIONS = {

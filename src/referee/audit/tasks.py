@@ -9,12 +9,12 @@ from math import isfinite
 
 from referee.audit.agreement import agreements
 from referee.audit.claim import Catalogue, Claim, Written
+from referee.audit.growth import growth
 from referee.audit.points import as_text, completed, describe, is_example, without_value
 from referee.audit.result import Agreement, Argument, Line, Point, Table
 from referee.audit.saved_proofs import saved_proof
 from referee.check import Outcome, Proof, Rejected, check_proof
-from referee.check.growth import growth
-from referee.check.valued import may_be_infinite
+from referee.kernel.valued import may_be_infinite
 from referee.language import ClaimError, Witness
 from referee.search import Effort, Findings, Sighting, search
 from referee.search.survey import Survey

@@ -1,26 +1,24 @@
 """Decides what a claim does at one exact point. Every `refuted` comes from here."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from enum import Enum
-from functools import partial
 
 import numpy as np
 
 from referee.arithmetic import NoValue, OutOfReach, Rigorous, Truth, Undecided, Value
+from referee.arithmetic.rigorous import PRECISIONS
 from referee.arithmetic.scalars import finite
-from referee.language import Call, Claim, ClaimError, Expr, Name, Scope, Type, Variable, Witness, within
-from referee.vocabulary import CORE, Domain, Frame
+from referee.language import Call, Claim, Expr, Name, Variable, Witness
+from referee.language.points import Written, read_point
+from referee.vocabulary import CORE, Frame, domain_of
 from referee.vocabulary.guards import is_infinity
+from referee.vocabulary.sequences import Members
 
-PRECISIONS = (64, 256, 1024, 4096)
-"""Bits. Precision rises until the point is decided, and stops at the last."""
 _COSTLY_BITS = 256
-"""It stops here for integrals and infinite sums, most of which get no narrower."""
+"""Precision stops rising here for integrals and infinite sums, most of which get no narrower."""
 _WIDEST_TIE = 1e-6
-
-Point = dict[str, Expr | list[list[Expr]]]
 
 
 class Outcome(Enum):
@@ -77,39 +75,7 @@ def _takes_a_limit(node: Expr) -> bool:
     return node.head == "integral" or (node.head in ("sum", "prod") and any(map(is_infinity, node.args)))
 
 
-def read_point(claim: Claim, witness: Witness) -> Point:
-    names = [variable.name for variable in claim.variables]
-    if sorted(witness) != sorted(names):
-        raise ClaimError(f"a point must give exactly these variables: {', '.join(names) or 'none'}")
-    scope = Scope(claim.scope.lexicon)
-    read = partial(_read_entry, scope, {})
-    point: Point = {}
-    for name, value in witness.items():
-        with within(name):
-            if isinstance(value, str):
-                point[name] = scope.read(value)
-            elif _is_table(value):
-                point[name] = [[read(text) for text in row] for row in value]
-            else:
-                raise ClaimError("a value is a string, or a list of rows of strings of one length")
-    return point
-
-
-def _is_table(value: object) -> bool:
-    return (
-        isinstance(value, list)
-        and all(isinstance(row, list) and row and all(isinstance(text, str) for text in row) for row in value)
-        and len({len(row) for row in value}) == 1
-    )
-
-
-def _read_entry(scope: Scope, seen: dict[str, Expr], text: str) -> Expr:
-    if text not in seen:
-        seen[text] = CORE.kinds["scalar"](scope.read(text))
-    return seen[text]
-
-
-def _examined(claim: Claim, point: Point, system: Rigorous) -> Examination:
+def _examined(claim: Claim, point: Mapping[str, Written], system: Rigorous) -> Examination:
     values: dict[str, Value] = {}
     frame = Frame(system, values)
     try:
@@ -150,7 +116,7 @@ def _is_vague(frame: Frame, node: Expr) -> bool:
             return True
         first, last = (frame.system.integer(frame(end)) for end in node.args[1:])
         inner = (frame.bind({node.indices[0].name: frame.system.number(k)}) for k in range(first, last + 1))
-        return any(_is_vague(each, node.args[0]) for each in inner)
+        return any(_is_vague(each, node.body) for each in inner)
     assert isinstance(node, Call)
     if node.head == "if":
         return _is_vague(frame, node.args[0 if frame(node.args[1]).decided() else 2])
@@ -162,23 +128,28 @@ def _is_vague(frame: Frame, node: Expr) -> bool:
 
 
 def _requirements(
-    claim: Claim, point: Point, frame: Frame, values: dict[str, Value]
+    claim: Claim, point: Mapping[str, Written], frame: Frame, values: dict[str, Value]
 ) -> Iterator[tuple[str, Truth]]:
     """Each domain, then each hypothesis. A variable enters `values` only once it is shown to be a member."""
     for variable in claim.variables:
-        value = _value(variable, point[variable.name], frame)
-        yield f"that `{variable.name}` has its declared shape", Truth.of(value is not None)
-        # The test sees a name with no facts, or it would take for granted what it is there to show.
-        bare = Name("candidate member", Type(variable.symbol.type.kind, shape=variable.symbol.type.shape))
-        assert isinstance(variable.domain, Domain)
-        truth = frame.bind({bare.name: value})(variable.domain.membership(bare, variable.args))
-        yield f"that `{variable.name}` lies in its domain", truth
-        values[variable.name] = frame.system.settle(value, variable.symbol.type.facts)
+        members, found = variable.members(lambda end: frame.system.integer(frame(end))), Members()
+        given = {key for key in point if key.partition("[")[0] == variable.name}
+        is_whole = given == {member.name for member in members.values()}
+        yield f"that `{variable.name}` has its declared members", Truth.of(is_whole)
+        for at, member in members.items():
+            value = _value(member, point[member.name], frame)
+            yield f"that `{member.name}` has its declared shape", Truth.of(value is not None)
+            # The test sees a name with no facts, or it would take for granted what it is there to show.
+            bare = Name("candidate member", member.symbol.type.bare)
+            truth = frame.bind({bare.name: value})(domain_of(member.within).membership(bare, member.args))
+            yield f"that `{member.name}` lies in its domain", truth
+            found[at] = frame.system.settle(value, member.symbol.type.facts)
+        values[variable.name] = found if variable.symbol.is_function else found[()]
     for hypothesis, text in zip(claim.hypotheses, claim.statement.assume, strict=True):
         yield f"`{text}`", frame(hypothesis)
 
 
-def _value(variable: Variable, written: Expr | list[list[Expr]], frame: Frame) -> Value:
+def _value(variable: Variable, written: Written, frame: Frame) -> Value:
     """The finite value of the variable's own shape, or None if it has another."""
     if isinstance(written, list):
         table = np.array([[frame(entry) for entry in row] for row in written], dtype=object)

@@ -4,13 +4,14 @@ from referee.language.claim import Claim, Notes, Statement, Variable, Witness, r
 from referee.language.errors import ClaimError, did_you_mean, within
 from referee.language.lexicon import Lexicon
 from referee.language.reader import Scope
-from referee.language.tree import Call, Expr, Name, Number, Type
+from referee.language.terms import Call, Expr, Lambda, Name, Number, Type
 
 __all__ = [
     "Call",
     "Claim",
     "ClaimError",
     "Expr",
+    "Lambda",
     "Lexicon",
     "Name",
     "Notes",

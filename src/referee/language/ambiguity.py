@@ -11,7 +11,7 @@ from referee.language.errors import Ambiguous, Place
 from referee.language.reader import Scope
 from referee.language.sizes import constant
 from referee.language.syntax import Let, Syntax
-from referee.language.tree import Call, Expr, Name
+from referee.language.terms import Call, Expr, Name
 
 
 @dataclass(frozen=True)
@@ -24,13 +24,14 @@ class CarefulScope(Scope):
     _definitions: tuple[str, ...] = ()
     """The audit's own definitions that this place lies within."""
 
-    def _binding(self, written: str, index: Name) -> Scope:
-        bound = super()._binding(written, index)
+    def binding(self, written: str, index: Name) -> Scope:
+        bound = super().binding(written, index)
         assert isinstance(bound, CarefulScope)
         return replace(bound, spellings={**self.spellings, index.name: written})
 
     def _has(self, name: str) -> bool:
-        return name in self.inner or name in self.variables or any(a.name == name for a in self.abbreviations)
+        tables = (self.inner, self.variables, self.sequences)
+        return any(name in table for table in tables) or any(a.name == name for a in self.abbreviations)
 
     def _node(self, syntax: Syntax, depth: int) -> Expr:
         node = super()._node(syntax, depth)
@@ -60,7 +61,9 @@ class CarefulScope(Scope):
             self._vetted.add(key)
             inner = dict(zip(own.parameters, args, strict=False))
             taken = self.taken.union(*(arg.free for arg in args))
-            scope = replace(self, variables={}, abbreviations=(), inner=inner, taken=taken, _expansions={})
+            scope = replace(
+                self, variables={}, abbreviations=(), sequences={}, inner=inner, taken=taken, _expansions={}
+            )
             try:
                 replace(scope, _definitions=(*self._definitions, name)).read(own.body)
             except Ambiguous as error:
@@ -92,7 +95,7 @@ class CarefulScope(Scope):
         return node
 
     def _vet_index(self, node: Call, index: Name, written: Syntax) -> None:
-        name, body = (written.parts[0] if written.parts else written).text, node.args[0]
+        name, body = (written.parts[0] if written.parts else written).text, node.body
         if name in self.variables and name not in self.inner:
             self._over_variables.append((name, node, written.place))
         # In `E(f, t) = integral(f, (t, 0, 1))`, the argument for t is meant to name the index.
@@ -116,12 +119,14 @@ class CarefulScope(Scope):
                     written.place,
                 )
 
-    def vet_declaration(self, let: Let, ends: Sequence[Expr], uses: Sequence[Expr]) -> None:
+    def vet_declaration(self, let: Let, domain: Expr, uses: Sequence[Expr]) -> None:
         """`uses` are all the trees of the claim."""
+        while domain.indices:
+            domain = domain.body
         for name in let.names:
-            self._vet_own(let.domain, (*ends, self.variables[name]))
+            self._vet_own(let.domain, (*domain.args, Name(name, domain.type.of[0])))
             if let.domain == "..":
-                whole.vet_variable(name, let, ends, uses)
+                whole.vet_variable(name, let, domain.args, uses)
 
     def vet_dependence(self, hypotheses: Sequence[Expr], conclusion: Expr) -> None:
         """A binder holds every other variable constant, even one that a hypothesis makes a function of it."""
@@ -129,7 +134,7 @@ class CarefulScope(Scope):
         assumed = {node for premise in premises for node in premise.walk()}
         equations = [node for node in assumed if node.head == "=="]
         for x, binder, place in self._over_variables:
-            body, index = binder.args[0], binder.indices[0]
+            body, index = binder.body, binder.indices[0]
             others = {name for name in _names_in(body) if name != x and name in self.variables}
             is_derivative, is_constant = binder.head == "diff", index.name not in body.free
             tied = _tied_to(

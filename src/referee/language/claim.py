@@ -1,34 +1,74 @@
 """A claim: for all values of its variables that meet its hypotheses, its statement is true."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from itertools import islice
 from typing import Any
 
 from referee.language import remedies
 from referee.language.ambiguity import CarefulScope
 from referee.language.errors import ClaimError, within
-from referee.language.lexicon import DomainSignature, Lexicon
+from referee.language.lexicon import Lexicon
+from referee.language.limits import MAX_TERMS
 from referee.language.parser import parse, parse_abbreviation, parse_let
 from referee.language.printing import to_syntax
 from referee.language.reader import CONSTANTS, Scope
+from referee.language.recurrences import defining
 from referee.language.syntax import Abbreviation, Let, Syntax
-from referee.language.tree import ONE, Call, Expr, Name
+from referee.language.terms import ONE, Call, Expr, Name, Number, Signature
 
 Witness = Mapping[str, str | list[list[str]]]
-"""A point, exactly: each variable as text in the expression syntax, and a matrix as a list of rows."""
+"""A point, exactly: each variable as text in the expression syntax, and a matrix as a list of rows.
+
+Each member of a family is an entry of its own, under a key such as `A[1]` or `A[1, 2]`.
+"""
 
 
 @dataclass(frozen=True)
 class Variable:
     symbol: Name
-    domain: DomainSignature
-    args: tuple[Expr, ...]
-    """A range's ends, or a matrix domain's sizes. They use only earlier variables."""
+    within: Call
+    """Its domain, as a term that uses only earlier variables."""
+
+    @staticmethod
+    def of(name: str, domain: Expr) -> "Variable":
+        assert isinstance(domain, Call)
+        return Variable(Name(name, domain.type.of[0]), domain)
 
     @property
     def name(self) -> str:
         return self.symbol.name
+
+    @property
+    def domain(self) -> Signature:
+        return self.within.word
+
+    @property
+    def args(self) -> tuple[Expr, ...]:
+        """A range's ends, or a matrix domain's sizes."""
+        return self.within.args
+
+    def members(self, integer: Callable[[Expr], int]) -> dict[tuple[int, ...], "Variable"]:
+        """By index, each member of a family as a variable named like `A[1]`. Any other variable is its own.
+
+        `integer` gives the values of the ends of the ranges.
+        """
+        found = dict(islice(_domains(self.within, (), integer), MAX_TERMS + 1))
+        if len(found) > MAX_TERMS:
+            raise ClaimError(f"a family may have at most {MAX_TERMS:,} members")
+        return {at: Variable.of(f"{self.name}{list(at)}", d) if at else self for at, d in found.items()}
+
+
+def _domains(
+    domain: Expr, at: tuple[int, ...], integer: Callable[[Expr], int]
+) -> Iterator[tuple[tuple[int, ...], Expr]]:
+    if not domain.indices:
+        yield at, domain
+        return
+    first, last = map(integer, domain.ends)
+    for k in range(first, min(last, first + MAX_TERMS) + 1):
+        yield from _domains(domain.at(Number(k)), (*at, k), integer)
 
 
 @dataclass(frozen=True)
@@ -100,7 +140,9 @@ class Claim:
 
     @cached_property
     def _abbreviated(self) -> dict[Expr, str]:
-        names = (a.name for a in map(parse_abbreviation, self.statement.where) if not a.parameters)
+        names = (
+            a.name for a in map(parse_abbreviation, self.statement.where) if not (a.parameters or a.index)
+        )
         nodes = {self.scope.read(name): name for name in names}
         return {node: name for node, name in nodes.items() if isinstance(node, Call)}
 
@@ -113,10 +155,12 @@ def read_claim(
     shared: Sequence[str] = (),
     notes: Notes | None = None,
     is_echo: bool = False,
+    functions: Sequence[Name] = (),
 ) -> Claim:
     """Check a statement's names and shapes. `shared` are the abbreviations of the whole file.
 
     Ambiguous text is refused, unless it `is_echo`: a claim as it was once understood, as results hold it.
+    A lemma may use `functions` of integers, for all of which it holds.
     """
     with within("let"):
         lets = [parse_let(line) for line in statement.let]
@@ -124,19 +168,22 @@ def read_claim(
         assumed = [parse(line) for line in statement.assume]
     with within("states"):
         stated = parse(statement.states)
-    roots = [*(arg for let in lets for arg in let.args), *assumed, stated]
+    roots = [*(arg for let in lets for arg in (*let.args, *let.ranges)), *assumed, stated]
     with within("where"):
         abbreviations = _in_use(shared, statement.where, lets, roots)
 
-    declarations = _Declarations(lexicon, lets, [*roots, *(a.body for a in abbreviations)])
+    declarations = _Declarations(lexicon, lets, [*roots, *(a.body for a in abbreviations)], abbreviations)
+    declarations.symbols |= {function.name: function for function in functions}
+    plain = tuple(abbreviation for abbreviation in abbreviations if not abbreviation.index)
     scope = (Scope if is_echo else CarefulScope)(
-        lexicon, declarations.symbols, abbreviations, declarations.size, taken=declarations.names
+        lexicon, declarations.symbols, plain, declarations.size, taken=declarations.names
     )
     with within("let"):
         for let in lets:
             declarations.add(let, scope)
     with within("where"):
-        for abbreviation in abbreviations:
+        scope = defining(replace(scope, abbreviations=()), abbreviations, declarations.names)
+        for abbreviation in plain:
             if not abbreviation.parameters:
                 scope.read(abbreviation.name)
     with within("assume"):
@@ -144,11 +191,11 @@ def read_claim(
     with within("states"):
         conclusion = _statement(scope, stated)
     if isinstance(scope, CarefulScope):
-        ends = {variable.name: variable.args for variable in declarations.variables}
-        trees = [*(end for args in ends.values() for end in args), *hypotheses, conclusion]
+        variables = {variable.name: variable for variable in declarations.variables}
+        trees = [*(end for variable in variables.values() for end in variable.args), *hypotheses, conclusion]
         with within("let"):
             for let in lets:
-                scope.vet_declaration(let, ends[let.names[0]], trees)
+                scope.vet_declaration(let, variables[let.names[0]].within, trees)
         scope.vet_dependence(hypotheses, conclusion)
 
     sizes = declarations.sizes
@@ -158,9 +205,10 @@ def read_claim(
         tuple(map(str, abbreviations)),
         tuple(map(str, assumed)),
     )
-    variables = (*sizes, *declarations.variables)
-    closed = Scope(lexicon, declarations.symbols, abbreviations)
-    return Claim(id, understood, variables, hypotheses, conclusion, closed, notes or Notes())
+    closed = Scope(lexicon, declarations.symbols, plain, sequences=scope.sequences)
+    return Claim(
+        id, understood, (*sizes, *declarations.variables), hypotheses, conclusion, closed, notes or Notes()
+    )
 
 
 def _statement(scope: Scope, syntax: Syntax) -> Expr:
@@ -176,35 +224,47 @@ def _in_use(
     """The claim's own abbreviations, after those of the file that it uses and does not hide."""
     declared = {name for let in lets for name in let.names}
     mine = [parse_abbreviation(line) for line in own]
-    for abbreviation in mine:
-        if abbreviation.name in declared or abbreviation.name in CONSTANTS:
-            raise ClaimError(
-                f"`{abbreviation.name}` already has a meaning", "Give the abbreviation a new name."
-            )
-        declared.add(abbreviation.name)
-    mentioned = {node.text for syntax in (*roots, *(a.body for a in mine)) for node in syntax.walk()}
-    used: list[Abbreviation] = []
-    for abbreviation in map(parse_abbreviation, reversed(shared)):
-        if abbreviation.name in mentioned - declared:
-            declared.add(abbreviation.name)
-            mentioned |= {node.text for node in abbreviation.body.walk()} - set(abbreviation.parameters)
-            used.insert(0, abbreviation)
-    return (*used, *mine)
+    sequences = {line.name for line in mine if line.index} - declared
+    for line in mine:
+        is_again = line.name in declared and not (line.index and line.name in sequences)
+        if is_again or line.name in CONSTANTS or (not line.index and line.name in sequences):
+            raise ClaimError(f"`{line.name}` already has a meaning", "Give the abbreviation a new name.")
+        declared.add(line.name)
+    lines = list(enumerate(map(parse_abbreviation, shared)))
+    mentioned, hidden = {node.text for syntax in roots for node in syntax.walk()}, frozenset(declared)
+    mentioned = mentioned.union(*map(_mentions, mine))
+    used: dict[int, Abbreviation] = {}
+    # An abbreviation uses only earlier lines, but a sequence may use later ones.
+    for _ in range(1 + len({line.name for _, line in lines if line.index})):
+        for position, line in reversed(lines):
+            if line.name in mentioned and line.name not in (hidden if line.index else declared):
+                declared.add(line.name)
+                mentioned |= _mentions(line)
+                used[position] = line
+    return (*(used[position] for position in sorted(used)), *mine)
+
+
+def _mentions(line: Abbreviation) -> set[str]:
+    written = (line.body, line.index) if line.index else (line.body,)
+    return {node.text for syntax in written for node in syntax.walk()} - set(line.parameters)
 
 
 class _Declarations:
     """The variables as they are declared, and the undeclared sizes as they are met."""
 
-    def __init__(self, lexicon: Lexicon, lets: list[Let], expressions: list[Syntax]) -> None:
+    def __init__(
+        self, lexicon: Lexicon, lets: list[Let], expressions: list[Syntax], where: Sequence[Abbreviation]
+    ) -> None:
         self.lexicon = lexicon
         self.symbols: dict[str, Expr] = {}
         self.variables: list[Variable] = []
         self.sizes: list[Variable] = []
         self.declared = {name for let in lets for name in let.names}
-        self.size_names = {
-            name for let in lets if not let.is_range for arg in let.args for name in arg.names()
-        }
-        self.size_names.update(*map(self._size_names_in, expressions))
+        self.sequences = {line.name for line in where if line.index}
+        self.size_names = set[str]().union(*map(self._size_names_in, expressions))
+        for let in lets:
+            sizes = (*(() if let.is_range else let.args), *let.ranges)
+            self.size_names |= {name for size in sizes for name in size.names()} - set(let.indices)
         self.names = frozenset(self.declared | self.size_names)
 
     def _size_names_in(self, node: Syntax) -> set[str]:
@@ -223,33 +283,32 @@ class _Declarations:
     def size(self, name: str) -> Expr | None:
         if name in self.declared:
             raise ClaimError(f"`{name}` is used before it is declared", f"Move `{name}` up in `let`.")
+        if name in self.sequences:
+            raise ClaimError(f"the sequence `{name}` cannot stand in `let`", "State this in `assume`.")
         if name not in self.size_names:
             return None
         self.sizes.append(
-            self._variable(name, self.lexicon.domains[".."], [ONE, self.lexicon.operators["oo"]()])
+            self._variable(name, self.lexicon.domains[".."](ONE, self.lexicon.operators["oo"]()))
         )
         return self.symbols[name]
 
     def add(self, let: Let, scope: Scope) -> None:
-        domains = self.lexicon.domains
-        if let.domain not in domains:
-            named = (name for name in domains if name[0].isalpha())
-            remedy = remedies.for_domain(str(let), let.domain, named)
-            raise ClaimError(f"`{let.domain}` is not a domain", remedy, let.place)
-        args = [scope.read(arg) for arg in let.args]
+        try:
+            domain = scope.declared(let)
+        except ClaimError as error:
+            if not error.place:
+                error.place = let.place
+                if let.domain in self.lexicon.domains:
+                    error.remedy = remedies.for_declaration(str(let)) or error.remedy
+            raise
         for name in let.names:
             if name in self.symbols or name in CONSTANTS:
                 raise ClaimError(
                     f"`{name}` already has a meaning", "Give the variable a new name.", let.place
                 )
-            try:
-                self.variables.append(self._variable(name, domains[let.domain], args))
-            except ClaimError as error:
-                error.place = error.place or let.place
-                error.remedy = remedies.for_declaration(str(let)) or error.remedy
-                raise
+            self.variables.append(self._variable(name, domain))
 
-    def _variable(self, name: str, domain: DomainSignature, args: list[Expr]) -> Variable:
-        symbol, checked = domain.declare(name, *args)
-        self.symbols[name] = symbol
-        return Variable(symbol, domain, checked)
+    def _variable(self, name: str, domain: Expr) -> Variable:
+        variable = Variable.of(name, domain)
+        self.symbols[name] = variable.symbol
+        return variable

@@ -24,5 +24,8 @@ MAX_POWER_DIGITS = 10**15
 MAX_ENTRIES = 4_000_000
 """Entries of one matrix, and terms of one finite sum."""
 
+MAX_TERMS = 20_000
+"""Members of one family, and terms of one recurrence that an evaluation may need."""
+
 MAX_FILE_BYTES = 16 * 2**20
 """Bytes of a claim file."""

@@ -13,6 +13,7 @@ from referee.language.tokens import Token, tokenize
 
 _INFIX = {sign: BINDING[sign] for sign in ("if", "or", "and", "+", "-", "*", "/", "^")}
 _INFIX |= dict.fromkeys(COMPARISONS, BINDING["chain"])
+_FAMILY = "Write a family as `a[t] in real for t in 1..T`."
 
 
 @lru_cache(maxsize=4096)
@@ -27,28 +28,32 @@ def parse(text: str) -> Syntax:
 def parse_let(text: str) -> Let:
     try:
         parser = _Parser(text)
-        names = parser.names()
+        names, subscripts = parser.declared()
         parser.expect("in", "Write a declaration as `x in real` or `A, B in matrix(m, n)`.")
         start = parser.next.place.start
         domain, args = parser.domain()
+        ranges = parser.ranges(subscripts)
         parser.finish("Put `;` between declarations.")
     except ClaimError as error:
         error.remedy = remedies.for_declaration(text) or error.remedy
         raise
-    return Let(names, domain, args, Place(text, start, len(text)))
+    return Let(names, domain, args, Place(text, start, len(text)), ranges)
 
 
 @lru_cache(maxsize=4096)
 def parse_abbreviation(text: str) -> Abbreviation:
     parser = _Parser(text)
-    name, parameters = parser.name(), tuple[str, ...]()
+    name, parameters, index = parser.name(), tuple[str, ...](), None
     if parser.accept("("):
         parameters = parser.names()
         parser.expect(")")
+    elif parser.accept("["):
+        index = parser.expression()
+        parser.expect("]", "A sequence has one index, as in `x[t + 1] = x[t]/2`.")
     parser.expect("=", "Write an abbreviation as `S = A + B` or `gap(X) = eig_max(X) - eig_min(X)`.")
     body = parser.expression()
     parser.finish("Put `;` between abbreviations. A decimal has a point.")
-    return Abbreviation(name, parameters, body)
+    return Abbreviation(name, parameters, body, index)
 
 
 def clauses(lines: Iterable[str]) -> tuple[str, ...]:
@@ -126,17 +131,59 @@ class _Parser:
             raise self.unexpected("a name", "A name starts with a letter.")
         return self.take().text
 
-    def names(self) -> tuple[str, ...]:
-        names = [self.name()]
-        while self.accept(","):
+    def names(self, after_each: Callable[[], object] = tuple) -> tuple[str, ...]:
+        names: list[str] = []
+        while not names or self.accept(","):
             place = self.next.place
             names.append(self.name())
             if names[-1] in names[:-1]:
                 raise ClaimError(f"`{names[-1]}` is listed twice", place=place)
+            after_each()
         return tuple(names)
 
+    def declared(self) -> tuple[tuple[str, ...], tuple[str, ...]]:
+        """The names before `in`, and the subscripts that they share."""
+        found = set[tuple[str, ...]]()
+
+        def subscripts() -> None:
+            if not self.accept("["):
+                found.add(())
+                return
+            found.add(self.names())
+            self.expect("]", _FAMILY)
+
+        names = self.names(subscripts)
+        if len(found) > 1:
+            raise ClaimError("the names of one line must have the same subscripts", _FAMILY, self.next.place)
+        return names, found.pop()
+
+    def ranges(self, subscripts: tuple[str, ...]) -> tuple[Syntax, ...]:
+        """What follows `for`, in the order of the subscripts."""
+        start, ranges = self.next, list[Syntax]()
+        if subscripts or start.text == "for":
+            if start.text != "for":
+                raise self.unexpected("`for`", _FAMILY)
+            while not ranges or self.at(","):
+                self.take()
+                ranges.append(self.argument())
+        by_index = {written.parts[0].text: written for written in ranges if written.is_range}
+        if len(ranges) != len(subscripts) or by_index.keys() != set(subscripts):
+            raise ClaimError("each subscript needs one range of integers", _FAMILY, start.place)
+        if len(subscripts) > 2:
+            raise ClaimError("a family has one index or two", place=start.place)
+        return tuple(by_index[index] for index in subscripts)
+
+    def has_dots(self) -> bool:
+        """Whether `..` comes before the end of the domain that starts here."""
+        depth = 0
+        for token in self.tokens[self.position :]:
+            depth += (token.text in ("(", "[")) - (token.text in (")", "]"))
+            if token.text == ".." or depth < 0 or (not depth and token.text in (",", "for")):
+                return token.text == ".."
+        return False
+
     def domain(self) -> tuple[str, tuple[Syntax, ...]]:
-        if any(token.text == ".." for token in self.tokens):
+        if self.has_dots():
             return "..", self.ends()
         if self.at("(", "["):
             opening, low = self.take().text, self.expression()
@@ -148,30 +195,31 @@ class _Parser:
         if self.next.kind != "name":
             raise self.unexpected("a domain", "Write `1..n`, `(0, 1]`, `real` or `matrix(m, n)`.")
         name = self.name()
-        if self.next.kind == "name":
+        if self.next.kind == "name" and self.next.text != "for":
             name += " " + self.name()
         return name, self.items(")", self.expression) if self.accept("(") else ()
 
     def ends(self) -> tuple[Syntax, Syntax]:
         first = self.expression()
         self.expect("..", "Write a range of integers as `1..n`.")
-        return first, UNBOUNDED if self.next.kind == "end" or self.at(",", ")") else self.expression()
+        is_open = self.next.text in ("", ",", ")", "for")
+        return first, UNBOUNDED if is_open else self.expression()
 
     def argument(self) -> Syntax:
-        """An expression, or an index with its integers: `k in 1..n`."""
+        """An expression, or a name with its domain: `k in 1..n`."""
         start = self.next
         if start.kind != "name" or self.tokens[self.position + 1].text != "in":
             return self.expression()
         index = self.atom()
         self.take()
         try:
-            return replace(self.node(start, "tuple", index, *self.ends()), is_range=True)
+            domain, args = self.domain()
         except ClaimError as error:
-            error.remedy = (
-                f"An index runs over integers, as in `{index} in 1..n`. Declare any other variable in `let`, "
-                f"and write an integral's range as `({index}, 0, 1)`."
-            )
+            error.remedy = remedies.for_index(index.text)
             raise
+        if domain == "..":
+            return replace(self.node(start, "tuple", index, *args), is_range=True)
+        return self.node(start, "in", index, self.node(start, "domain", *args, text=domain))
 
     def expression(self, binding: int = 0) -> Syntax:
         """An expression whose operators bind at least as tightly as `binding`."""

@@ -6,7 +6,7 @@ from fractions import Fraction
 
 from referee.language.sizes import constant
 from referee.language.syntax import BINDING, COMPARISONS, Syntax
-from referee.language.tree import Call, Expr, Name, Number
+from referee.language.terms import APPLICATIONS, Call, Expr, Lambda, Name, Number, parameters_of, spine
 
 
 def to_syntax(node: Expr, abbreviated: Mapping[Expr, str] | None = None) -> Syntax:
@@ -17,8 +17,17 @@ def to_syntax(node: Expr, abbreviated: Mapping[Expr, str] | None = None) -> Synt
         return _number(node.value)
     if isinstance(node, Name):
         return Syntax("name", node.name)
+    if isinstance(node, Lambda):
+        return to_syntax(node.body, abbreviated)
     assert isinstance(node, Call)
+    if node.head == "recursion":
+        which = int(str(node.args[0]))
+        return Syntax("name", parameters_of(node.args[1 + which])[which].name)
+    if node.head in APPLICATIONS:
+        return _at_indices(node, abbreviated)
     parts = tuple([to_syntax(arg, abbreviated) for arg in node.args])
+    if node.head == "domain":
+        return Syntax("domain", node.word.name, parts)
     return _over_indices(node, parts) if node.indices else _applied(node, parts)
 
 
@@ -31,6 +40,15 @@ def _number(value: Fraction) -> Syntax:
     with localcontext(prec=places + value.numerator.bit_length() + 1):
         exact = (Decimal(value.numerator) / Decimal(value.denominator)).normalize()
     return Syntax("number", format(exact, "f" if -8 < exact.adjusted() < 16 else "e").replace("e+", "e"))
+
+
+def _at_indices(node: Call, abbreviated: Mapping[Expr, str] | None) -> Syntax:
+    function, places = spine(node)
+    if isinstance(function, Lambda) and node.unfolded:
+        return to_syntax(node.unfolded, abbreviated)
+    name, *parts = (to_syntax(part, abbreviated) for part in (function, *places))
+    is_call = isinstance(function, Name) and not function.type.ends
+    return Syntax("call", name.text, tuple(parts)) if is_call else Syntax("index", parts=(name, *parts))
 
 
 def _applied(node: Call, parts: tuple[Syntax, ...]) -> Syntax:
@@ -70,6 +88,10 @@ def _over_indices(node: Call, parts: tuple[Syntax, ...]) -> Syntax:
     names = [Syntax("name", index.name) for index in node.indices]
     if node.head == "diff" and ends == names:
         return Syntax("call", "diff", (body, *names))
+    if ends[0].form == "domain":
+        is_range = ends[0].text == ".."
+        whole = Syntax("tuple", parts=(*names, *ends[0].parts), is_range=True) if is_range else None
+        return Syntax("call", node.word.spelling, (body, whole or Syntax("in", parts=(*names, *ends))))
     if node.head == "limit":
         side = constant(node.args[2])
         ends[1:] = [Syntax("string", '"+"' if side == 1 else '"-"')] if side else []

@@ -11,11 +11,26 @@ from referee.language.lexicon import Lexicon
 from referee.language.limits import MAX_DEPTH, MAX_DIGITS, MAX_EXPANSIONS, MAX_EXPONENT, MAX_NODES
 from referee.language.parser import parse, too_deep
 from referee.language.sizes import constant
-from referee.language.syntax import Abbreviation, Syntax
-from referee.language.tree import COMPLEX, INTEGER, ONE, REAL, ZERO, Expr, Name, Number, Signature, fresh_name
+from referee.language.syntax import Abbreviation, Let, Syntax
+from referee.language.terms import (
+    COMPLEX,
+    INTEGER,
+    ONE,
+    REAL,
+    ZERO,
+    Expr,
+    Lambda,
+    Name,
+    Number,
+    Signature,
+    Type,
+    fresh_name,
+    function_of,
+)
 
 CONSTANTS = ("pi", "oo")
 _DERIVATIVES = "A first derivative is `diff(e, x)`, and a second is `diff(diff(e, x), x)`."
+_QUANTIFIERS = {"all": "for_all", "any": "exists"}
 _SIDES = {"+": ONE, "-": Number(-1)}
 
 
@@ -32,6 +47,9 @@ class Scope:
     """Indices and an abbreviation's parameters, which hide the variables."""
     taken: frozenset[str] = frozenset()
     """Names that a new index must avoid."""
+    bound: frozenset[Name] = frozenset()
+    """The indices around this place, as opposed to an abbreviation's arguments that happen to be names."""
+    sequences: Mapping[str, Expr] = field(default_factory=dict)
     _expansions: dict[object, Expr] = field(default_factory=dict, repr=False)
 
     def read(self, text: str | Syntax) -> Expr:
@@ -41,6 +59,21 @@ class Scope:
 
     def with_variables(self, variables: Mapping[str, Expr]) -> "Scope":
         return replace(self, variables={**self.variables, **variables}, _expansions={})
+
+    def domain(self, name: str, written: object = "") -> Signature:
+        if name not in self.lexicon.domains:
+            named = (domain for domain in self.lexicon.domains if domain[0].isalpha())
+            raise ClaimError(f"`{name}` is not a domain", remedies.for_domain(str(written), name, named))
+        return self.lexicon.domains[name]
+
+    def declared(self, let: Let) -> Expr:
+        """The domain of a line of `let`. That of a family takes a function from its index to a domain."""
+        if not let.ranges:
+            return self.domain(let.domain, let)(*map(self.read, let.args))
+        written, *ends = let.ranges[0].parts
+        index = self._index(written.text, INTEGER)
+        members = self.binding(written.text, index).declared(replace(let, ranges=let.ranges[1:]))
+        return self.lexicon.operators["family"](Lambda(index, members), *map(self.read, ends))
 
     def _read(self, syntax: Syntax, depth: int) -> Expr:
         if depth > MAX_DEPTH:
@@ -69,6 +102,10 @@ class Scope:
                 return self._part(syntax, depth)
             case "list":
                 return operators["list"](*self._table(syntax, depth))
+            case "in":
+                raise ClaimError(f"`{syntax}` cannot stand here", remedies.for_index(syntax.parts[0].text))
+            case "domain":
+                return self.domain(syntax.text)(*[self._read(part, depth) for part in syntax.parts])
             case "tuple" | "string":
                 raise ClaimError(
                     f"a {syntax.form} is not a value", "A decimal has a point; a vector is `[1, 2]`."
@@ -109,11 +146,13 @@ class Scope:
             return found
         if expansion := self._expanded(name, (), depth):
             return expansion
+        if name in self.sequences:
+            return self.sequences[name]
         if name in CONSTANTS:
             return self.lexicon.operators[name]()
         if size := self.undeclared(name):
             return size
-        known = {*self.variables, *self.inner, *(a.name for a in self.abbreviations)}
+        known = {*self.variables, *self.inner, *self.sequences, *(a.name for a in self.abbreviations)}
         raise ClaimError(f"`{name}` is not declared", remedies.for_name(name, known))
 
     def _expanded(self, name: str, args: tuple[Expr, ...], depth: int) -> Expr | None:
@@ -123,8 +162,7 @@ class Scope:
         abbreviation = self.abbreviations[position]
         if len(args) != len(abbreviation.parameters):
             raise ClaimError(f"`{name}` does not take these arguments", f"It is {abbreviation}.")
-        # Kept by identity, with the arguments held alive: equal arguments may differ in type.
-        key = (position, *((id(arg), arg) for arg in args))
+        key = (position, *args, *(arg in self.bound for arg in args))
         if key not in self._expansions:
             if len(self._expansions) > MAX_EXPANSIONS:
                 raise ClaimError(f"written out, the abbreviations are used over {MAX_EXPANSIONS:,} times")
@@ -135,7 +173,7 @@ class Scope:
                 taken=self.taken.union(*(arg.free for arg in args)),
             )._read(abbreviation.body, depth)
         expansion = self._expansions[key]
-        indices = {name for name, value in self.inner.items() if isinstance(value, _Index)}
+        indices = {name for name, value in self.inner.items() if value in self.bound}
         if hidden := (expansion.free - frozenset().union(*(arg.free for arg in args))) & indices:
             raise ClaimError(
                 f"`{name}` uses the variable `{min(hidden)}`, which is also an index here",
@@ -145,14 +183,20 @@ class Scope:
 
     def _call(self, syntax: Syntax, depth: int) -> Expr:
         name, parts = syntax.text, syntax.parts
-        if name in self.inner or name in self.variables:
+        if variable := self.inner.get(name) or self.variables.get(name):
+            if variable.is_function and not variable.type.ends:
+                return self._at(variable, name, parts, depth)
             raise ClaimError(
                 f"`{name}` is a variable here, not a function",
                 f"Write `{name}*(...)` for a product, or `{name}[i]` for an entry.",
             )
+        if name in self.sequences:
+            raise ClaimError(f"`{name}` is a sequence", f"Write `{name}[t]` for a term.")
         if not any(abbreviation.name == name for abbreviation in self.abbreviations):
             functions, binders = self.lexicon.functions, self.lexicon.binders
-            if name in binders and (name not in functions or parts[-1].form == "tuple"):
+            if name in _QUANTIFIERS and parts[-1].form == "in" and len(parts) == 2:
+                return self._quantified(_QUANTIFIERS[name], *parts, depth=depth)
+            if name in binders and (name not in functions or parts[-1].form in ("tuple", "in")):
                 return self._derivative(parts, depth) if name == "diff" else self._bound(name, parts, depth)
             if name == "block" and len(parts) == 1:
                 return functions[name](*self._table(parts[0], depth))
@@ -173,6 +217,8 @@ class Scope:
     def _bound(self, name: str, parts: tuple[Syntax, ...], depth: int) -> Expr:
         body, *ranges = parts
         is_real = name in ("integral", "limit")
+        for other in (written for written in ranges if written.form == "in"):
+            self._read(other, depth)
         if not ranges or any(
             r.form != "tuple" or r.parts[0].form != "name" or (is_real and r.is_range) for r in ranges
         ):
@@ -185,13 +231,26 @@ class Scope:
             ends += (
                 self._approach(written, depth) if name == "limit" else [self._read(e, depth) for e in written]
             )
-            taken = {*scope.taken, *self.variables}
-            indices.append(_Index(fresh_name(index.text, taken), REAL if is_real else INTEGER))
-            scope = scope._binding(index.text, indices[-1])
-        return self.lexicon.binders[name](scope._read(body, depth), *ends, indices=tuple(indices))
+            indices.append(scope._index(index.text, REAL if is_real else INTEGER))
+            scope = scope.binding(index.text, indices[-1])
+        return self.lexicon.binders[name](function_of(indices, scope._read(body, depth)), *ends)
 
-    def _binding(self, written: str, index: Name) -> "Scope":
-        return replace(self, inner={**self.inner, written: index}, taken=self.taken | {index.name})
+    def _quantified(self, word: str, body: Syntax, written: Syntax, depth: int) -> Expr:
+        """`all` or `any` over a domain that is no range of integers, where the lexicon has the word."""
+        if word not in self.lexicon.operators:
+            return self._read(written, depth)
+        name, domain = written.parts[0].text, self._read(written.parts[1], depth)
+        index = self._index(name, domain.type.of[0])
+        return self.lexicon.operators[word](
+            Lambda(index, self.binding(name, index)._read(body, depth)), domain
+        )
+
+    def _index(self, written: str, type: Type) -> Name:
+        return Name(fresh_name(written, {*self.taken, *self.variables, *self.sequences}), type)
+
+    def binding(self, written: str, index: Name) -> "Scope":
+        inner = {**self.inner, written: index}
+        return replace(self, inner=inner, taken=self.taken | {index.name}, bound=self.bound | {index})
 
     def _approach(self, written: list[Syntax], depth: int) -> list[Expr]:
         side = ZERO if len(written) == 1 else _SIDES.get(written[1].text.strip("\"'"))
@@ -214,11 +273,11 @@ class Scope:
             index = Name(point.name, around)
             body = self._read(parts[0], depth).substitute({index.name: index})
         else:
-            index = _Index(fresh_name(written, {*self.taken, *self.variables}), around)
-            body = self._binding(written, index)._read(parts[0], depth)
+            index = self._index(written, around)
+            body = self.binding(written, index)._read(parts[0], depth)
             if pair[0] is pair[1] and (written not in self.inner or body.free & point.free):
                 raise ClaimError(f"it is unclear what varies with `{written}`", "Write `diff(t^2, (t, a))`.")
-        return self.lexicon.binders["diff"](body, point, indices=(index,))
+        return self.lexicon.binders["diff"](Lambda(index, body), point)
 
     def _is_real(self, written: Syntax, point: Expr) -> bool:
         return point.known("real")
@@ -227,11 +286,14 @@ class Scope:
         """Whether a name stands for an index that reaches this scope through no other name."""
         index = self.inner[written]
         others = (value for name, value in self.inner.items() if name != written)
-        return isinstance(index, _Index) and not any(index.name in value.free for value in others)
+        return index in self.bound and not any(index.free & value.free for value in others)
 
     def _part(self, syntax: Syntax, depth: int) -> Expr:
         operators = self.lexicon.operators
-        matrix = operators["as_matrix"](self._read(syntax.parts[0], depth))
+        whole = self._read(syntax.parts[0], depth)
+        if whole.is_function:
+            return self._at(whole, str(syntax.parts[0]), syntax.parts[1:], depth)
+        matrix = operators["as_matrix"](whole)
         subscripts = list(syntax.parts[1:])
         if len(subscripts) == 1 and 1 in (constant(matrix.rows), constant(matrix.columns)):
             subscripts.insert(1 if constant(matrix.columns) == 1 else 0, Syntax("number", "1"))
@@ -249,13 +311,19 @@ class Scope:
             return operators["slice"](matrix, *ends)
         return operators["entry"](matrix, ends[0], ends[2])
 
+    def _at(self, function: Expr, name: str, places: Sequence[Syntax], depth: int) -> Expr:
+        """A member of a family, a term of a sequence, or a function's value."""
+        if len(places) != function.type.arity or any(place.form == "slice" for place in places):
+            count = ("one index", "two indices")[function.type.arity > 1]
+            raise ClaimError(f"`{name}` takes {count}", f"An entry of a member is `{name}[t][i]`.")
+        for place in places:
+            word = self.lexicon.operators["member" if function.type.ends else "apply"]
+            function = word(function, self._read(place, depth), *function.type.ends)
+        return function
+
     def _table(self, syntax: Syntax, depth: int) -> list[Expr]:
         """The width of a list of rows, then its items. A flat list is a column."""
         rows = [row.parts if row.form == "list" else (row,) for row in syntax.parts]
         if syntax.form != "list" or len({len(row) for row in rows}) != 1:
             raise ClaimError("expected a list of rows of one length", "Write `[[a, b], [c, d]]`.")
         return [Number(len(rows[0])), *(self._read(item, depth) for row in rows for item in row)]
-
-
-class _Index(Name):
-    """An index, as opposed to an abbreviation's argument that happens to be a name."""

@@ -220,3 +220,10 @@ def _for_bounds(line: str) -> str:
                 f"Or declare a domain such as `{variables} in integer`, and put the bounds in `assume`."
             )
     return general
+
+
+def for_index(name: str) -> str:
+    return (
+        f"An index runs over integers, as in `{name} in 1..n`. Declare any other variable in `let`, "
+        f"and write an integral's range as `({name}, 0, 1)`."
+    )

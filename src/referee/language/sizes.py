@@ -6,7 +6,7 @@ Inside a proof such a check rounds, so a type must not take `2*as_integer(x)` fo
 from collections import Counter
 from fractions import Fraction
 
-from referee.language.tree import Call, Expr, Number
+from referee.language.terms import Call, Expr, Number, remembered
 
 _Atom = Expr | tuple[str, object]
 _Monomial = frozenset[tuple[_Atom, int]]
@@ -34,17 +34,16 @@ def constant(size: Expr) -> Fraction | None:
     return terms.get(_UNIT, Fraction(0)) if terms.keys() <= {_UNIT} else None
 
 
+@remembered
 def _expanded(size: Expr) -> _Polynomial:
     """What is too large to multiply out stays whole, which only shows less."""
     if isinstance(size, Number):
         return {_UNIT: size.value} if size.value else {}
     if not isinstance(size, Call):
         return _whole(size)
-    if "polynomial" not in size.derived:
-        terms = _multiplied_out(size)
-        is_small = len(terms) <= _MOST_TERMS and all(_bits(factor) <= _MOST_BITS for factor in terms.values())
-        size.derived["polynomial"] = terms if is_small else _whole(size)
-    return size.derived["polynomial"]  # type: ignore[no-any-return]
+    terms = _multiplied_out(size)
+    is_small = len(terms) <= _MOST_TERMS and all(_bits(factor) <= _MOST_BITS for factor in terms.values())
+    return terms if is_small else _whole(size)
 
 
 def _whole(size: Expr) -> _Polynomial:

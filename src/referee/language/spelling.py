@@ -9,7 +9,7 @@ from itertools import pairwise
 from referee.language.errors import Ambiguous
 from referee.language.sizes import same_size
 from referee.language.syntax import Syntax
-from referee.language.tree import Expr
+from referee.language.terms import Expr
 
 Names = Callable[[str], bool]
 

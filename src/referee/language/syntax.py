@@ -26,6 +26,8 @@ class Syntax:
     | index | | the matrix, then each index or `slice` |
     | slice | | both ends; one left out is `blank` |
     | list, tuple | | the items |
+    | domain | its name, or an interval's brackets | the arguments |
+    | in | | a name, and a `domain` that is no range of integers |
     """
 
     form: str
@@ -65,7 +67,11 @@ class Syntax:
             case "list":
                 return f"[{_listed(parts)}]"
             case "tuple" if self.is_range:
-                return str(Let((parts[0].text,), "..", parts[1:]))
+                return f"{parts[0]} in {_domain('..', parts[1:])}"
+            case "in":
+                return f"{parts[0]} in {parts[1]}"
+            case "domain":
+                return _domain(self.text, parts)
             case "tuple":
                 return f"({_listed(parts)})"
             case "index":
@@ -109,6 +115,14 @@ def _listed(parts: tuple[Syntax, ...]) -> str:
     return ", ".join(map(str, parts))
 
 
+def _domain(name: str, args: tuple[Syntax, ...]) -> str:
+    if name == "..":
+        return f"{args[0]}..{'' if args[1] == UNBOUNDED else args[1]}"
+    if not name[0].isalpha():
+        return name[0] + _listed(args) + name[1]
+    return f"{name}({_listed(args)})" if args else name
+
+
 @dataclass(frozen=True, slots=True)
 class Let:
     """One line of `let`. An integer range is the domain `..`; an interval's is its two brackets."""
@@ -117,19 +131,21 @@ class Let:
     domain: str
     args: tuple[Syntax, ...]
     place: Place | None = field(default=None, compare=False, repr=False)
+    ranges: tuple[Syntax, ...] = ()
+    """Of families: each index with its first and last value, in the order of the subscripts."""
+
+    @property
+    def indices(self) -> tuple[str, ...]:
+        return tuple(written.parts[0].text for written in self.ranges)
 
     @property
     def is_range(self) -> bool:
         return not self.domain[0].isalpha()
 
     def __str__(self) -> str:
-        if self.domain == "..":
-            domain = f"{self.args[0]}..{'' if self.args[1] == UNBOUNDED else self.args[1]}"
-        elif self.is_range:
-            domain = self.domain[0] + _listed(self.args) + self.domain[1]
-        else:
-            domain = f"{self.domain}({_listed(self.args)})" if self.args else self.domain
-        return f"{', '.join(self.names)} in {domain}"
+        subscript = f"[{', '.join(self.indices)}]" if self.ranges else ""
+        line = f"{', '.join(name + subscript for name in self.names)} in {_domain(self.domain, self.args)}"
+        return f"{line} for {_listed(self.ranges)}" if self.ranges else line
 
 
 @dataclass(frozen=True, slots=True)
@@ -139,7 +155,9 @@ class Abbreviation:
     name: str
     parameters: tuple[str, ...]
     body: Syntax
+    index: Syntax | None = None
+    """Of a line of a sequence: what stands between the brackets of `x[t + 1] = ...`."""
 
     def __str__(self) -> str:
         head = f"{self.name}({', '.join(self.parameters)})" if self.parameters else self.name
-        return f"{head} = {self.body}"
+        return f"{head}[{self.index}] = {self.body}" if self.index else f"{head} = {self.body}"

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from referee.language.errors import Ambiguous, ClaimError, Place
 from referee.language.sizes import constant
 from referee.language.syntax import Let, Syntax
-from referee.language.tree import REAL, Call, Expr, Name
+from referee.language.terms import REAL, Call, Expr, Name
 
 _WHOLE_BY_CUSTOM = re.compile(r"([i-nI-N])\1?([_\d]\w*)?|ell")
 _REAL_BY_CUSTOM = re.compile(
@@ -43,7 +43,7 @@ def vet_index(
     has_whole_end = any(end.free and end.head != "as_integer" for end in ends)
     if is_named or (has_whole_end and not _REAL_BY_CUSTOM.fullmatch(name)):
         return
-    if not _is_used_as_whole(binder.indices[0].name, name, binder.args[:1]):
+    if not _is_used_as_whole(binder.indices[0].name, name, [binder.body]):
         interval, integers = _spellings(name, written.parts[1:], ends)
         raise Ambiguous(
             f"`{word}` runs over the integers, and nothing shows that `{name}` is meant to be one",

@@ -8,6 +8,7 @@ from math import inf
 from referee.check import Proof, Rejected
 from referee.language import Claim, Expr
 from referee.language.sizes import same_size
+from referee.language.terms import remembered
 from referee.prove.derivation import Derivation, Reference
 from referee.prove.script import derive
 from referee.prove.tactics import TACTICS, Exhausted, Prover
@@ -34,11 +35,9 @@ def prove(claim: Claim, claims: Mapping[str, Claim], deadline: float | None = No
         return None
 
 
+@remembered
 def _nesting(statement: Expr) -> int:
-    depths: dict[Expr, int] = {}
-    for node in sorted(statement.walk(), key=lambda node: node.depth):
-        depths[node] = bool(node.indices) + max((depths[arg] for arg in node.args), default=0)
-    return depths[statement]
+    return bool(statement.indices) + max(map(_nesting, statement.args), default=0)
 
 
 def automatically(d: Derivation) -> None:
@@ -88,7 +87,7 @@ def _in_same_variables(d: Derivation, id: str) -> Reference | None:
         if not (
             mine
             and mine.type.kind == symbol.type.kind
-            and all(map(same_size, mine.type.shape, symbol.type.shape))
+            and all(map(same_size, mine.type.value.shape, symbol.type.value.shape))
         ):
             return None
     return d.use(id, **{variable.name: variable.name for variable in variables})

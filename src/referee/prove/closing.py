@@ -5,14 +5,15 @@ from contextlib import suppress
 from dataclasses import dataclass
 from functools import cache, cached_property
 
-from referee.check.context import Context
-from referee.check.fact import Fact
-from referee.check.library import Lemma, library
-from referee.check.proof import Rejected, Use
-from referee.check.solver import attempts, follows
-from referee.check.terms import conjuncts, function_of, is_function
+from referee.kernel.connectives import conjuncts
+from referee.kernel.context import Context
+from referee.kernel.fact import Fact
+from referee.kernel.proof import Rejected, Use
 from referee.language import ClaimError, Expr
 from referee.language.printing import to_syntax
+from referee.language.terms import parameters_of
+from referee.library import Lemma, library
+from referee.oracles.solver import attempts, follows
 from referee.prove.matching import Terms, Values, instances, instances_of, patterns_of
 
 _ROUNDS = 2
@@ -28,14 +29,15 @@ class Premise:
     statement: Expr
     values: Values | None = None
     use: Use | None = None
+    is_given: bool = False
 
     def cited(self, abbreviated: dict[Expr, str]) -> Use:
         if self.use:
             return self.use
         written = {}
         for name, value in (self.values or {}).items():
-            if is_function(value):
-                name, value = f"{name}({', '.join(index.name for index in value.indices)})", value.args[0]
+            if parameters := parameters_of(value):
+                name += f"({', '.join(parameter.name for parameter in parameters)})"
             written[name] = str(to_syntax(value, abbreviated))
         return Use(self.source, self.name, written)
 
@@ -92,14 +94,16 @@ class _Search:
     def __init__(self, context: Context, goal: Expr, hints: Sequence[Use]) -> None:
         self.context, self.goal = context, goal
         ground = {name: fact for name, fact in context.facts.items() if not fact.symbols}
-        self.ground = [Premise("step", name, fact.formula) for name, fact in ground.items()]
+        self.ground = [
+            Premise("step", name, fact.formula, is_given=fact.is_given) for name, fact in ground.items()
+        ]
         self.hinted = self._hinted(hints)
 
     def selections(self) -> Iterator[list[Premise]]:
         """Each is made only when those before it have failed."""
         named = {premise.statement for premise in self.hinted}
         others = [premise for premise in self.ground if premise.statement not in named]
-        givens = [premise for premise in others if " " in premise.name]
+        givens = [premise for premise in others if premise.is_given]
         yield self.hinted + others
         if self.triggered:
             yield self.hinted + others + self.triggered
@@ -128,7 +132,7 @@ class _Search:
                 wider = wider or Terms([self.goal, *found, *(premise.statement for premise in self.ground)])
                 matched = list(self._matched(use, fact, wider))
             with suppress(Rejected, ClaimError):
-                if use.name != "induction" or not matched:
+                if (use.name != "induction" or not matched) and self._may_quantify(use, fact):
                     matched.append(Premise(use.source, use.name, self.context.instance(use), use=use))
             if not matched:
                 missing = ", ".join(name for name in fact.symbols if name not in use.values)
@@ -137,6 +141,12 @@ class _Search:
                 found[premise.statement] = premise
                 terms.add(premise.statement)
         return list(found.values())
+
+    def _may_quantify(self, use: Use, fact: Fact) -> bool:
+        """A variable that is left out stands for all its values if it is an index, or if the goal asks."""
+        left = [variable for variable in fact.variables if variable.name not in use.values]
+        is_asked = any(node.head in ("for_all", "exists") for node in self.goal.walk())
+        return is_asked or use.name == "induction" or all(variable.domain.name == ".." for variable in left)
 
     def _matched(self, use: Use, fact: Fact, terms: Terms) -> Iterator[Premise]:
         claim = library()[use.name].general if use.source == "lemma" else self.context.claims.get(use.name)
@@ -148,14 +158,15 @@ class _Search:
 
     @cached_property
     def triggered(self) -> list[Premise]:
-        return _unasked(
-            [self.goal, *(premise.statement for premise in (*self.hinted, *reversed(self.ground)))], []
-        )
+        known = (premise.statement for premise in (*self.hinted, *reversed(self.ground)))
+        return _unasked(self.context, [self.goal, *known], [])
 
     @cached_property
     def near(self) -> list[Premise]:
-        givens = [premise.statement for premise in self.ground if " " in premise.name]
-        return _unasked([self.goal, *(premise.statement for premise in self.hinted)], givens, rounds=1)
+        givens = [premise.statement for premise in self.ground if premise.is_given]
+        return _unasked(
+            self.context, [self.goal, *(premise.statement for premise in self.hinted)], givens, rounds=1
+        )
 
 
 def _premises(source: str, name: str, fact: Fact, found: Sequence[Values]) -> Iterator[Premise]:
@@ -164,21 +175,22 @@ def _premises(source: str, name: str, fact: Fact, found: Sequence[Values]) -> It
             yield Premise(source, name, fact.instance(values), values)
 
 
-def _unasked(statements: list[Expr], quantified: list[Expr], rounds: int = _ROUNDS) -> list[Premise]:
+def _unasked(
+    context: Context, statements: list[Expr], quantified: list[Expr], rounds: int = _ROUNDS
+) -> list[Premise]:
     """Lemmas at their triggers, and each `all` at the indices that the terms suggest."""
     terms, found = Terms(statements), dict[Expr, Premise]()
     tried: set[object] = set()
     alls = Terms(quantified).by_head["all"]
     for _ in range(rounds):
-        fresh = [
-            premise for node in {**alls, **terms.by_head["all"]} for premise in _specialised(node, terms)
-        ]
+        each = (premise for node in {**alls, **terms.by_head["all"]} for premise in _specialised(node, terms))
+        fresh = [premise for premise in each if premise.name in context.theory.lemmas]
         for lemma in _triggered_by(frozenset(head for head, nodes in terms.by_head.items() if nodes)):
-            for trigger in _triggers(lemma):
-                matches = instances(trigger, lemma.fact.symbols, {}, terms)
+            for trigger in _triggers(lemma) if lemma.name in context.theory.lemmas else ():
+                matches = instances(trigger, lemma.assumed.symbols, {}, terms)
                 new = [values for values in matches if (lemma.name, frozenset(values.items())) not in tried]
                 tried.update((lemma.name, frozenset(values.items())) for values in new)
-                fresh += _premises("lemma", lemma.name, lemma.fact, new)
+                fresh += _premises("lemma", lemma.name, lemma.assumed, new)
         for premise in fresh:
             if len(found) < _MOST_UNASKED:
                 found.setdefault(premise.statement, premise)
@@ -187,16 +199,16 @@ def _unasked(statements: list[Expr], quantified: list[Expr], rounds: int = _ROUN
 
 
 def _specialised(node: Expr, terms: Terms) -> Iterator[Premise]:
-    [index], (body, first, last) = node.indices, node.args
+    [index], (body, first, last) = node.indices, node.operands
     inner = {i.name: i for part in body.walk() if part.head == "all" for i in part.indices}
-    innermost = next(part for part in body.walk() if part.head != "all")
+    innermost = next(part for part in body.walk() if part.head not in ("all", "lambda"))
     symbols = {index.name: index} | {name: i for name, i in inner.items() if name in innermost.free}
     places = {values[index.name] for values in instances(patterns_of(innermost, symbols), symbols, {}, terms)}
     name, ends = (
         ("all-from", {"a": first}) if last.head == "oo" else ("all-instance", {"a": first, "b": last})
     )
-    found = [{"P": function_of((index,), body), **ends, "c": place} for place in sorted(places, key=str)]
-    return _premises("lemma", name, library()[name].fact, found)
+    found = [{"P": node.args[0], **ends, "c": place} for place in sorted(places, key=str)]
+    return _premises("lemma", name, library()[name].assumed, found)
 
 
 @cache

@@ -4,11 +4,10 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 
-from referee.check.checker import RULES, Goal, after, goal_of, rejecting
-from referee.check.fact import Origin
-from referee.check.library import library
-from referee.check.proof import Rejected, Step, Use
-from referee.check.terms import conjuncts
+from referee.kernel.checker import Goal, after, concluded, goal_of, rejecting
+from referee.kernel.connectives import conjuncts
+from referee.kernel.fact import Origin
+from referee.kernel.proof import Rejected, Step, Use
 from referee.language import did_you_mean
 from referee.language.syntax import COMPARISONS
 from referee.prove.closing import close
@@ -62,13 +61,13 @@ class Derivation:
 
     def use(self, name: str, /, **values: object) -> Reference:
         """A lemma of the library, or another claim."""
-        if name not in library() and name not in self.context.claims:
-            remedy = did_you_mean(name, [*library(), *self.context.claims])
+        if name not in self.context.theory.lemmas and name not in self.context.claims:
+            remedy = did_you_mean(name, [*self.context.theory.lemmas, *self.context.claims])
             raise Rejected(f"there is no lemma or claim {name}. {remedy}")
         return Reference(Use("claim" if name in self.context.claims else "lemma", name))(**values)
 
     def definition(self, call: str) -> Reference:
-        """That a call of a recursive word equals its definition."""
+        """That a call of a recursive word, or a term of a recurrence, equals its definition."""
         return Reference(Use("definition", call))
 
     def computation(self, statement: str) -> Reference:
@@ -110,7 +109,7 @@ class Derivation:
         return inner.fact
 
     def choose(self, let: str, states: str, *hints: Hint) -> Reference:
-        """Name an integer of a range at which `states` holds: `choose("j in 1..m", "v[j] == 0")`."""
+        """Name a member of a domain at which `states` holds: `choose("j in 1..m", "v[j] == 0")`."""
         with self.block(states, let=let, choose=True) as inner:
             inner.conclude(*hints)
         return inner.fact
@@ -142,15 +141,13 @@ class Derivation:
         if by is None:
             return False
         self._step = replace(self._step, by=by)
-        self._origins = self.context.beneath.union(*(self.context.fact(use).rests_on for use in by))
+        self._origins = self.context.choices_rest_on.union(*(self.context.fact(use).rests_on for use in by))
         return True
 
     def conclude_by(self, rule: str, *data: str, by: tuple[Use, ...] = ()) -> None:
         """Finish by one of the checker's other rules."""
         self._step = replace(self._step, rule=rule, data=data, by=by)
-        self._origins = (
-            RULES[rule](replace(self.goal, context=self.context), self._step) | self.context.beneath
-        )
+        self._origins = concluded(self.context, self.goal.statement, self._step)
 
     def finished(self) -> tuple[Step, frozenset[Origin]]:
         if self._origins is None:

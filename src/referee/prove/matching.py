@@ -1,13 +1,15 @@
 """Finds values at which a fact speaks of the terms of a goal. A poor match only wastes time."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
 from itertools import islice
 
-from referee.check.fact import Fact
-from referee.check.terms import APPLY, HAS_VALUE, function_of, is_function, operator, unfolds
+from referee.kernel.connectives import operator
+from referee.kernel.fact import Fact
+from referee.kernel.unfolding import HAS_VALUE, QUANTIFIERS, unfolds
 from referee.language import Call, ClaimError, Expr, Name, Number
 from referee.language.syntax import COMPARISONS
+from referee.language.terms import APPLICATIONS, function_of, spine
 from referee.vocabulary import CORE
 
 Values = Mapping[str, Expr]
@@ -28,12 +30,11 @@ _ARITHMETIC = {
     "1j",
     "oo",
     HAS_VALUE.name,
-    APPLY.name,
 }
 
 
 def unguarded(node: Expr) -> Expr:
-    while isinstance(node, Call) and not node.word.spelling:
+    while isinstance(node, Call) and not node.word.spelling and node.head != "domain":
         node = node.args[0]
     return node
 
@@ -62,7 +63,7 @@ class Terms:
         self._seen.add((node, bound))
         if listed and not bound:
             self.by_head[_primitive_head(node)][node] = None
-        for position, arg in enumerate(node.args):
+        for position, arg in enumerate(() if node.head == "recursion" else node.operands):
             self.add(arg, bound if position else bound | {index.name for index in node.indices})
         if inner := _unfolded(node):
             self.add(inner, bound, listed=False)
@@ -84,14 +85,19 @@ def patterns_of(statement: Expr, variables: Iterable[str]) -> list[Expr]:
         plain = node.head in _CONNECTIVES or (
             not node.is_matrix and (node.head in _ARITHMETIC or _is_small_power(node))
         )
+        plain |= node.head == "apply" and not node.is_matrix and _is_variable(spine(node)[0], wanted)
         if not plain and not node.free & bound:
             found[node] = None
-        if plain or node.free & bound or node.head in ("all", "any"):
-            for position, arg in enumerate(node.args):
+        if plain or node.free & bound or node.head in QUANTIFIERS:
+            for position, arg in enumerate(node.operands):
                 collect(arg, bound if position else bound | {index.name for index in node.indices})
 
     collect(statement, frozenset())
     return sorted(found, key=lambda node: -len(node.free & wanted))
+
+
+def _is_variable(node: Expr, names: Container[str]) -> bool:
+    return isinstance(node, Name) and node.name in names
 
 
 def _is_small_power(node: Expr) -> bool:
@@ -155,7 +161,7 @@ class _Matcher:
         self.symbols = symbols
 
     def bind(self, symbol: Name, value: Expr, values: Values, *, check: bool = True) -> Values | None:
-        if not is_function(value):
+        if not value.is_function:
             try:
                 value = CORE.kinds[symbol.type.kind](value)
             except ClaimError:
@@ -169,7 +175,7 @@ class _Matcher:
         if check and symbol.known("integer") and not value.known("integer"):
             return None
         values = {**values, symbol.name: value}
-        for side, size in zip(symbol.type.shape, value.type.shape, strict=False):
+        for side, size in zip(symbol.type.value.shape, value.type.value.shape, strict=False):
             values = self.match(side, size, values) or values
         return values
 
@@ -185,14 +191,14 @@ class _Matcher:
                 return None if escapes else self.bind(pattern, term, values)
         if not isinstance(pattern, Call):
             return values if pattern == term else None
-        if pattern.head == APPLY.name:
+        if pattern.head in APPLICATIONS and _is_variable(spine(pattern)[0], self.symbols):
             return self._function(pattern, term, values, bound)
         if pattern.head == term.head and len(pattern.args) == len(term.args):
-            orders = [term.args, term.args[::-1]] if pattern.head in ("+", "*") else [term.args]
+            orders = [term.args, term.args[::-1]] if pattern.head in ("+", "*") else [term.operands]
             inside = (*bound, *zip(pattern.indices, term.indices, strict=True))
             for args in orders:
                 found: Values | None = values
-                for position, pair in enumerate(zip(pattern.args, args, strict=True)):
+                for position, pair in enumerate(zip(pattern.operands, args, strict=True)):
                     found = None if found is None else self.match(*pair, found, bound if position else inside)
                 if found is not None:
                     return found
@@ -224,12 +230,12 @@ class _Matcher:
     def _function(
         self, pattern: Expr, term: Expr, values: Values, bound: tuple[tuple[Name, Name], ...]
     ) -> Values | None:
-        function, *args = pattern.args
+        function, args = spine(pattern)
         assert isinstance(function, Name)
         partners = dict(bound)
         if function.name in values:
             return values
-        if not all(arg in partners for arg in args) or term.type.kind != function.type.kind:
+        if not all(arg in partners for arg in args) or term.type.kind != function.type.value.kind:
             return None
         indices = tuple(partners[arg] for arg in args if isinstance(arg, Name))
         if any(index.name in term.free and index not in indices for index in partners.values()):

@@ -5,11 +5,12 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from itertools import count
 
-from referee.check import condition
-from referee.check.checker import HAS_A_VALUE, goal_of, opening, rejecting
-from referee.check.context import Context
-from referee.check.proof import Proof, Rejected, Step, Use
-from referee.check.valued import may_be_infinite, sufficient
+from referee.check import standard_theory
+from referee.kernel import condition
+from referee.kernel.checker import HAS_A_VALUE, goal_of, opening, rejecting
+from referee.kernel.context import Context, Theory
+from referee.kernel.proof import Proof, Rejected, Step, Use
+from referee.kernel.valued import may_be_infinite, sufficient
 from referee.language import Claim, ClaimError, Expr, Witness
 from referee.prove.closing import close
 from referee.prove.derivation import Derivation, Reference
@@ -32,11 +33,12 @@ def derive(
     claims: Mapping[str, Claim],
     script: Script | Callable[[Derivation], object],
     deadline: float | None = None,
+    theory: Theory | None = None,
 ) -> Proof:
     """Run `script`, and return the steps that it gathered. Raises `Rejected` at the first gap."""
     script = script if isinstance(script, Script) else Script(script)
     with rejecting(f"the proof of {claim.id}"):
-        goal = opening(claim, claims, script.induction, script.refutes)
+        goal = opening(claim, claims, theory or standard_theory(), script.induction, script.refutes)
         derivation = Derivation(goal, Step(induction=script.induction), count(1))
         script.run(derivation)
         root, _ = derivation.finished()
@@ -60,7 +62,7 @@ def _easing(
     prover, numbers, steps, facts = Prover(TACTICS, _WORK_ON_CONDITIONS, deadline), count(1), [], list[Expr]()
 
     def shows(known: list[Expr], part: Expr) -> bool:
-        if condition.given(facts)(known, part):
+        if condition.Shows(context.theory, facts)(known, part):
             return True
         selections = condition.selections(known, part)
         if any(eased(part, some, None) for some in selections):

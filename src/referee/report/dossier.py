@@ -7,8 +7,8 @@ from functools import cached_property
 from typing import NamedTuple
 
 from referee.audit.result import Point, Result, Results, Verdict
-from referee.check.library import library
 from referee.language import Statement
+from referee.library import library
 from referee.report.exhibits import Exhibit
 from referee.report.findings import (
     counted,

@@ -11,7 +11,7 @@ from collections.abc import Mapping, Sequence
 from fractions import Fraction
 
 from referee.language import Call, ClaimError, Expr, Name, Number, Type
-from referee.language.tree import NATURAL, ONE, ZERO, fresh_name
+from referee.language.terms import NATURAL, ONE, ZERO, fresh_name
 from referee.report.python_words import HELPERS, MPMATH, NUMPY
 from referee.vocabulary import CORE
 from referee.vocabulary.guards import is_infinity
@@ -77,7 +77,7 @@ class Program:
 
     def _call(self, node: Call) -> str:
         code = f"({self._bound(node) if node.indices else self._applied(node)})"
-        values = [arg for arg in node.args if arg.type.kind != "statement"]
+        values = [arg for arg in node.operands if arg.type.kind != "statement"]
         may_round_off_the_line = not all(arg.known("real") for arg in values) and not code.startswith(
             _MEASURES
         )
@@ -117,7 +117,7 @@ class Program:
         return self._defined(node)
 
     def _bound(self, node: Call) -> str:
-        body, *ends = node.args
+        body, *ends = node.operands
         names = [self(index) for index in node.indices]
         word = node.word.spelling
         if word in ("integral", "diff", "limit", "bounded") or any(map(is_infinity, ends)):

@@ -12,10 +12,10 @@ from mpmath import mp
 
 from referee.arithmetic import Precise
 from referee.audit.result import Link, Point
-from referee.check.witness import read_point
 from referee.language import Claim, Expr, Name, Scope
 from referee.language.parser import parse_abbreviation
-from referee.language.tree import INTEGER, Call
+from referee.language.points import read_point
+from referee.language.terms import INTEGER, Call
 from referee.report.python_code import NoCode, Program, tidied
 from referee.vocabulary import CORE, evaluate
 

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from referee.language import Expr, Name
 from referee.language.sizes import same_size
-from referee.language.tree import ONE
+from referee.language.terms import ONE
 from referee.vocabulary import CORE
 
 
@@ -27,7 +27,7 @@ def assumed_ends(hypothesis: Expr, ranges: Ranges | None = None) -> Iterator[End
         for part in hypothesis.args:
             yield from assumed_ends(part, ranges)
     elif head == "all" and hypothesis.args[1] == ONE:
-        yield from assumed_ends(hypothesis.args[0], ranges | {hypothesis.indices[0]: hypothesis.args[2]})
+        yield from assumed_ends(hypothesis.body, ranges | {hypothesis.indices[0]: hypothesis.args[2]})
     elif head in ("<", "<=", ">", ">="):
         smaller, larger = hypothesis.args[:: 1 if head[0] == "<" else -1]
         for node, value, is_upper in ((smaller, larger, True), (larger, smaller, False)):
@@ -37,7 +37,7 @@ def assumed_ends(hypothesis: Expr, ranges: Ranges | None = None) -> Iterator[End
 
 def _ends(node: Expr, end: End, ranges: Ranges) -> Iterator[End]:
     if node.head == ("max_over" if end.is_upper else "min_over") and node.args[1] == ONE:
-        yield from _ends(node.args[0], end, ranges | {node.indices[0]: node.args[2]})
+        yield from _ends(node.body, end, ranges | {node.indices[0]: node.args[2]})
     elif node.head == "abs" and end.is_upper:
         yield from _ends(node.args[0], end, ranges)
         below = end._replace(is_upper=False, value=CORE.operators["negate"](end.value))

@@ -5,8 +5,8 @@ from contextlib import suppress
 from dataclasses import replace
 
 from referee.arithmetic import Floats
+from referee.arithmetic.rigorous import PRECISIONS
 from referee.check import Outcome
-from referee.check.witness import PRECISIONS
 from referee.language import Claim
 from referee.search.budget import FIXED_SECONDS, Exhausted
 from referee.search.explorer import Explorer

@@ -8,8 +8,8 @@ import numpy as np
 from referee.arithmetic import Array, Floats, Rigorous, Value
 from referee.arithmetic.rigorous import to_complex
 from referee.arithmetic.scalars import Exact, Scalar
-from referee.check.witness import read_point
 from referee.language import Claim, Expr, Scope, Witness
+from referee.language.points import read_point
 from referee.search.layout import Built, Layout, Leaf
 from referee.search.numerals import spelt, written
 from referee.vocabulary import CORE, Frame, evaluate

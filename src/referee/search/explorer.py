@@ -8,8 +8,8 @@ from math import inf
 import numpy as np
 
 from referee.arithmetic import Array, NotUniform, OutOfReach
+from referee.arithmetic.rigorous import PRECISIONS
 from referee.check import Outcome
-from referee.check.witness import PRECISIONS
 from referee.language import Claim
 from referee.search.batch import Batch
 from referee.search.budget import Budget

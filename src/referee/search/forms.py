@@ -6,7 +6,7 @@ from functools import lru_cache
 
 from referee.language import Call, Expr, Name, Variable
 from referee.language.parser import parse_let
-from referee.vocabulary import CORE, Domain, Form, word_of
+from referee.vocabulary import CORE, Domain, Form, domain_of, word_of
 from referee.vocabulary.domain import ENTRIES
 
 _DEEPEST_DEFINITION = 6
@@ -32,32 +32,24 @@ class Recipe:
     roles: Roles
 
 
-def domain_of(variable: Variable) -> Domain:
-    assert isinstance(variable.domain, Domain)
-    return variable.domain
-
-
 def forms_of(variable: Variable) -> tuple[Form, ...]:
-    return domain_of(variable).forms or (ENTRIES,)
+    return domain_of(variable.within).forms or (ENTRIES,)
 
 
 def recipe(variable: Variable, form: Form) -> Recipe:
     args = variable.args[:1] * 2 if form.square_only else variable.args
-    # Trees are equal whatever the types of their names, so the types are part of the key.
-    return _recipe(variable.name, domain_of(variable), form, args, tuple(arg.type for arg in args))
+    return _recipe(variable.name, domain_of(variable.within), form, args)
 
 
 @lru_cache(maxsize=4096)
-def _recipe(name: str, domain: Domain, form: Form, args: tuple[Expr, ...], types: object) -> Recipe:
+def _recipe(name: str, domain: Domain, form: Form, args: tuple[Expr, ...]) -> Recipe:
     symbols: dict[str, Expr] = {}
     parts = []
     for let in map(parse_let, form.let):
-        inner = domain.vocabulary.domains[let.domain]
-        ends = [domain.scope(args, **symbols).read(arg) for arg in let.args]
+        inner = domain.scope(args, **symbols).declared(let)
         for part in let.names:
-            symbol, checked = inner.declare(f"{name}.{part}", *ends)
-            symbols[part] = symbol
-            parts.append(Variable(symbol, inner, checked))
+            parts.append(Variable.of(f"{name}.{part}", inner))
+            symbols[part] = parts[-1].symbol
     value = domain.scope(args, **symbols).read(form.value)
     if domain.type(*args).kind == "matrix":
         value = CORE.kinds["matrix"](value)
@@ -66,14 +58,8 @@ def _recipe(name: str, domain: Domain, form: Form, args: tuple[Expr, ...], types
 
 def membership(variable: Variable) -> Expr:
     """The test that the variable is in its domain, taking none of its facts for granted."""
-    args = variable.args
-    return _membership(variable.name, domain_of(variable), args, tuple(arg.type for arg in args))
-
-
-@lru_cache(maxsize=1024)
-def _membership(name: str, domain: Domain, args: tuple[Expr, ...], types: object) -> Expr:
-    type = domain.type(*args)
-    return domain.membership(Name(name, type.__class__(type.kind, shape=type.shape)), args)
+    bare = Name(variable.name, variable.symbol.type.bare)
+    return domain_of(variable.within).membership(bare, variable.args)
 
 
 def roles(variables: Iterable[Variable], trees: Iterable[Expr]) -> Roles:

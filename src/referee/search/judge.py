@@ -10,8 +10,8 @@ import numpy as np
 from flint import arb
 
 from referee.arithmetic import Array, NoValue, Undecided
+from referee.arithmetic.rigorous import PRECISIONS
 from referee.check import Outcome, examine
-from referee.check.witness import PRECISIONS
 from referee.language import ClaimError, Witness
 from referee.search.conditions import Condition
 from referee.search.exact import witness_at

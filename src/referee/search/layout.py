@@ -11,12 +11,12 @@ import numpy as np
 from referee.arithmetic import Array, NoValue, OutOfReach
 from referee.arithmetic.system import checked_shape
 from referee.language import Claim, Expr, Name, Variable
-from referee.language.tree import REAL
+from referee.language.terms import REAL
 from referee.search.budget import Budget
 from referee.search.ends import assumed_ends
-from referee.search.forms import Roles, domain_of, forms_of, membership, recipe
+from referee.search.forms import Roles, forms_of, membership, recipe
 from referee.search.meter import Meter, metered
-from referee.vocabulary import CORE, Form
+from referee.vocabulary import CORE, Form, domain_of
 from referee.vocabulary.domain import ENTRIES
 
 _DEEPEST_FORM = 8
@@ -129,7 +129,7 @@ class Layout:
         return self.by_column(lambda leaf: leaf.name.endswith(".im"))
 
     def _add(self, variable: Variable, chooser: Chooser, within: tuple[str, ...], alias: bool = True) -> None:
-        name, domain = variable.name, domain_of(variable)
+        name, domain = variable.name, domain_of(variable.within)
         if name in self.roles.shapes and variable.symbol.known("integer") and self._is_size(variable):
             low, high = self._bounds(variable)
             self.sizes[name] = chooser.size(name, low, high)
@@ -157,7 +157,7 @@ class Layout:
         return bool(self.root(variable.args[0]) == self.root(variable.args[1]))
 
     def _add_entries(self, variable: Variable) -> None:
-        symbol, domain = variable.symbol, domain_of(variable)
+        symbol, domain = variable.symbol, domain_of(variable.within)
         if domain.vocabulary is not CORE or not (_is_range(variable) or domain.name in _EXACTLY_DRAWN):
             self.guards.append(membership(variable))
         if symbol.known("real"):
@@ -175,7 +175,7 @@ class Layout:
         if not all(side.free <= self.sizes.keys() for side in sides):
             raise OutOfReach(f"the shape of `{variable.name}` depends on more than integers")
         shape = checked_shape(*(self.root.system.integer(self.root(side)) for side in sides)) if sides else ()
-        kind, ends = domain_of(variable).name, variable.args if _is_range(variable) else ()
+        kind, ends = domain_of(variable.within).name, variable.args if _is_range(variable) else ()
         closed = (kind[0] != "(" and kind != "positive", kind[-1] != ")")
         moving = not all(end.free <= self.sizes.keys() for end in ends)
         low, high = self._bounds(variable)
@@ -218,4 +218,4 @@ def reach_for(terms: float) -> int:
 
 
 def _is_range(variable: Variable) -> bool:
-    return not domain_of(variable).name[0].isalpha()
+    return not domain_of(variable.within).name[0].isalpha()

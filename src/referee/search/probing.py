@@ -8,8 +8,8 @@ import numpy as np
 from mpmath import mp
 
 from referee.arithmetic import Array, NoValue, Precise
+from referee.arithmetic.rigorous import PRECISIONS
 from referee.check import Outcome
-from referee.check.witness import PRECISIONS
 from referee.language import Expr
 from referee.search.chart import Chart
 from referee.search.draws import SIMPLE, STYLES

@@ -11,7 +11,7 @@ import numpy as np
 
 from referee.arithmetic import Array, Floats, NotUniform, NoValue, Undecided
 from referee.language import Claim, Expr
-from referee.language.tree import ONE
+from referee.language.terms import ONE
 from referee.search.batch import Batch, Source
 from referee.search.budget import Budget
 from referee.search.conditions import Condition, conditions

@@ -112,12 +112,12 @@ def first_guess(claim: Claim, constant: str) -> Decimal:
 def _is_linear(node: Expr, name: str) -> bool:
     if node.head == "implies":
         return name not in node.args[0].free and _is_linear(node.args[1], name)
-    varying = [arg for arg in node.args if name in arg.free]
+    varying = [arg for arg in node.operands if name in arg.free]
     if node.head in _PRODUCTS:
         return len(varying) < 2 and all(_is_linear(arg, name) for arg in varying)
     if node.head == "/" or node.indices:
         keeps = node.head in ("/", "sum", "all") and not any(name in arg.free for arg in node.args[1:])
-        return not varying or (keeps and _is_linear(node.args[0], name))
+        return not varying or (keeps and _is_linear(node.operands[0], name))
     return not varying or (node.head in _LINEAR and all(_is_linear(arg, name) for arg in varying))
 
 

@@ -8,8 +8,8 @@ from math import inf, prod
 import numpy as np
 
 from referee.arithmetic import Array
+from referee.arithmetic.rigorous import PRECISIONS
 from referee.check import Outcome
-from referee.check.witness import PRECISIONS
 from referee.language import Witness
 from referee.search.descent import Descent
 from referee.search.draws import SIMPLE, STYLES

@@ -10,10 +10,10 @@ from dataclasses import dataclass
 
 from referee.arithmetic import Floats
 from referee.check import Outcome, examine
-from referee.check.terms import TRUE, both, conjuncts, implies, linked, operator
-from referee.check.valued import in_plain_terms, sufficient
-from referee.language import Call, Claim, Expr, Name, Witness
-from referee.language.tree import ZERO
+from referee.kernel.connectives import TRUE, both, conjuncts, implies, linked, operator
+from referee.kernel.valued import in_plain_terms, sufficient
+from referee.language import Claim, Expr, Name, Witness
+from referee.language.terms import ZERO
 from referee.search.budget import Budget
 from referee.search.engine import search
 from referee.search.findings import Effort, Findings
@@ -191,9 +191,9 @@ def _leaves(condition: Expr) -> Iterator[tuple[Expr, Expr]]:
     for part in conjuncts(condition):
         if part.head == "implies":
             yield from ((implies(part.args[0], whole), leaf) for whole, leaf in _leaves(part.args[1]))
-        elif part.head == "all" and isinstance(part, Call):
-            for whole, leaf in _leaves(part.args[0]):
-                yield part.word(whole, *part.args[1:], indices=part.indices), leaf
+        elif part.head == "all":
+            for whole, leaf in _leaves(part.body):
+                yield part.over(whole), leaf
         else:
             yield part, part
 

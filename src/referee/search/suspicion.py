@@ -7,8 +7,8 @@ import numpy as np
 
 from referee.arithmetic import Precise, Truth
 from referee.check import Outcome
-from referee.check.witness import read_point
 from referee.language import Claim, Witness
+from referee.language.points import read_point
 from referee.search.chart import Chart
 from referee.search.exact import witness_at
 from referee.search.judge import TOO_DEAR, Ruling

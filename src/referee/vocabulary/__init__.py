@@ -4,7 +4,7 @@ from functools import cache
 from importlib import import_module
 from importlib.metadata import entry_points
 
-from referee.vocabulary.domain import Domain, Form
+from referee.vocabulary.domain import Domain, Form, contains, domain_of
 from referee.vocabulary.evaluator import Frame, evaluate
 from referee.vocabulary.registry import CORE, Vocabulary
 from referee.vocabulary.word import ALWAYS, Slope, Word, word_of
@@ -18,6 +18,8 @@ __all__ = [
     "Slope",
     "Vocabulary",
     "Word",
+    "contains",
+    "domain_of",
     "evaluate",
     "standard",
     "word_of",
@@ -35,6 +37,7 @@ for _module in (
     "matrices",
     "calculus",
     "domains",
+    "sequences",
 ):
     import_module(f"{__name__}.{_module}")
 

@@ -15,7 +15,7 @@ from referee.arithmetic.system import as_matrix
 from referee.language import Call, ClaimError, Expr, Number, Type
 from referee.language.limits import MAX_POWER_DIGITS
 from referee.language.sizes import constant, same_size
-from referee.language.tree import COMPLEX, NONNEGATIVE, ONE
+from referee.language.terms import COMPLEX, NONNEGATIVE, ONE
 from referee.vocabulary import facts
 from referee.vocabulary.evaluator import Frame
 from referee.vocabulary.guards import AS_PSD, AS_SCALAR

@@ -14,7 +14,7 @@ from referee.arithmetic.monomials import CONSTANT, Monomial, TooEarly, U
 from referee.arithmetic.rigorous_matrices import frobenius, to_balls
 from referee.arithmetic.scalars import MINUS_ONE, ONE, ZERO, Exact, Infinite, Scalar, enclosed, exact
 from referee.language import Call, Expr, Name
-from referee.language.tree import COMPLEX, fresh_name
+from referee.language.terms import COMPLEX, fresh_name
 from referee.vocabulary.derivatives import (
     derivative_of,
     differentiate,
@@ -76,11 +76,11 @@ class Expander:
             return self.ray.term(scalars.finite(self.frame(node)))
         if not isinstance(node, Call):
             return self.variable
-        if self._varies(*(size for arg in node.args for size in arg.type.shape)):
+        if self._varies(*(size for arg in node.operands for size in arg.type.shape)):
             raise no_rule(node)
         if node.head in _SIGNS:
             return _SIGNS[node.head](*map(self, node.args))
-        if found := self._by_its_own_rule(node, *node.args):
+        if found := self._by_its_own_rule(node, *node.operands):
             return found
         if other := in_other_words(node):
             return self(other)

@@ -9,7 +9,7 @@ from referee.arithmetic import Array, NotUniform, NoValue, System, Value
 from referee.arithmetic.system import adjoint, as_matrix, checked_shape
 from referee.language import Call, ClaimError, Expr, Number, Type
 from referee.language.sizes import constant, same_size
-from referee.language.tree import INTEGER, NATURAL, ONE
+from referee.language.terms import INTEGER, NATURAL, ONE
 from referee.vocabulary import facts
 from referee.vocabulary.algebra import ADD, MULTIPLY, SUBTRACT
 from referee.vocabulary.evaluator import Frame
@@ -137,7 +137,7 @@ CORE.function(
 
 
 def _by_entries(frame: Frame, node: Call) -> Array:
-    system, body, (i, j) = frame.system, node.args[0], (index.name for index in node.indices)
+    system, body, (i, j) = frame.system, node.body, (index.name for index in node.indices)
     top, bottom, left, right = (system.integer(frame(end)) for end in node.args[1:])
     shape = checked_shape(bottom - top + 1, right - left + 1)
     if system.batched:

@@ -22,7 +22,7 @@ from referee.arithmetic.monomials import U
 from referee.arithmetic.scalars import ONE, UNIT, Infinite, Scalar
 from referee.language import Call, Expr
 from referee.language.sizes import constant
-from referee.language.tree import STATEMENT
+from referee.language.terms import STATEMENT, function_of
 from referee.vocabulary import facts, series
 from referee.vocabulary.asymptotics import Expander, approaching
 from referee.vocabulary.continuation import is_regular
@@ -45,7 +45,7 @@ def _one_sided(frame: Frame, node: Call, direction: Scalar, less: Scalar | None 
         ray = Ray(arb(start), order)
         try:
             f = Expander(frame, node.indices[0].name, approaching(ray, frame(node.args[1]), direction))(
-                node.args[0]
+                node.body
             )
             if less is not None:
                 f = (f - ray.term(less)).times(direction.reciprocal(), U)
@@ -69,7 +69,7 @@ def _diff(frame: Frame, node: Call) -> Value:
     if frame.system.batched:
         found = derivative_of(node)
         return np.where(or_nan(frame, found.condition).true, or_nan(frame, found.tree), np.nan)
-    value = frame.bind({node.indices[0].name: frame(node.args[1])})(node.args[0])
+    value = frame.bind({node.indices[0].name: frame(node.args[1])})(node.body)
     with suppress(NoValue, OutOfReach):
         if frame(derivative_of(node).condition).decided():
             return frame(derivative_of(node).tree)
@@ -88,11 +88,11 @@ def _diff(frame: Frame, node: Call) -> Value:
 
 def _as_series(node: Call) -> Expr | None:
     """`sum(a(k), (k, 1, n))` as n goes to `oo` is the infinite sum, and likewise a product or an integral."""
-    body, index = node.args[0], node.indices[0]
-    if not isinstance(body, Call) or body.head not in ("sum", "prod", "integral"):
+    body, index = node.body, node.indices[0]
+    if body.head not in ("sum", "prod", "integral"):
         return None
-    *others, last = body.args
-    whole = body.word(*others, CORE.operators["oo"](), indices=body.indices)
+    first, last = body.ends
+    whole = body.over(body.body, first, CORE.operators["oo"]())
     return (
         whole
         if index in (last, *last.args[: last.head == "as_integer"]) and index.name not in whole.free
@@ -108,9 +108,9 @@ def _limit(frame: Frame, node: Call) -> Value:
     if frame.system.name == "rigorous":
         with suppress(OutOfReach):
             if not isinstance(at, Infinite) and is_regular(
-                frame, node.args[0], node.indices[0].name, at.ball.real
+                frame, node.body, node.indices[0].name, at.ball.real
             ):
-                return frame.bind({node.indices[0].name: at})(node.args[0])
+                return frame.bind({node.indices[0].name: at})(node.body)
         directions = [ONE] if isinstance(at, Infinite) else map(scalars.exact, signs)
         return _common(
             [_one_sided(frame, node, way) for way in directions], "the limits from the two sides differ"
@@ -126,7 +126,7 @@ def _limit(frame: Frame, node: Call) -> Value:
         near = [
             mp.sign(at) / h if mp.isinf(at) else at + sign * h for h in (step, step / 3) for sign in signs
         ]
-        values = [frame.bind({node.indices[0].name: t})(node.args[0]) for t in near]
+        values = [frame.bind({node.indices[0].name: t})(node.body) for t in near]
     if any(abs(value - values[0]) > tolerance * (1 + abs(values[0])) for value in values):
         raise Undecided("a limit did not settle")
     return mp.chop(values[0], mp.eps)
@@ -134,8 +134,9 @@ def _limit(frame: Frame, node: Call) -> Value:
 
 def work_grows(node: Call) -> bool:
     """Whether a size or a range inside a binder depends on its index."""
-    for part in node.args[0].walk():
-        sizes = (*part.type.shape, *(part.args[1:] if part.indices and part.head not in _CONTINUOUS else ()))
+    for part in node.body.walk():
+        is_counted = part.head == "term" or (part.indices and part.head not in _CONTINUOUS)
+        sizes = (*part.type.shape, *(part.ends if is_counted else ()))
         if any(node.indices[0].name in size.free for size in sizes):
             return True
     return False
@@ -147,17 +148,17 @@ def _refuse_sizes(node: Call) -> None:
 
 
 def _sampled(frame: Frame, node: Call, points: Array) -> Array:
-    values: Array = or_nan(frame.bind({node.indices[0].name: points}, (len(points),)), node.args[0])
+    values: Array = or_nan(frame.bind({node.indices[0].name: points}, (len(points),)), node.body)
     return values + np.zeros(points.shape)
 
 
 def _bounded(frame: Frame, node: Call) -> Value:
-    (body, first, last), system = node.args, frame.system
+    (body, first, last), system = node.operands, frame.system
     if is_infinity(first):
         return frame(series.from_below(node))
     if not is_infinity(last):
         is_finite = CORE.operators["<"](CORE.functions["abs"](body), CORE.operators["oo"]())
-        return frame(CORE.binders["all"](is_finite, first, last, indices=node.indices))
+        return frame(CORE.binders["all"](function_of(node.indices, is_finite), first, last))
     if system.name == "rigorous":
         if whole := _as_series(node):
             # An integral may start by running backwards, over a range that the whole does not cover.
@@ -182,12 +183,14 @@ CORE.binder(
     result=lambda f, a, b: facts.scalar(real=f.known("real")),
     may_be_infinite=True,
     lazy=integral,
+    oracle="quadrature",
 )
 CORE.binder(
     "diff(f: scalar, at: scalar)",
     "`diff(x^x, x)`, or at a point `diff(t^t, (t, 2))`; complex if the variable is.",
     result=lambda f, at: facts.scalar(real=f.known("real") and at.known("real")),
     lazy=_diff,
+    oracle="differentiation",
 )
 CORE.binder(
     "limit(f: scalar, at: real, side: integer)",
@@ -195,10 +198,12 @@ CORE.binder(
     result=lambda f, at, side: facts.scalar(f.type.facts - {"integer"}),
     may_be_infinite=True,
     lazy=_limit,
+    oracle="expansions",
 )
 CORE.binder(
     "bounded(term: scalar, first: start, last: end)",
     "`bounded(1/n, (n, 1, oo))`",
     result=STATEMENT,
     lazy=_bounded,
+    oracle="expansions",
 )

@@ -49,7 +49,7 @@ class _Continuation:
         if not isinstance(node, Call):
             return self.box
         if node not in self._done:
-            self._done[node] = self._continued(node, *node.args)
+            self._done[node] = self._continued(node, *node.operands)
         return self._done[node]
 
     def _continued(self, node: Call, x: Expr, *others: Expr) -> Value:
@@ -88,17 +88,15 @@ class _Continuation:
         if condition == ALWAYS:
             return True
         word = word_of(node)
-        if condition not in node.derived:
-            bare = tuple(Name(name, Type("scalar")) for name in word.parameter_names)
-            node.derived[condition] = word.read(condition, bare)
+        bare = tuple(Name(name, Type("scalar")) for name in word.parameter_names)
         frame = Frame(self.line.system, dict(zip(word.parameter_names, args, strict=True)))
-        return frame(node.derived[condition]) is Truth.TRUE
+        return frame(word.read(condition, bare)) is Truth.TRUE
 
     def _over_index(self, node: Call) -> Value:
         first, last = (self.line.system.integer(self.line(end)) for end in node.args[1:])
         if first > last:
             return self.line(node)
         lines = (self.line.bind({node.indices[0].name: scalars.exact(k)}) for k in range(first, last + 1))
-        terms = (_Continuation(line, self.name, self.box)(node.args[0]) for line in lines)
+        terms = (_Continuation(line, self.name, self.box)(node.body) for line in lines)
         multiply = self.line.system.matmul if node.is_matrix else operator.mul
         return reduce(operator.add if node.head == "sum" else multiply, terms)

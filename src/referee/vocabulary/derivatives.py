@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from functools import reduce
 
 from referee.arithmetic import OutOfReach
-from referee.language import Call, ClaimError, Expr, Name, Number
-from referee.language.tree import COMPLEX, ONE, REAL, ZERO, fresh_name
+from referee.language import Call, ClaimError, Expr, Lambda, Name, Number
+from referee.language.terms import COMPLEX, ONE, REAL, ZERO, fresh_name, remembered
 from referee.vocabulary.guards import is_infinity
 from referee.vocabulary.registry import CORE
 from referee.vocabulary.strictness import loses_a_condition
@@ -36,27 +36,23 @@ def differentiate(node: Expr, variable: Name) -> Derivative:
         raise OutOfReach(f"a derivative is too large: {error.problem}") from error
 
 
-def derivative_of(diff: Call) -> Derivative:
+@remembered
+def derivative_of(diff: Expr) -> Derivative:
     """For a `diff` node, in terms of its point. The condition includes that the function has a value."""
-    if "derivative" not in diff.derived:
-        (body, at), (index,) = diff.args, diff.indices
-        found = differentiate(body, index)
-        condition = _text("p and 0*f == 0", p=found.condition, f=body)
-        diff.derived["derivative"] = Derivative(
-            *(e.substitute({index.name: at}) for e in (found.tree, condition))
-        )
-    return diff.derived["derivative"]  # type: ignore[no-any-return]
+    (body, at), (index,) = diff.operands, diff.indices
+    found = differentiate(body, index)
+    condition = _text("p and 0*f == 0", p=found.condition, f=body)
+    return Derivative(*(e.substitute({index.name: at}) for e in (found.tree, condition)))
 
 
 def in_other_words(node: Call) -> Expr | None:
     """The node by its word's `elementary` form or its definition."""
     word = word_of(node)
     if not word.elementary:
-        return None if loses_a_condition(node) else node.unfolded
-    if "elementary" not in node.derived:
-        args = (node.args[0], word(*node.args[1:])) if len(node.args) > 2 else node.args
-        node.derived["elementary"] = word.read(word.elementary, args)
-    return node.derived["elementary"]  # type: ignore[no-any-return]
+        return None if not word.definition or loses_a_condition(node) else node.unfolded
+    return word.read(
+        word.elementary, (node.args[0], word(*node.args[1:])) if len(node.args) > 2 else node.args
+    )
 
 
 def slopes_of(node: Call, name: str) -> dict[int, Slope] | None:
@@ -121,14 +117,14 @@ class _Rules:
             case "list" | "block":
                 return word(node.args[0], *(self(arg) or zero_like(arg) for arg in node.args[1:]))
             case "diff":
-                inner, (body, at), (index,) = derivative_of(node), node.args, node.indices
+                inner, (body, at), (index,) = derivative_of(node), node.operands, node.indices
                 self.stays_smooth(at)
                 if self.variable.name in body.free - {index.name}:
                     # The inner rules must apply nearby too, as they do if the body is smooth in both.
                     self.stays_smooth(body.substitute({index.name: at}))
                 self.conditions[self.lasting(inner.condition)] = None
                 return self(inner.tree)
-            case "integral" if not self.varies(Call(word, (node.args[0],), node.indices, node.type)):
+            case "integral" if not self.varies(node.args[0]):
                 return self.of_ends(node)
             case "sum" | "prod" | "matrix":
                 return self.over_indices(node)
@@ -161,6 +157,8 @@ class _Rules:
             isinstance(condition, Call) and condition.type.kind == "statement" and self.varies(condition)
         ):
             return condition
+        if condition.indices:
+            return condition.over(self.lasting(condition.body))
         parts = condition.args
         if condition.head == "or":
             parts = tuple(p for p in parts if not any(e.head == "==" and self.varies(e) for e in p.walk()))
@@ -168,7 +166,7 @@ class _Rules:
                 return self.lasting(parts[0]) if parts else _text("0 == 1")
         if condition.head == "if":
             return condition.word(self.lasting(parts[0]), parts[1], self.lasting(parts[2]))
-        return condition.word(*map(self.lasting, parts), indices=condition.indices)
+        return condition.word(*map(self.lasting, parts))
 
     def stays_smooth(self, node: Expr) -> None:
         """For a part whose derivative enters no tree, so that its having one must be a condition."""
@@ -218,31 +216,29 @@ class _Rules:
         parts = []
         for end, sign in ((node.args[2], "d*f"), (node.args[1], "-d*f")):
             if change := self(end):
-                there = CORE.binders["diff"](node.args[0], end, indices=node.indices)
-                assert isinstance(there, Call)
-                smooth = derivative_of(there)
+                smooth = derivative_of(CORE.binders["diff"](node.args[0], end))
                 self.conditions[_text("p and 0*f == 0", p=smooth.condition, f=smooth.tree)] = None
-                value = node.args[0].substitute({node.indices[0].name: end})
+                value = node.at(end)
                 parts.append(_tidied(_text(sign, d=change, f=value), {change, value}))
         return _total(parts)
 
     def over_indices(self, node: Call) -> Expr | None:
-        (body, *ends), inner = node.args, _Rules(self.variable)
+        (body, *ends), inner = node.operands, _Rules(self.variable)
         if self.varies(*ends) or any(map(is_infinity, ends)):
             raise no_rule(node)
         change, condition = inner(body), inner.condition
         for k, index in reversed(list(enumerate(node.indices)) if inner.conditions else []):
-            condition = CORE.binders["all"](condition, *ends[2 * k : 2 * k + 2], indices=(index,))
+            condition = CORE.binders["all"](Lambda(index, condition), *ends[2 * k : 2 * k + 2])
         if inner.conditions:
             self.conditions[condition] = None
         if change is None or node.head != "prod":
-            return change and node.word(change, *ends, indices=node.indices)
+            return change and node.over(change)
         (index,), (first, last) = node.indices, ends
         place = Name(fresh_name(index.name, node.free | {index.name}), index.type)
-        before = node.word(body, first, _text("j - 1", j=place), indices=(index,))
-        after = node.word(body, _text("j + 1", j=place), last, indices=(index,))
+        before = node.over(body, first, _text("j - 1", j=place))
+        after = node.over(body, _text("j + 1", j=place), last)
         term = _text("a*d*b", a=before, d=change.substitute({index.name: place}), b=after)
-        return CORE.binders["sum"](term, first, last, indices=(place,))
+        return CORE.binders["sum"](Lambda(place, term), first, last)
 
 
 def _tidied(node: Expr, given: set[Expr]) -> Expr:

@@ -1,15 +1,13 @@
 """A domain: what its members are, and how to construct them."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, field
-from typing import TYPE_CHECKING
+from dataclasses import dataclass
 
-from referee.language import ClaimError, Expr, Name, Scope, Type
+from referee.language import Call, ClaimError, Expr, Scope, Type
 from referee.language.sizes import constant
+from referee.language.terms import ONE
 from referee.vocabulary.template import Template
-
-if TYPE_CHECKING:
-    from referee.vocabulary.registry import Vocabulary
+from referee.vocabulary.word import ALWAYS, Word
 
 
 @dataclass(frozen=True)
@@ -34,12 +32,10 @@ ENTRIES = Form("entries", "", (), weight=6)
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
-class Domain:
-    name: str
-    doc: str
-    vocabulary: "Vocabulary" = field(repr=False)
-    parameter_names: tuple[str, ...]
-    parameters: tuple[str, ...]
+class Domain(Word):
+    """A word that gives a domain, as `matrix(m, n)` does."""
+
+    requires: str = ALWAYS
     type: Callable[..., Type]
     """A member's type, from the arguments. Its facts must follow from `member`."""
     member: str
@@ -47,17 +43,21 @@ class Domain:
     forms: tuple[Form, ...] = ()
     """The first reaches every member, and the others its corners. No forms means `ENTRIES`."""
 
-    def declare(self, name: str, *args: Expr) -> tuple[Name, tuple[Expr, ...]]:
-        if len(args) != len(self.parameters):
+    @property
+    def head(self) -> str:
+        return "domain"
+
+    def _kinds(self, count: int, index_count: int) -> tuple[str, ...]:
+        if count != len(self.parameters):
             usage = f"{self.name}({', '.join(self.parameter_names)})" if self.parameters else self.name
             raise ClaimError(f"`{self.name}` does not take these arguments", f"Write `{usage}`.")
-        args = tuple(
-            self.vocabulary.kinds[kind](arg) for arg, kind in zip(args, self.parameters, strict=True)
-        )
-        type = self.type(*args)
+        return self.parameters
+
+    def _type(self, operands: tuple[Expr, ...]) -> Type:
+        type = self.type(*operands)
         if any((size := constant(side)) is not None and size < 1 for side in type.shape):
             raise ClaimError("a matrix needs at least one row and one column")
-        return Name(name, type), args
+        return Type("domain", of=(type,))
 
     def scope(self, args: tuple[Expr, ...], **others: Expr) -> Scope:
         """Reads text about the domain's parameters, at these arguments."""
@@ -66,3 +66,17 @@ class Domain:
 
     def membership(self, value: Expr, args: tuple[Expr, ...]) -> Expr:
         return self.scope(args, X=value).read(self.member)
+
+
+def domain_of(term: Expr) -> Domain:
+    assert isinstance(term, Call)
+    assert isinstance(term.word, Domain)
+    return term.word
+
+
+def contains(domain: Expr, value: Expr) -> Expr:
+    """That a value of the right shape is a member. Inside a proof, a matrix may have no rows."""
+    word = domain_of(domain)
+    operators, test = word.vocabulary.operators, word.membership(value, domain.args)
+    sides = [operators[">="](side, ONE) for side in value.type.shape if side != ONE]
+    return operators["and"](*sides, test) if sides else test

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import partial
 
 from referee.language import Expr, Type
-from referee.language.tree import COMPLEX, INTEGER, ONE, REAL
+from referee.language.terms import COMPLEX, INTEGER, ONE, REAL
 from referee.vocabulary import facts
 from referee.vocabulary.domain import ENTRIES, Form
 from referee.vocabulary.registry import CORE

@@ -47,7 +47,8 @@ class Frame:
             return frame.values[node.name]
         if isinstance(node, Number):
             return self.system.number(node.value)
-        assert isinstance(node, Call)
+        if not isinstance(node, Call):
+            raise OutOfReach("a function is not a value")
         word = word_of(node)
         if word.lazy:
             value = word.lazy(self, node)
@@ -60,7 +61,8 @@ class Frame:
             value = self._unfolded(node)
         else:
             raise OutOfReach(f"`{word.spelling}` has no meaning in {self.system.name} arithmetic")
-        return value if node.type.kind == "statement" else self.system.settle(value, node.type.facts)
+        is_number = node.type.kind not in ("statement", "function")
+        return self.system.settle(value, node.type.facts) if is_number else value
 
     def _unfolded(self, node: Call) -> Value:
         try:

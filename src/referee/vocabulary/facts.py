@@ -6,7 +6,7 @@ A fact lets the arithmetic drop an imaginary part or a sign, so a rule that over
 from referee.language import ClaimError, Expr, Type
 from referee.language.limits import MAX_ENTRIES
 from referee.language.sizes import constant, same_size
-from referee.language.tree import COMPLEX
+from referee.language.terms import COMPLEX
 
 ENTRYWISE = frozenset({"integer", "real", "nonnegative"})
 WHOLE = frozenset({"hermitian", "psd"})
@@ -45,6 +45,8 @@ def like(node: Expr, facts: frozenset[str], **more: bool) -> Type:
 
 
 def describe(node: Expr) -> str:
+    if node.is_function:
+        return "a family" if node.type.ends else "a sequence"
     return f"a matrix of size {node.rows} x {node.columns}" if node.is_matrix else f"a {node.type.kind}"
 
 

@@ -12,7 +12,7 @@ from referee.arithmetic.extrapolation import by_cauchy
 from referee.arithmetic.floats import counterclockwise, from_above, principal, without_poles
 from referee.arithmetic.scalars import INFINITY, ONE, ZERO, Scalar, sqrt
 from referee.language import Expr, Type
-from referee.language.tree import REAL
+from referee.language.terms import REAL
 from referee.vocabulary import facts
 from referee.vocabulary.registry import CORE
 from referee.vocabulary.word import ALWAYS, Meaning, Slope, is_whole, off_the_negative_axis

@@ -10,22 +10,24 @@ from referee.arithmetic.floats import largest_entry
 from referee.arithmetic.system import adjoint, as_matrix
 from referee.language import ClaimError, Expr
 from referee.language.sizes import constant, same_size
-from referee.language.tree import ONE
+from referee.language.terms import ONE
 from referee.vocabulary import facts
 from referee.vocabulary.registry import CORE
 from referee.vocabulary.word import ALWAYS, Slope
 
 _NOISE = 1e-9
 """How far float64 may stray from real, integer or Hermitian and still be taken for it."""
+_REMEDIES = {
+    "multiset": "`eigvals` has no order, so it stands only in `same_values`.",
+    "function": "Name one of its terms, as in `{}[1]`.",
+}
 
 
 def _of_kind(*kinds: str) -> Callable[[Expr], Expr]:
     def check(node: Expr) -> Expr:
         if node.type.kind not in kinds:
-            unordered = "`eigvals` has no order, so it stands only in `same_values`." * (
-                node.type.kind == "multiset"
-            )
-            raise ClaimError(f"needs a {kinds[0]}, but `{_brief(node)}` is {facts.describe(node)}", unordered)
+            remedy = _REMEDIES.get(node.type.kind, "").format(_brief(node))
+            raise ClaimError(f"needs a {kinds[0]}, but `{_brief(node)}` is {facts.describe(node)}", remedy)
         return node
 
     return check
@@ -166,7 +168,9 @@ def _vector(node: Expr) -> Expr:
 
 
 CORE.kinds.update(
-    anything=lambda node: node,
+    anything=_of_kind("scalar", "matrix", "statement", "multiset"),
+    function=_of_kind("function"),
+    domain=_of_kind("domain"),
     statement=_of_kind("statement"),
     value=_of_kind("scalar", "matrix"),
     scalar=_scalar,

@@ -46,7 +46,7 @@ def integral(frame: Frame, node: Call) -> Value:
         return _in_floats(frame, node, a, b)
     if frame.system.equal(a, b) is Truth.TRUE:
         # In `integral(1/x, (t, 0, x))` at x = 0 there is no integrand.
-        for part in always_evaluated(node.args[0]):
+        for part in always_evaluated(node.body):
             if node.indices[0].name not in part.free:
                 frame(part)
         return frame.system.number(0)
@@ -57,7 +57,7 @@ def integral(frame: Frame, node: Call) -> Value:
     if frame.system.name == "precise":
         total = _in_mpmath(frame, node, points)
     else:
-        quadrature = _Quadrature(frame, node.args[0], node.indices[0].name)
+        quadrature = _Quadrature(frame, node.body, node.indices[0].name)
         total = sum((quadrature.between(*ends) for ends in pairwise(points)), ZERO)
     return total if rising else -total
 
@@ -71,7 +71,7 @@ def _in_floats(frame: Frame, node: Call, a: Array, b: Array) -> Array:
         finite = np.where(x < 1, low + width * x / (1 + x), high - width / (1 + x))
         t = np.where(np.isinf(high), low + x, np.where(np.isinf(low), high - x, finite))
         try:
-            values = or_nan(frame.bind({node.indices[0].name: t}, (len(x),)), node.args[0])
+            values = or_nan(frame.bind({node.indices[0].name: t}, (len(x),)), node.body)
         except NotUniform:
             raise OutOfReach("a size changes inside an integral") from None
         weighted = values * weights * np.where(np.isinf(width), 1.0, width / (1 + x) ** 2)
@@ -88,7 +88,7 @@ def _in_mpmath(frame: Frame, node: Call, points: list[Value]) -> Value:
 
     def integrand(t: Value) -> Value:
         try:
-            return frame.bind({node.indices[0].name: t})(node.args[0])
+            return frame.bind({node.indices[0].name: t})(node.body)
         except NoValue:
             if any(mp.almosteq(t, end, 2**30 * mp.eps) for end in ends):
                 return mp.zero
@@ -109,9 +109,9 @@ class _Hull(Frame):
 
     def _compute(self, node: Expr) -> Value:
         if node.head == "if" and node.type.kind == "scalar" and self(node.args[1]) is Truth.UNKNOWN:
-            return enclosed(self(node.args[0]).ball.union(self(node.args[2]).ball))
-        if node.head == "sign" and self(node.args[0]).is_real and self(node.args[0]).ball.contains(acb(0)):
-            return ZERO if scalars.is_zero(self(node.args[0])) is Truth.TRUE else enclosed(acb(arb(0, 1)))
+            return enclosed(self(node.body).ball.union(self(node.args[2]).ball))
+        if node.head == "sign" and self(node.body).is_real and self(node.body).ball.contains(acb(0)):
+            return ZERO if scalars.is_zero(self(node.body)) is Truth.TRUE else enclosed(acb(arb(0, 1)))
         return super()._compute(node)
 
 

@@ -8,7 +8,7 @@ import numpy as np
 from referee.arithmetic import Margin, NoValue, System, Truth, Undecided, Value
 from referee.arithmetic.system import as_matrix
 from referee.language import Call, Expr, Type
-from referee.language.tree import STATEMENT
+from referee.language.terms import STATEMENT
 from referee.vocabulary import facts
 from referee.vocabulary.algebra import matched
 from referee.vocabulary.evaluator import Frame

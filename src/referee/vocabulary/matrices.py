@@ -9,7 +9,7 @@ import numpy as np
 from referee.arithmetic import Truth, Value, float_matrices, precise, rigorous_matrices, spectra
 from referee.language import Call, ClaimError, Expr, Type
 from referee.language.sizes import at_most, same_size
-from referee.language.tree import NATURAL, NONNEGATIVE, ONE, REAL, STATEMENT
+from referee.language.terms import NATURAL, NONNEGATIVE, ONE, REAL, STATEMENT
 from referee.vocabulary import facts
 from referee.vocabulary.evaluator import Frame
 from referee.vocabulary.guards import is_hermitian

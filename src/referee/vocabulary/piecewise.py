@@ -9,7 +9,7 @@ from mpmath import mp
 
 from referee.arithmetic import precise, rigorous
 from referee.language import Expr, Type
-from referee.language.tree import NONNEGATIVE, REAL
+from referee.language.terms import NONNEGATIVE, REAL
 from referee.vocabulary import facts
 from referee.vocabulary.registry import CORE
 from referee.vocabulary.word import ALWAYS, Slope

@@ -15,7 +15,7 @@ from referee.arithmetic.system import as_matrix
 from referee.language import Call, ClaimError, Expr, Number, Type
 from referee.language.limits import MAX_ENTRIES
 from referee.language.sizes import same_size
-from referee.language.tree import STATEMENT
+from referee.language.terms import STATEMENT
 from referee.vocabulary import facts, series
 from referee.vocabulary.evaluator import Frame
 from referee.vocabulary.guards import is_infinity
@@ -47,7 +47,7 @@ def _frames(frame: Frame, node: Call) -> Iterator[Frame]:
 def _stacked(frame: Frame, node: Call) -> tuple[Value, Array, Array]:
     """In a batch: the terms along a new first axis, which are in range, and NaN where an end has no value."""
     _finite(node)
-    body, index = node.args[0], node.indices[0].name
+    body, index = node.body, node.indices[0].name
     first, last = map(frame, node.args[1:])
     count = max(_count(np.nan_to_num(last - first + 1).max()), 1)
     _count(count * prod(frame.axes) / 4)
@@ -62,15 +62,12 @@ def _stacked(frame: Frame, node: Call) -> tuple[Value, Array, Array]:
 def _stack(terms: list[Value], frame: Frame, body: Expr) -> Value:
     if body.type.kind == "statement":
         return Margin(
-            *(
-                _stack_arrays([getattr(t, part) for t in terms], len(frame.axes))
-                for part in ("holds", "slack")
-            )
+            *(stack_arrays([getattr(t, part) for t in terms], len(frame.axes)) for part in ("holds", "slack"))
         )
-    return _stack_arrays(terms, len(frame.axes) + len(body.type.shape))
+    return stack_arrays(terms, len(frame.axes) + len(body.type.shape))
 
 
-def _stack_arrays(arrays: list[Array], dimensions: int) -> Array:
+def stack_arrays(arrays: list[Array], dimensions: int) -> Array:
     return np.stack(np.broadcast_arrays(np.zeros([1] * dimensions), *arrays)[1:])
 
 
@@ -88,7 +85,7 @@ def _fold(
     empty: Callable[[], Value],
 ) -> Value:
     if not frame.system.batched:
-        terms = (inner(node.args[0]) for inner in _frames(frame, node))
+        terms = (inner(node.body) for inner in _frames(frame, node))
         first = next(terms, None)
         return empty() if first is None else reduce(combine, terms, first)
     stack, inside, unsound = _stacked(frame, node)
@@ -150,9 +147,9 @@ def _quantifier(frame: Frame, node: Call) -> Value:
         if not frame.system.batched:
             return signed(series.for_all(frame, node, signed))
         last = CORE.operators["+"](node.args[1], Number(series.TERMS_IN_FLOATS))
-        return frame(node.word(*node.args[:2], last, indices=node.indices))
+        return frame(node.over(node.body, node.ends[0], last))
     if not frame.system.batched:
-        parts = (partial(lambda inner: signed(inner(node.args[0])), inner) for inner in _frames(frame, node))
+        parts = (partial(lambda inner: signed(inner(node.body)), inner) for inner in _frames(frame, node))
         return signed(conjunction(parts))
     stack, inside, unsound = _stacked(frame, node)
     terms = signed(stack)
@@ -173,7 +170,7 @@ def _product_type(body: Expr, *ends: Expr) -> Type:
     return facts.like(body, _sum_type(body, *ends).facts - facts.WHOLE)
 
 
-_over = partial(CORE.binder, requires=ALWAYS)
+_over = partial(CORE.binder, requires=ALWAYS, oracle="expansions")
 _over(
     "sum(term: value, first: start, last: end)",
     "`sum(x^k, (k, 0, n))`; 0 if empty. It may run to `oo`.",

@@ -52,6 +52,7 @@ class Vocabulary:
         name, names, kinds = _read_header(header)
         domain = Domain(
             name=name,
+            spelling="",
             doc=doc,
             vocabulary=self,
             parameter_names=names,

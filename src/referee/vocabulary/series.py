@@ -47,20 +47,18 @@ _ROUGH, _FINE = 6, 14
 
 def from_below(node: Call) -> Expr:
     """A range that starts at `-oo`, by ranges that run upwards from an integer."""
-    (body, _, last), (index,) = node.args, node.indices
-    negate = CORE.operators["negate"]
-    mirrored = body.substitute({index.name: negate(index)})
+    negate, last = CORE.operators["negate"], node.ends[1]
+    mirrored = node.at(negate(node.indices[0]))
     infinity = CORE.operators["oo"]()
     if not is_infinity(last):
-        return node.word(mirrored, negate(last), infinity, indices=node.indices)
+        return node.over(mirrored, negate(last), infinity)
     join = CORE.operators[{"sum": "+", "prod": "*", "all": "and", "any": "or", "bounded": "and"}[node.head]]
-    upper = node.word(body, Number(0), infinity, indices=node.indices)
-    return join(upper, node.word(mirrored, Number(1), infinity, indices=node.indices))
+    return join(node.over(node.body, Number(0), infinity), node.over(mirrored, Number(1), infinity))
 
 
 def _terms(frame: Frame, node: Call) -> Iterator[Value]:
     for k in count(frame.system.integer(frame(node.args[1]))):
-        yield frame.bind({node.indices[0].name: frame.system.number(k)})(node.args[0])
+        yield frame.bind({node.indices[0].name: frame.system.number(k)})(node.body)
 
 
 def _expander(frame: Frame, node: Call, terms: int, order: int) -> Expander:
@@ -85,7 +83,7 @@ def _in_floats(frame: Frame, node: Call) -> Array:
     steps = np.arange(float(TERMS_IN_FLOATS)).reshape(-1, *[1] * len(frame.axes))
     inner = frame.bind({node.indices[0].name: frame(node.args[1]) + steps}, (len(steps),))
     try:
-        terms = or_nan(inner, node.args[0]) + (0 * steps[..., None, None] if node.is_matrix else 0 * steps)
+        terms = or_nan(inner, node.body) + (0 * steps[..., None, None] if node.is_matrix else 0 * steps)
     except NotUniform:
         raise OutOfReach("a size changes inside an infinite range") from None
     if node.head == "sum":
@@ -171,10 +169,10 @@ def _size(term: Value) -> arb:
 def _tail(expander: Expander, node: Call, tolerance: arb) -> Scalar:
     """The sum of the remaining terms, of their logarithms, or for a matrix a ball that holds each entry's."""
     if node.is_matrix:
-        norm, unit = expander.norm_bound(node.args[0])
+        norm, unit = expander.norm_bound(node.body)
         terms = expander.ray.bound(acb(arb(0, norm.upper()), arb(0, norm.upper())), unit)
     else:
-        terms = expander(node.args[0])
+        terms = expander(node.body)
     if node.head == "sum":
         return tails.sum_from_start(terms, tolerance)
     try:
@@ -191,7 +189,7 @@ def for_all(frame: Frame, node: Call, signed: Callable[[Value], Value]) -> Truth
         if so_far is Truth.FALSE or frame.system.name == "precise":
             return so_far
         with suppress(Undecided):
-            if signed(Truth.of(_expander(frame, node, checkpoint, _ROUGH).truth(node.args[0]))) is Truth.TRUE:
+            if signed(Truth.of(_expander(frame, node, checkpoint, _ROUGH).truth(node.body))) is Truth.TRUE:
                 return so_far
     raise OutOfReach(f"no term decides `{node.head}` over an infinite range")
 
@@ -201,7 +199,7 @@ def is_bounded(frame: Frame, node: Call) -> Truth:
     terms = _terms(frame, node)
     for checkpoint in _SLOW_CHECKPOINTS[:-1]:
         try:
-            bounded = tails.is_bounded(_expander(frame, node, checkpoint, _FINE)(node.args[0]))
+            bounded = tails.is_bounded(_expander(frame, node, checkpoint, _FINE)(node.body))
         except OutOfReach:
             raise
         except Undecided:

@@ -15,7 +15,9 @@ def has_a_value(node: Expr, given: Collection[Expr] = ()) -> bool:
     """Whether it plainly has a finite one wherever the `given` parts do."""
     if not isinstance(node, Call) or node in given:
         return True
-    is_total = getattr(node.word, "requires", "") == ALWAYS and node.head != "oo" and not node.indices
+    is_total = (
+        getattr(node.word, "requires", "") == ALWAYS and node.head not in ("oo", "apply") and not node.indices
+    )
     is_total |= node.head == "^" and {"nonnegative", "integer"} <= node.args[1].type.facts
     return is_total and all(has_a_value(arg, given) for arg in dict.fromkeys(node.args))
 
@@ -28,9 +30,11 @@ def always_evaluated(node: Expr) -> Iterator[Expr]:
         args = node.args
         if node.head in ("and", "or", "implies", "if"):
             args = (args[node.head == "if"],)
+        elif node.head == "recursion":
+            args = ()
         elif node.indices:
             bound = {index.name for index in node.indices}
-            inside = always_evaluated(args[0]) if node.head == "matrix" else ()
+            inside = always_evaluated(node.body) if node.head == "matrix" else ()
             yield from (part for part in inside if part.free.isdisjoint(bound))
             args = args[1:]
         pending += (fresh := [arg for arg in dict.fromkeys(args) if arg not in seen])

@@ -9,7 +9,7 @@ from dataclasses import dataclass, replace
 from referee.language import ClaimError, Expr, Lexicon, Name, Scope
 from referee.language.sizes import constant
 from referee.language.syntax import Syntax
-from referee.language.tree import NATURAL, Signature
+from referee.language.terms import NATURAL, Signature
 from referee.vocabulary import facts
 from referee.vocabulary.strictness import has_a_value
 
@@ -40,8 +40,8 @@ class Template(Scope):
         }
         return replace(self, inner={**self.inner, **unknown}).read(written).known("real")
 
-    def _binding(self, written: str, index: Name) -> Scope:
-        return Scope._binding(replace(self, any_field=self.any_field - {written}), written, index)
+    def binding(self, written: str, index: Name) -> Scope:
+        return Scope.binding(replace(self, any_field=self.any_field - {written}), written, index)
 
     def _applied(self, word: Signature, args: Sequence[Expr]) -> Expr:
         operators = self.lexicon.operators

@@ -1,15 +1,15 @@
 """A word: its shape rule and its meaning in each number system, in one entry."""
 
-from collections.abc import Callable, Hashable, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
 from referee.arithmetic import OutOfReach, System, Value
-from referee.language import Call, ClaimError, Expr, Name, Type
+from referee.language import Call, ClaimError, Expr, Type
 from referee.language.printing import to_syntax
 from referee.language.sizes import constant, same_size
 from referee.language.syntax import COMPARISONS
-from referee.language.tree import fresh_name
+from referee.language.terms import body_of, fresh_name, function_of, parameters_of, remembered
 from referee.vocabulary import facts
 from referee.vocabulary.strictness import ALWAYS as ALWAYS
 from referee.vocabulary.template import Template, at_any_size
@@ -56,6 +56,8 @@ class Word:
     """Sees the arguments first, and may return another expression to stand for the call."""
     definition: str = ""
     """The word in terms of other words. It is the meaning in each system that has none of its own."""
+    unfolding: Callable[..., Expr] | None = None
+    """A definition that text cannot express, as a function of the arguments."""
     requires: str = ""
     """Exactly when the word has a value, given finite arguments that have one. Empty if that is not known."""
     may_be_infinite: bool = False
@@ -73,33 +75,44 @@ class Word:
     lazy: Callable[["Frame", Call], Value] | None = None
     """For a word that evaluates its own arguments."""
     index_count: int = 0
+    """Of a word such as `sum`: the indices of its first argument, a function whose values have that kind."""
+    oracle: str = ""
+    """The procedure with no certificate that evaluates it; for a sum or the like, over an infinite range."""
+
+    @property
+    def head(self) -> str:
+        return self.name
 
     @property
     def usage(self) -> str:
         repeats = ["..."] if self.parameters and self.parameters[-1].endswith("...") else []
         return f"{self.spelling}({', '.join([*self.parameter_names, *repeats])})"
 
-    def __call__(self, *args: Expr, indices: tuple[Name, ...] = ()) -> Expr:
-        return _remembered((self, len(indices)), args + indices, lambda: self._applied(args, indices))
+    def __call__(self, *args: Expr) -> Expr:
+        return self._applied(args)
 
-    def _applied(self, args: tuple[Expr, ...], indices: tuple[Name, ...]) -> Expr:
+    @remembered
+    def _applied(self, args: tuple[Expr, ...]) -> Expr:
+        indices = parameters_of(args[0]) if self.index_count and args else ()
         kinds = self._kinds(len(args), len(indices))
         if self.resolve and (resolved := self.resolve(*args)):
             return resolved
-        args = tuple([self._coerced(arg, kind) for arg, kind in zip(args, kinds, strict=True)])
+        operands = (body_of(args[0]), *args[1:]) if indices else args
+        args = operands = tuple([self._coerced(arg, kind) for arg, kind in zip(operands, kinds, strict=True)])
+        if indices:
+            if any(index.name in size.free for index in indices for size in args[0].type.shape):
+                raise ClaimError(f"the shape inside `{self.spelling}` changes with the index")
+            args = (function_of(indices, args[0]), *args[1:])
+        return Call(self, args, self._type(operands))
+
+    def _type(self, operands: tuple[Expr, ...]) -> Type:
         if self.result is None:
-            unfolded = self._written_out(args)
-            call = Call(self, args, indices, unfolded.type)
-            call.unfolded = unfolded
-            return call
-        type = self.result if isinstance(self.result, Type) else self.result(*args)
-        if any(index.name in size.free for index in indices for size in args[0].type.shape):
-            raise ClaimError(f"the shape inside `{self.spelling}` changes with the index")
-        return Call(self, args, indices, type)
+            return self._written_out(operands).type
+        return self.result if isinstance(self.result, Type) else self.result(*operands)
 
     def unfold(self, *args: Expr) -> Expr | None:
         if not self.definition:
-            return None
+            return self.unfolding(*args) if self.unfolding else None
         args = tuple(map(self._coerced, args, self._kinds(len(args), 0)))
         unfolded = self._written_out(args)
         type = self.result(*args) if callable(self.result) else self.result or unfolded.type
@@ -125,13 +138,14 @@ class Word:
     def read(self, text: str, args: tuple[Expr, ...], **others: Expr) -> Expr:
         """Text about the word's parameters, at these arguments."""
         inner = dict(zip(self.parameter_names, args, strict=False)) | others
-        return _remembered((self, text, *inner), tuple(inner.values()), lambda: self._read(text, inner))
+        return self._read(text, *inner.items())
 
-    def _read(self, text: str, inner: dict[str, Expr]) -> Expr:
+    @remembered
+    def _read(self, text: str, *parts: tuple[str, Expr]) -> Expr:
         kinds = zip(self.parameter_names, self.parameters, strict=True)
         reals = [name for name, kind in kinds if kind in ("real", "integer", "size")]
         try:
-            return Template.of(self.vocabulary.lexicon, inner, reals).read(text)
+            return Template.of(self.vocabulary.lexicon, dict(parts), reals).read(text)
         except ClaimError as error:
             raise ClaimError(f"in `{self.usage}`, {error.problem}", error.remedy) from error
 
@@ -189,21 +203,6 @@ _OF_A_SQUARE_MATRIX = {
     "sqrt": "The semidefinite root, which is another function, is `sqrtm({})`",
     "/": "A product with the inverse is written with `inv({})`",
 }
-
-
-_MOST_REMEMBERED = 60_000
-_built: dict[Hashable, tuple[Expr, tuple[Expr, ...]]] = {}
-
-
-def _remembered(what: Hashable, args: tuple[Expr, ...], build: Callable[[], Expr]) -> Expr:
-    """Proofs build the same trees over and over. Sharing them also shares what is worked out from them."""
-    key = (what, *[arg.identity for arg in args])
-    if (entry := _built.get(key)) is None:
-        if len(_built) > _MOST_REMEMBERED:
-            _built.clear()
-        # The arguments are kept alive, so that no other node can take their identities.
-        entry = _built[key] = build(), args
-    return entry[0]
 
 
 def word_of(node: Expr) -> Word:

@@ -5,12 +5,13 @@ from collections.abc import Callable, Iterator
 from functools import cache, partial, reduce
 from itertools import islice
 
-from referee.check.library import Lemma, library
-from referee.check.proof import Rejected
-from referee.check.terms import conjuncts, expanded, operator
+from referee.kernel.connectives import conjuncts, operator
+from referee.kernel.proof import Rejected
+from referee.kernel.unfolding import expanded
 from referee.language import ClaimError, Expr
 from referee.language.sizes import constant
-from referee.language.tree import ONE
+from referee.language.terms import ONE
+from referee.library import Lemma, library
 from referee.prove.derivation import Derivation, Reference
 from referee.prove.matching import Terms, instances_of, unguarded
 from referee.prove.tactics.prover import Prover, require

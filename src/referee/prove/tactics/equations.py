@@ -3,11 +3,11 @@
 from collections.abc import Callable, Iterator
 from functools import partial
 
-from referee.check.identity import conditions_of
-from referee.check.proof import Rejected
-from referee.check.terms import TRUE, both, conjuncts, implies, operator
+from referee.kernel.connectives import TRUE, both, conjuncts, implies, operator
+from referee.kernel.proof import Rejected
 from referee.language import Expr, Name, Number
-from referee.language.tree import COMPLEX, ZERO
+from referee.language.terms import COMPLEX, ZERO
+from referee.oracles.identity import conditions_of
 from referee.prove.derivation import Derivation, Reference
 from referee.prove.tactics import samples
 from referee.prove.tactics.prover import Prover, require

@@ -7,17 +7,17 @@ from typing import Any
 
 from referee.arithmetic import Truth
 from referee.arithmetic.scalars import Exact
-from referee.check.calculus import has, inner_limits
-from referee.check.mean_value import THEOREMS
-from referee.check.terms import HAS_VALUE, TRUE, conjuncts, infinite_sign, operator
-from referee.language import Call, Expr, Name, Number
-from referee.language.tree import ZERO
+from referee.kernel.connectives import TRUE, conjuncts, infinite_sign, operator
+from referee.kernel.unfolding import HAS_VALUE
+from referee.language import Call, Expr, Lambda, Name, Number
+from referee.language.terms import ZERO
+from referee.oracles.calculus import has, inner_limits
 from referee.prove.closing import close
 from referee.prove.derivation import Derivation, Reference
 from referee.prove.tactics import samples
 from referee.prove.tactics.prover import Prover, require
 from referee.prove.tactics.symbolic import Symbolic
-from referee.prove.tactics.trees import fresh, parts, rewritten, term_at, total, variables_of, written
+from referee.prove.tactics.trees import fresh, parts, rewritten, total, variables_of, written
 from referee.vocabulary import CORE
 
 # Shapes in t whose limits the library knows: for SymPy's matching, and as the lemma writes them.
@@ -65,7 +65,7 @@ def _by_fact(prover: Prover, d: Derivation, call: Expr, fact: Reference) -> Expr
 
 def _is_same_call(a: Expr, b: Expr) -> bool:
     same_place = a.head == b.head and list(map(str, a.args[1:])) == list(map(str, b.args[1:]))
-    return same_place and str(term_at(a, b.indices[0])) == str(b.args[0])
+    return same_place and str(a.at(b.indices[0])) == str(b.body)
 
 
 def derivative_of(prover: Prover, d: Derivation, call: Expr) -> Expr:
@@ -73,7 +73,7 @@ def derivative_of(prover: Prover, d: Derivation, call: Expr) -> Expr:
 
 
 def end_of(function: Expr, t: Name, at: Expr, side: int) -> Expr:
-    return CORE.binders["limit"](function, at, ZERO if infinite_sign(at) else Number(side), indices=(t,))
+    return CORE.binders["limit"](Lambda(t, function), at, ZERO if infinite_sign(at) else Number(side))
 
 
 def limit_of(prover: Prover, d: Derivation, call: Expr, known: Sequence[Reference] = ()) -> Expr:
@@ -93,7 +93,7 @@ def _computed(prover: Prover, d: Derivation, call: Expr) -> Expr:
     )
     guesses += [ZERO] * (samples.sign(call, {}) == 0)
     if not guesses:
-        symbolic, (body, at, side) = Symbolic(), call.args
+        symbolic, (body, at, side) = Symbolic(), call.operands
         place = infinite_sign(at) * symbolic.sympy.oo if infinite_sign(at) else symbolic(at)
         with prover.metered():
             way = "-" if side == Number(-1) else "+"
@@ -108,7 +108,7 @@ def _by_law(prover: Prover, d: Derivation, call: Expr, known: Sequence[Reference
     assert isinstance(call, Call)
     law = d.rule("limit law", call)
     d.context.fact(law.use)
-    outer = call.args[0]
+    outer = call.body
     assert isinstance(outer, Call)
     value = outer.word(*(limit_of(prover, d, inner, known) for inner in inner_limits(call)))
     prover.have(d, has(call, value), law, effort=1)
@@ -120,7 +120,7 @@ def by_theorem(
 ) -> None:
     """A step by one of the checker's theorems, whose premise `facts` give at each point."""
     texts = tuple(map(str, data))
-    theorem = THEOREMS[name](d.context, *texts)
+    theorem = d.context.theory.rules[name](d.context, texts)
     prover.spend(3)
     by = close(
         theorem.inside,
@@ -183,13 +183,13 @@ def _from_table(prover: Prover, d: Derivation, call: Expr, t: Name, symbolic: Sy
     require(name and any(node.head in ("^", "sqrt") for node in call.walk()))
     assert name
     prover.spend(3)
-    f, multiples, values = symbolic(term_at(call, t)), [], []
+    f, multiples, values = symbolic(call.at(t)), [], []
     for term in symbolic.sympy.Add.make_args(
         symbolic.sympy.expand_mul(f, deep=False) if name[0] == "e" else f
     ):
         factor, given = next(_matches(symbolic, term, t, _TABLE[name]), (ZERO, {}))
         require(given)
-        known = CORE.binders["integral"](_shaped(d, t, _TABLE[name], given), *call.args[1:], indices=(t,))
+        known = CORE.binders["integral"](Lambda(t, _shaped(d, t, _TABLE[name], given)), *call.ends)
         values.append(operator("*", factor, _by_fact(prover, d, known, d.use(name, **given))))
         multiples.append(operator("*", factor, known))
     return _integrated(prover, d, call, t, ZERO, multiples, total(values), ())
@@ -197,7 +197,7 @@ def _from_table(prover: Prover, d: Derivation, call: Expr, t: Name, symbolic: Sy
 
 def _gaussian(prover: Prover, d: Derivation, call: Expr, t: Name, symbolic: Symbolic) -> Expr:
     """A polynomial times a Gaussian, by parts until only the Gaussian is left."""
-    sympy, x, f = symbolic.sympy, symbolic(t), symbolic(term_at(call, t))
+    sympy, x, f = symbolic.sympy, symbolic(t), symbolic(call.at(t))
     bells = [factor for factor in sympy.Mul.make_args(f) if factor.func == sympy.exp and factor.has(x)]
     exponent, rest = sympy.Add(*(bell.args[0] for bell in bells)), f / sympy.Mul(*bells)
     require(bells and exponent.is_polynomial(x) and rest.is_polynomial(x) and sympy.degree(exponent, x) == 2)
@@ -224,11 +224,11 @@ def _gaussian(prover: Prover, d: Derivation, call: Expr, t: Name, symbolic: Symb
 def _by_antiderivative(
     prover: Prover, d: Derivation, call: Expr, t: Name, symbolic: Symbolic, closed: bool
 ) -> Expr:
-    _, a, b = call.args
+    a, b = call.ends
     require(not (closed and (infinite_sign(a) or infinite_sign(b))))
     sympy = symbolic.sympy
     with prover.metered():
-        primitive = sympy.integrate(symbolic(term_at(call, t)), symbolic(t), conds="none", meijerg=False)
+        primitive = sympy.integrate(symbolic(call.at(t)), symbolic(t), conds="none", meijerg=False)
     primitive = primitive.replace(sympy.Piecewise, lambda *cases: _generic(sympy, cases))
     if not closed:
         terms, known = [], []
@@ -249,7 +249,7 @@ def _by_antiderivative(
         return _integrated(prover, d, call, t, total(terms), [], ZERO, known)
     function = symbolic.tree(primitive)
     data = (t, a, b, function, call)
-    theorem = THEOREMS["an antiderivative"](d.context, *map(str, data))
+    theorem = d.context.theory.rules["an antiderivative"](d.context, tuple(map(str, data)))
     premise = prover.aside(d, theorem.premise, let=f"{t} in [min({a}, {b}), max({a}, {b})]")
     by_theorem(prover, d, "an antiderivative", data, [premise])
     value = operator("-", *(function.substitute({t.name: end}) for end in (b, a)))
@@ -273,11 +273,11 @@ def _integrated(
     known: Sequence[Reference],
 ) -> Expr:
     """The integrand is the slope of `function`, and `multiples` of known integrands, which come to `rest`."""
-    _, a, b = call.args
+    a, b = call.ends
     function = d.context.scope.with_variables({t.name: t}).read(str(function))
     start, stop = (limit_of(prover, d, end_of(function, t, *end), known) for end in ((a, 1), (b, -1)))
     data = (t, a, b, function, call, *multiples)
-    theorem = THEOREMS["an improper antiderivative"](d.context, *map(str, data))
+    theorem = d.context.theory.rules["an improper antiderivative"](d.context, tuple(map(str, data)))
     premise = prover.aside(d, theorem.premise, let=f"{t} in ({a}, {b})")
     by_theorem(prover, d, "an improper antiderivative", data, [premise])
     value = total([operator("-", stop, start), rest])

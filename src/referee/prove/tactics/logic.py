@@ -2,9 +2,10 @@
 
 from functools import partial
 
-from referee.check.terms import both, conjuncts, infinite_sign, is_analytic, operator
+from referee.kernel.connectives import both, conjuncts, infinite_sign, operator
+from referee.kernel.unfolding import is_analytic
 from referee.language import Expr, Name
-from referee.language.tree import ZERO
+from referee.language.terms import ZERO
 from referee.prove.derivation import Derivation, Reference
 from referee.prove.matching import unguarded
 from referee.prove.tactics import samples
@@ -17,7 +18,6 @@ from referee.prove.tactics.trees import (
     is_scalar_formula,
     parts,
     rewritten,
-    term_at,
 )
 
 _MOST_PARTS = 32
@@ -105,8 +105,8 @@ def at_each_index(prover: Prover, d: Derivation) -> None:
 def for_each(prover: Prover, d: Derivation, statement: Expr) -> Reference:
     """Shows an `all`, as a step with a `let`."""
     k = Name(fresh(d.context, "k", statement), statement.indices[0].type)
-    _, first, last = statement.args
-    return prover.show(d, term_at(statement, k), let=f"{k} in {first}..{'' if infinite_sign(last) else last}")
+    first, last = statement.ends
+    return prover.show(d, statement.at(k), let=f"{k} in {first}..{'' if infinite_sign(last) else last}")
 
 
 def by_cases(prover: Prover, d: Derivation, condition: Expr, opposite: Expr | None = None) -> None:

@@ -4,12 +4,13 @@ from collections.abc import Iterator
 from functools import partial, reduce
 from itertools import permutations
 
-from referee.check.normal import Normaliser
-from referee.check.polynomial import IMAGINARY, UNITY, Polynomial, monomial
-from referee.check.terms import conjuncts, expanded, operator
+from referee.kernel.connectives import conjuncts, operator
+from referee.kernel.normal import Normaliser
+from referee.kernel.polynomial import IMAGINARY, UNITY, Polynomial, monomial
+from referee.kernel.unfolding import expanded
 from referee.language import Expr, Number
 from referee.language.sizes import constant, same_size
-from referee.language.tree import ONE, ZERO
+from referee.language.terms import ONE, ZERO
 from referee.prove.derivation import Derivation, Hint, Reference
 from referee.prove.matching import unguarded
 from referee.prove.tactics.citing import by_library
@@ -17,7 +18,16 @@ from referee.prove.tactics.logic import by_lemma, for_each
 from referee.prove.tactics.prover import Prover, require
 from referee.prove.tactics.rewriting import Multiple, Relation, Rules, Terms, Word, added, multiplied
 from referee.prove.tactics.routine import cite
-from referee.prove.tactics.trees import as_function, parts, plus, product, rebound, rewritten, total, written
+from referee.prove.tactics.trees import (
+    as_function,
+    parts,
+    plus,
+    product,
+    rewritten,
+    throughout,
+    total,
+    written,
+)
 
 _MOST_RULES, _MOST_LETTERS = 60, 16
 _RING = ("+", "-", "negate", "@", "scale", "H", "T", "eye", "zeros")
@@ -283,7 +293,7 @@ def by_matrix_telescoping(prover: Prover, d: Derivation) -> None:
     algebra = Algebra(prover, d)
     guesses = [
         algebra.scaled(-c, reduce(_gathered, algebra.factors(word), list[Expr]()))
-        for word, c in list(algebra.terms(sums[0].args[0]).items())[:4]
+        for word, c in list(algebra.terms(sums[0].body).items())[:4]
         if word
     ]
     prover.first(d, (partial(_telescoped, prover, d, sums[0], guess) for guess in guesses))
@@ -297,9 +307,9 @@ def _gathered(factors: list[Expr], last: Expr) -> list[Expr]:
 
 
 def _telescoped(prover: Prover, d: Derivation, whole: Expr, g: Expr) -> None:
-    (body, first, last), k = whole.args, whole.indices[0]
+    (body, first, last), k = whole.operands, whole.indices[0]
     step = operator("==", body, operator("-", g.substitute({k.name: plus(k, 1)}), g))
-    each = for_each(prover, d, rebound(whole, step, head="all"))
+    each = for_each(prover, d, throughout(whole, step))
     value = operator("-", *(g.substitute({k.name: end}) for end in (plus(last, 1), first)))
     given = {"F": as_function(whole), "G": as_function(whole, g), "m": whole.rows, "n": whole.columns}
     by_lemma(prover, d, cite(d, "matrix-telescoping", a=first, b=last, **given), each)

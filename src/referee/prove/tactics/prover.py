@@ -10,7 +10,7 @@ from itertools import takewhile
 from typing import TypeVar
 
 from referee.arithmetic import NoValue, Undecided
-from referee.check.proof import Rejected
+from referee.kernel.proof import Rejected
 from referee.language import ClaimError, Expr
 from referee.prove.derivation import Derivation, Hint, Lines, Reference
 from referee.prove.tactics import samples
@@ -161,7 +161,7 @@ class Prover:
             needed = {
                 name: fact
                 for name, fact in facts.items()
-                if (" " in name or name == "value") and (not is_plain or is_scalar_formula(fact.formula))
+                if fact.role != "step" and (not is_plain or is_scalar_formula(fact.formula))
             }
             inner.context = replace(inner.context, facts=needed)
             self.solve(inner)

@@ -1,8 +1,8 @@
 """Bounds on the gamma and digamma functions: the gap falls with each unit step, and tends to 0."""
 
-from referee.check.terms import infinite_sign, operator
+from referee.kernel.connectives import infinite_sign, operator
 from referee.language import Name
-from referee.language.tree import REAL
+from referee.language.terms import REAL
 from referee.prove.derivation import Derivation
 from referee.prove.tactics import samples
 from referee.prove.tactics.limits import by_theorem, end_of, limit_of

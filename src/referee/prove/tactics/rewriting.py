@@ -9,7 +9,7 @@ from fractions import Fraction
 from heapq import heappop, heappush
 from itertools import count
 
-from referee.check.polynomial import IMAGINARY, NOUGHT, UNITY, Polynomial
+from referee.kernel.polynomial import IMAGINARY, NOUGHT, UNITY, Polynomial
 
 Word = tuple[int, ...]
 Terms = dict[Word, Polynomial]

@@ -1,8 +1,8 @@
 """The lemmas that are worth citing whenever a function appears."""
 
-from referee.check.library import library
 from referee.language import Expr, Name
 from referee.language.sizes import constant
+from referee.library import library
 from referee.prove.derivation import Derivation, Reference
 from referee.prove.tactics.trees import parts
 

@@ -1,17 +1,19 @@
 """A few points at which a goal's hypotheses hold. They only steer the tactics."""
 
 import random
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
+from itertools import islice
 from math import ceil, floor, inf, isfinite
 
 from referee.arithmetic import NoValue, Rigorous, Truth, Undecided, Value
 from referee.arithmetic.rigorous import to_complex
 from referee.arithmetic.scalars import UNIT, Infinite, Scalar, exact
-from referee.check.context import Context
-from referee.check.terms import infinite_sign
+from referee.kernel.connectives import infinite_sign
+from referee.kernel.context import Context
 from referee.language import Expr, Name
+from referee.language.terms import remembered
 from referee.prove.matching import unguarded
 from referee.prove.tactics.trees import ORDERS, givens, is_scalar_formula, written
 from referee.vocabulary import evaluate
@@ -65,8 +67,12 @@ class End:
 
 def ends(context: Context, x: Expr, point: Point) -> tuple[End, End]:
     """Of the bounds on a variable that are given, those that are tightest at the point."""
+    return _ends(givens(context), x, point)
+
+
+def _ends(given: Sequence[Expr], x: Expr, point: Point) -> tuple[End, End]:
     found = [[(inf, False, End(written("-oo")))], [(inf, False, End(written("oo")))]]
-    for fact in givens(context):
+    for fact in given:
         for k, side in enumerate(fact.args if fact.head in ORDERS else ()):
             other, upper = unguarded(fact.args[1 - k]), (fact.head[0] == "<") != k
             is_bound = unguarded(side) == x or (side.head == "re" and side.args[0] == x)
@@ -101,21 +107,21 @@ def along(x: Name, low: End, high: End, points: list[Point]) -> list[Point]:
 
 def points(context: Context) -> list[Point]:
     """Values for the scalar variables. There may be none, as under a hypothesis that is an equation."""
-    # Kept on the scope, which is shared only by contexts with the same variables.
-    known = vars(context.scope).setdefault("samples", {})
-    key = tuple(givens(context))
-    if key not in known:
-        known[key] = [point for point, _ in zip(_drawn(context), range(_WANTED), strict=False)]
-    return list(known[key])
+    scalars = [x for x in context.scope.variables.values() if isinstance(x, Name) and x.type.kind == "scalar"]
+    return list(_points(tuple(scalars), tuple(givens(context))))
 
 
-def _drawn(context: Context) -> Iterator[Point]:
-    chance, facts = random.Random(0), [fact for fact in givens(context) if is_scalar_formula(fact)]
-    scalars = [x for x in context.scope.variables.values() if isinstance(x, Name) and not x.is_matrix]
+@remembered
+def _points(scalars: Sequence[Name], given: Sequence[Expr]) -> list[Point]:
+    return list(islice(_drawn(scalars, given), _WANTED))
+
+
+def _drawn(scalars: Sequence[Name], given: Sequence[Expr]) -> Iterator[Point]:
+    chance, facts = random.Random(0), [fact for fact in given if is_scalar_formula(fact)]
     for _ in range(_TRIES if scalars else 1):
         point: dict[str, Scalar] = {}
         for x in scalars:
-            low, high = span(*ends(context, x, point), point)
+            low, high = span(*_ends(given, x, point), point)
             if x.known("integer"):
                 first = ceil(low) if isfinite(low) else floor(min(high, 3)) - 5
                 point[x.name] = exact(chance.randint(first, max(first, floor(min(high, first + 5)))))

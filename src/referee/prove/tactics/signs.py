@@ -7,10 +7,10 @@ from functools import partial
 from itertools import chain
 
 from referee.arithmetic.scalars import exact
-from referee.check.calculus import slope
-from referee.check.terms import both, implies, infinite_sign, operator
+from referee.kernel.connectives import both, implies, infinite_sign, operator
 from referee.language import Expr, Name, Number
-from referee.language.tree import REAL, ZERO
+from referee.language.terms import REAL, ZERO
+from referee.oracles.calculus import slope
 from referee.prove.derivation import Derivation
 from referee.prove.matching import unguarded
 from referee.prove.tactics import samples

@@ -4,11 +4,11 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from functools import partial
 
-from referee.check.library import library
-from referee.check.proof import Rejected
-from referee.check.terms import conjuncts, operator
+from referee.kernel.connectives import conjuncts, operator
+from referee.kernel.proof import Rejected
 from referee.language import Expr, Name
 from referee.language.sizes import same_size
+from referee.library import library
 from referee.prove.derivation import Derivation
 from referee.prove.matching import Terms, Values, instances, unguarded
 from referee.prove.tactics.prover import Prover, require

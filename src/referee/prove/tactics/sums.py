@@ -5,10 +5,11 @@ from functools import partial
 from itertools import chain
 from typing import Any
 
-from referee.check.terms import infinite_sign, is_analytic, operator
+from referee.kernel.connectives import infinite_sign, operator
+from referee.kernel.unfolding import is_analytic
 from referee.language import Expr, Name, Number
 from referee.language.sizes import constant
-from referee.language.tree import ZERO
+from referee.language.terms import ZERO
 from referee.prove.derivation import Derivation, Reference
 from referee.prove.tactics import samples
 from referee.prove.tactics.equations import by_rewriting
@@ -25,10 +26,9 @@ from referee.prove.tactics.trees import (
     parts,
     plus,
     product,
-    rebound,
     rewritten,
     signed,
-    term_at,
+    throughout,
     total,
     variables_of,
     written,
@@ -49,12 +49,10 @@ def _count(fold: Expr) -> int | None:
 
 def _peeled(prover: Prover, d: Derivation, fold: Expr, *, is_empty: bool = False) -> Expr:
     """Shows that a sum or product is its last term and the rest, or is empty, and gives that."""
-    _, first, last = fold.args
+    first, last = fold.ends
     is_sum, ends = fold.head == "sum", {"a": first, "b": last}
-    rest = operator(
-        "+" if is_sum else "*", rebound(fold, fold.args[0], first, plus(last, -1)), term_at(fold, last)
-    )
-    empty = written("0*X", X=term_at(fold, last)) if fold.is_matrix else Number(int(not is_sum))
+    rest = operator("+" if is_sum else "*", fold.over(fold.body, first, plus(last, -1)), fold.at(last))
+    empty = written("0*X", X=fold.at(last)) if fold.is_matrix else Number(int(not is_sum))
     value = empty if is_empty else rest
     if fold.is_matrix:
         lemma = d.use("matrix-sum-last", F=as_function(fold), m=fold.rows, n=fold.columns, **ends)
@@ -93,7 +91,7 @@ def by_induction(prover: Prover, d: Derivation) -> None:
     ]
     sizes = {name for x in d.context.scope.variables.values() for size in x.type.shape for name in size.free}
     # A vector's length will do if it only ends ranges, and something accumulates along them.
-    accumulates = any(f.head == "prod" or _folds(f.args[0]) for f in _folds(goal))
+    accumulates = any(f.head == "prod" or _folds(f.body) for f in _folds(goal))
     by_entries = accumulates and all(node.head == "name" for node in goal.walk() if node.is_matrix)
     integers = [n for n in variables_of(d.context, total(places)) if n.known("integer")]
     usable = [n for n in reversed(integers) if by_entries or n.name not in sizes]
@@ -137,7 +135,7 @@ def _from_previous(prover: Prover, d: Derivation, n: Name, before: Expr) -> None
             value = _peeled(prover, d, current)
             now, outside = (rewritten(statement, {current: value}) for statement in (now, outside))
             current = value.args[0]
-        then = rewritten(then, {old: rebound(old, old.args[0], *current.args[1:])})
+        then = rewritten(then, {old: old.over(old.body, *current.args[1:])})
     prover.have(d, then)
     if prover.succeeds(d, partial(prover.close, d, *_steps(d, n, now), effort=1)):
         return None
@@ -155,7 +153,7 @@ def _by_zeilberger(prover: Prover, d: Derivation, now: Expr, then: Expr) -> None
 
     symbolic, k = Symbolic(), new[0].indices[0]
     terms = [
-        symbolic(gap(statement)).diff(symbolic(fold)) * symbolic(term_at(fold, k))
+        symbolic(gap(statement)).diff(symbolic(fold)) * symbolic(fold.at(k))
         for statement, fold in ((now, new[0]), (then, old[0]))
     ]
     with prover.metered():
@@ -256,10 +254,10 @@ def combined(goal: Expr) -> tuple[Expr, Expr] | None:
     if not linear:
         return None
     k = sums[0].indices[0]
-    scaled = ([symbolic.tree(c)] * (c != 1) + [term_at(fold, k)] for fold, c in linear.items())
+    scaled = ([symbolic.tree(c)] * (c != 1) + [fold.at(k)] for fold, c in linear.items())
     is_all = whole.xreplace({symbolic(fold): 0 for fold in linear}) == 0
     rest = ZERO if is_all else rewritten(gap(goal), dict.fromkeys(linear, ZERO))
-    return rebound(sums[0], total(map(product, scaled))), rest
+    return sums[0].over(total(map(product, scaled))), rest
 
 
 def nonzero_product(prover: Prover, d: Derivation) -> None:
@@ -270,7 +268,7 @@ def nonzero_product(prover: Prover, d: Derivation) -> None:
         for factor in whole.args:
             prover.show(d, operator("!=", factor, ZERO))
         return prover.close(d, d.use("zero-product", a=whole.args[0], b=whole.args[1]))
-    each = for_each(prover, d, rebound(whole, operator("!=", whole.args[0], ZERO), head="all"))
+    each = for_each(prover, d, throughout(whole, operator("!=", whole.body, ZERO)))
     return prover.close(
         d, each, d.use("product-zero", f=as_function(whole), a=whole.args[1], b=whole.args[2])
     )
@@ -282,9 +280,9 @@ def positive_sum(prover: Prover, d: Derivation) -> None:
     require(goal.head in ("!=", ">") and goal.args[1] == ZERO)
     sums = [node for node in always_evaluated(goal) if node.head == "sum" and node.known("nonnegative")]
     require(len(sums) == 1 and not is_analytic(sums[0]))
-    (term, first, last), index = sums[0].args, sums[0].indices[0]
+    (term, first, last), index = sums[0].operands, sums[0].indices[0]
     prover.show(d, operator(">", term.substitute({index.name: first}), ZERO))
-    each = for_each(prover, d, rebound(sums[0], operator(">=", term, ZERO), head="all"))
+    each = for_each(prover, d, throughout(sums[0], operator(">=", term, ZERO)))
     prover.close(d, each, d.use("sum-exceeds-term", f=as_function(sums[0]), a=first, b=last, c=first))
 
 
@@ -296,14 +294,14 @@ def by_telescoping(prover: Prover, d: Derivation) -> None:
     require(found)
     assert found
     (whole, rest), symbolic = found, Symbolic()
-    (body, first, last), k = whole.args, whole.indices[0]
+    (body, first, last), k = whole.operands, whole.indices[0]
     from referee.prove.tactics.hypergeometric import antidifference
 
-    like = term_at(next(fold for fold in _folds(goal) if fold.head == "sum"), k)
+    like = next(fold for fold in _folds(goal) if fold.head == "sum").at(k)
     with prover.metered():
         g = symbolic.tree(antidifference(symbolic(body), symbolic(like), symbolic(k)))
     step = operator("==", body, operator("-", g.substitute({k.name: plus(k, 1)}), g))
-    each = for_each(prover, d, rebound(whole, step, head="all"))
+    each = for_each(prover, d, throughout(whole, step))
     value = operator("-", *(g.substitute({k.name: end}) for end in (plus(last, 1), first)))
     lemma = d.use("telescoping", f=as_function(whole), g=as_function(whole, g), a=first, b=last)
     by_lemma(prover, d, lemma, each)

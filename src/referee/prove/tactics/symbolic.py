@@ -4,8 +4,8 @@ from collections.abc import Collection
 from fractions import Fraction
 from typing import Any
 
-from referee.check.proof import Rejected
-from referee.check.terms import operator
+from referee.kernel.connectives import operator
+from referee.kernel.proof import Rejected
 from referee.language import Expr, Name, Number
 from referee.prove.tactics.trees import product, total, written
 from referee.vocabulary import CORE

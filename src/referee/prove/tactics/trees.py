@@ -4,11 +4,12 @@ from collections.abc import Callable, Iterable, Mapping
 from fractions import Fraction
 from functools import reduce
 
-from referee.check.context import Context
-from referee.check.normal import Normaliser
-from referee.check.terms import HAS_VALUE, conjuncts, operator, unfolds
+from referee.kernel.connectives import conjuncts, operator
+from referee.kernel.context import Context
+from referee.kernel.normal import Normaliser
+from referee.kernel.unfolding import HAS_VALUE, unfolds
 from referee.language import Call, Expr, Name, Number, Scope
-from referee.language.tree import ONE, ZERO, fresh_name
+from referee.language.terms import ONE, ZERO, fresh_name, function_of
 from referee.prove.matching import unguarded
 from referee.vocabulary import CORE
 
@@ -72,7 +73,7 @@ def parts(node: Expr) -> list[Expr]:
     while pending:
         if (part := _opened(pending.pop())) not in found:
             found[part] = None
-            pending += reversed(part.args[bool(part.indices) :])
+            pending += [arg for arg in reversed(part.args) if not arg.is_function]
     return list(found)
 
 
@@ -80,14 +81,20 @@ def rewritten(node: Expr, rule: Mapping[Expr, Expr] | Callable[[Expr], Expr | No
     """With the outermost subterms that `rule` knows replaced. Binders are left as they are."""
     if (new := rule(node) if callable(rule) else rule.get(node)) is not None:
         return new
-    if not isinstance(node, Call) or node.indices or not node.args or node.word is HAS_VALUE:
+    if (
+        not isinstance(node, Call)
+        or node.indices
+        or node.is_function
+        or not node.args
+        or node.word is HAS_VALUE
+    ):
         return node
     return node.word(*(rewritten(arg, rule) for arg in node.args))
 
 
 def is_scalar_formula(node: Expr) -> bool:
     """Whether it is made of scalar variables and functions alone."""
-    return not any(part.indices or part.type.shape or _is_foreign(part) for part in node.walk())
+    return not any(part.is_function or part.type.shape or _is_foreign(part) for part in node.walk())
 
 
 def _is_foreign(node: Expr) -> bool:
@@ -97,7 +104,7 @@ def _is_foreign(node: Expr) -> bool:
 def is_algebraic(node: Expr) -> bool:
     return all(
         part.type.kind == "statement"
-        or part.head in _ALGEBRAIC
+        or part.head in (*_ALGEBRAIC, "lambda")
         or (part.head == "^" and part.args[1].known("integer") and not part.args[1].free)
         for part in node.walk()
     )
@@ -116,31 +123,27 @@ def signed(comparison: Expr, value: Expr) -> Expr:
 
 def givens(context: Context) -> list[Expr]:
     """The domains, hypotheses and assumptions in force."""
-    return [part for name, fact in context.facts.items() if " " in name for part in conjuncts(fact.formula)]
+    return [part for fact in context.facts.values() if fact.is_given for part in conjuncts(fact.formula)]
 
 
 def fresh(context: Context, wanted: str, *beside: Expr) -> str:
     scope = context.scope
     bound = {index.name for node in beside for part in node.walk() for index in part.indices}
     others = {name for node in beside for name in node.free}
-    return fresh_name(wanted, {*scope.variables, *(a.name for a in scope.abbreviations), *bound, *others})
+    return fresh_name(
+        wanted, {*scope.variables, *scope.sequences, *(a.name for a in scope.abbreviations), *bound, *others}
+    )
 
 
 def variables_of(context: Context, node: Expr) -> list[Name]:
     return [v for name, v in context.scope.variables.items() if name in node.free and isinstance(v, Name)]
 
 
-def term_at(binder: Expr, place: Expr) -> Expr:
-    return binder.args[0].substitute({binder.indices[0].name: place})
-
-
 def as_function(binder: Expr, body: Expr | None = None) -> str:
     """The binder's body, or another with the same index, as a lemma's function is given."""
-    return f"{binder.indices[0]}: {body or binder.args[0]}"
+    return f"{binder.indices[0]}: {body or binder.body}"
 
 
-def rebound(binder: Expr, body: Expr, *ends: Expr, head: str = "") -> Expr:
-    """A binder with the same index, and unless others are given the same ends and word."""
-    assert isinstance(binder, Call)
-    word = CORE.binders[head] if head else binder.word
-    return word(body, *(ends or binder.args[1:]), indices=binder.indices)
+def throughout(binder: Expr, statement: Expr) -> Expr:
+    """That a statement about the index of a sum or the like holds over its whole range."""
+    return CORE.binders["all"](function_of(binder.indices, statement), *binder.ends)

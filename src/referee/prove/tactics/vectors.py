@@ -5,9 +5,10 @@ from fractions import Fraction
 from functools import partial
 from itertools import pairwise
 
-from referee.check.terms import conjuncts, is_analytic, operator
+from referee.kernel.connectives import conjuncts, operator
+from referee.kernel.unfolding import is_analytic
 from referee.language import Expr, Name, Number
-from referee.language.tree import ONE, REAL, ZERO
+from referee.language.terms import ONE, REAL, ZERO
 from referee.prove.derivation import Derivation
 from referee.prove.matching import unguarded
 from referee.prove.tactics.equations import by_rewriting
@@ -24,9 +25,8 @@ from referee.prove.tactics.trees import (
     is_algebraic,
     is_scalar_formula,
     parts,
-    rebound,
     rewritten,
-    term_at,
+    throughout,
     total,
     written,
 )
@@ -62,10 +62,10 @@ def by_naming(prover: Prover, d: Derivation) -> None:
         let.append(
             f"{name} in {'(0, oo)' if is_positive else '[0, oo)' if term.known('nonnegative') else 'real'}"
         )
-    hypotheses = (fact.formula for name, fact in d.context.facts.items() if not name.startswith("let "))
+    hypotheses = (fact.formula for fact in d.context.facts.values() if fact.role != "domain")
     for every in (part for fact in hypotheses for part in conjuncts(fact) if part.head == "all"):
         for place in {term.args[1]: None for term in terms if term.head == "entry"}:
-            there = term_at(every, place)
+            there = every.at(place)
             if set(_opaque(there)) <= set(terms):
                 prover.holds(d, there)
     facts = [
@@ -91,22 +91,16 @@ def _is_positive(prover: Prover, d: Derivation, term: Expr) -> bool:
         return any(node.head == ">" for node in domain.formula.walk())
     if prover.holds(d, operator(">", term, ZERO), *["definite-eigenvalues"] * _is_eigenvalue(term)):
         return True
-    plainly = term.head == "sum" and term.args[0].head in ("exp", "entry", "*")
+    plainly = term.head == "sum" and term.body.head in ("exp", "entry", "*")
     return plainly and prover.succeeds(d, partial(_above_term, prover, d, term, term.args[1], True))
 
 
 def _above_term(prover: Prover, d: Derivation, whole: Expr, place: Expr, strictly: bool = False) -> None:
-    each = for_each(
-        prover, d, rebound(whole, operator(">" if strictly else ">=", whole.args[0], ZERO), head="all")
-    )
-    weak = (
-        for_each(prover, d, rebound(whole, operator(">=", whole.args[0], ZERO), head="all"))
-        if strictly
-        else each
-    )
+    each = for_each(prover, d, throughout(whole, operator(">" if strictly else ">=", whole.body, ZERO)))
+    weak = for_each(prover, d, throughout(whole, operator(">=", whole.body, ZERO))) if strictly else each
     lemma = d.use("sum-exceeds-term", f=as_function(whole), a=whole.args[1], b=whole.args[2], c=place)
     [k] = d.context.fact(each.use).symbols
-    claim = operator(">", whole, ZERO) if strictly else operator(">=", whole, term_at(whole, place))
+    claim = operator(">", whole, ZERO) if strictly else operator(">=", whole, whole.at(place))
     prover.have(d, claim, lemma, weak, each(**{k: place}))
 
 
@@ -130,13 +124,13 @@ def termwise(prover: Prover, d: Derivation) -> None:
     count = written("b - a + 1", a=whole.args[1], b=whole.args[2]) if whole.args[1] != ONE else whole.args[2]
     constraints, k = _constraints(d, whole), whole.indices[0]
     # Each of these sums to 0.
-    slacks = [written("f - c/n", f=term_at(c.args[0], k), c=c.args[1], n=count) for c in constraints]
+    slacks = [written("f - c/n", f=c.args[0].at(k), c=c.args[1], n=count) for c in constraints]
     weights = [
         written("1/n", n=count),
-        *(written("f/c", f=term_at(c.args[0], k), c=c.args[1]) for c in constraints),
+        *(written("f/c", f=c.args[0].at(k), c=c.args[1]) for c in constraints),
     ]
     shares = [_share(rest, weight, k) for weight in (weights[::-1] if _sums(rest) else weights)]
-    terms = [whole.args[0]] if rest == ZERO else [operator("+", whole.args[0], share) for share in shares]
+    terms = [whole.body] if rest == ZERO else [operator("+", whole.body, share) for share in shares]
     terms = list(dict.fromkeys(map(_collected, terms))) if _sums(rest) else terms
     prover.first(
         d, (partial(_by_terms, prover, d, whole, t) for term in terms for t in _tangents(term, slacks))
@@ -153,7 +147,7 @@ def _share(rest: Expr, weight: Expr, k: Name) -> Expr:
     symbolic, terms = Symbolic(), [operator("*", weight, rest)]
     for whole in _sums(rest):
         change = symbolic.tree(symbolic(rest).diff(symbolic(whole)))
-        terms.append(written("c*(f - w*s)", c=change, f=term_at(whole, k), w=weight, s=whole))
+        terms.append(written("c*(f - w*s)", c=change, f=whole.at(k), w=weight, s=whole))
     return total(terms)
 
 
@@ -174,7 +168,7 @@ def _tangents(term: Expr, slacks: list[Expr]) -> Iterator[Expr]:
 
 
 def _by_terms(prover: Prover, d: Derivation, whole: Expr, term: Expr) -> None:
-    each = for_each(prover, d, rebound(whole, operator(">=", term, ZERO), head="all"))
+    each = for_each(prover, d, throughout(whole, operator(">=", term, ZERO)))
     lemma = d.use(
         "sum-monotone",
         f=as_function(whole, ZERO),
@@ -194,7 +188,7 @@ def by_cauchy_schwarz(prover: Prover, d: Derivation) -> None:
     ways = []
     for node in parts(large):
         if node.head == "*" and all(side in _sums(node) for side in node.args):
-            f, g = (term_at(side, node.args[0].indices[0]) for side in node.args)
+            f, g = (side.at(node.args[0].indices[0]) for side in node.args)
             symbolic = Symbolic()
             ways.append(
                 partial(
@@ -214,7 +208,7 @@ def by_cauchy_schwarz(prover: Prover, d: Derivation) -> None:
 
 
 def _weights(d: Derivation, whole: Expr) -> Iterator[Expr]:
-    weights = [term_at(fact.args[0], whole.indices[0]) for fact in _constraints(d, whole)]
+    weights = [fact.args[0].at(whole.indices[0]) for fact in _constraints(d, whole)]
     for p, q in pairwise(weights):
         yield from (total([operator("*", Number(c), p), operator("*", Number(1 - c), q)]) for c in _MIXTURES)
     yield from (*weights, ONE)
@@ -231,12 +225,12 @@ def _bounded_product(prover: Prover, d: Derivation, like: Expr, f: Expr, g: Expr
 
 
 def _bounded_square(prover: Prover, d: Derivation, whole: Expr, weight: Expr) -> None:
-    h, weights = whole.args[0], rebound(whole, weight)
+    h, weights = whole.body, whole.over(weight)
     square = written("x^2", x=h.args[0] if h.head == "abs" and h.args[0].known("real") else h)
     f = square if weight == ONE else operator("/", square, weight)
     size = whole.args[2] if weight == ONE else ONE
     prover.have(d, operator("==", weights, size))
-    bound = operator("*", size, rebound(whole, f))
+    bound = operator("*", size, whole.over(f))
     prover.show(d, rewritten(d.goal.statement, {written("x^2", x=whole): bound}))
     _cauchy_schwarz(prover, d, whole, f, weight, h)
     prover.close(d, effort=1)
@@ -252,7 +246,7 @@ def by_extremes(prover: Prover, d: Derivation) -> None:
     extreme, j = extremes[0], fresh(d.context, "j", goal)
     ends = {"a": extreme.args[1], "b": extreme.args[2]}
     place = Name(j, extreme.indices[0].type)
-    attained = term_at(extreme, place)
+    attained = extreme.at(place)
     d.choose(
         f"{j} in {ends['a']}..{ends['b']}",
         f"{attained} == {extreme}",
@@ -264,13 +258,13 @@ def by_extremes(prover: Prover, d: Derivation) -> None:
         prover.succeeds(d, partial(_above_term, prover, d, whole, place))
 
         def at_most_extreme(whole: Expr = whole) -> None:
-            there = term_at(whole, place)
+            there = whole.at(place)
             with d.block(
-                str(operator(sign, term_at(whole, k), there)), let=f"{k} in {ends['a']}..{ends['b']}"
+                str(operator(sign, whole.at(k), there)), let=f"{k} in {ends['a']}..{ends['b']}"
             ) as each:
                 bound = each.use("extremes-bound", f=as_function(extreme), c=k, **ends)
-                prover.have(each, operator(sign, term_at(extreme, k), attained), bound)
-                increasing = each.use("exponential-monotone", x=term_at(extreme, k), y=attained)
+                prover.have(each, operator(sign, extreme.at(k), attained), bound)
+                increasing = each.use("exponential-monotone", x=extreme.at(k), y=attained)
                 prover.first(each, (partial(prover.close, each, increasing), partial(prover.solve, each)))
             pair = [as_function(whole), as_function(whole, there)][:: 1 if sign == "<=" else -1]
             lemma = d.use("sum-monotone", f=pair[0], g=pair[1], **ends)

@@ -2,7 +2,7 @@
 
 from referee.arithmetic import NoValue, System, Value
 from referee.language import Expr, Type
-from referee.language.tree import NATURAL, ONE
+from referee.language.terms import NATURAL, ONE
 from referee.tcn import tensors
 from referee.vocabulary import CORE, Form, Vocabulary, facts
 

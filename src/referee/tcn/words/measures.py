@@ -9,7 +9,7 @@ from mpmath import mp
 
 from referee.arithmetic import Array, Floats, NoValue, OutOfReach, Rigorous, System, Value
 from referee.language import ClaimError, Expr, Type
-from referee.language.tree import NONNEGATIVE, ONE
+from referee.language.terms import NONNEGATIVE, ONE
 from referee.tcn import enclosures, tensors
 from referee.tcn.words import networks
 from referee.vocabulary import Vocabulary, facts

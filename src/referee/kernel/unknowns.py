@@ -6,8 +6,8 @@ from functools import reduce
 from math import floor
 from operator import mul
 
-from referee.check.formula import NO, YES, Formula, at_most, every, is_positive, is_zero
-from referee.check.polynomial import IMAGINARY, NOUGHT, UNITY, Combination, Polynomial, monomial
+from referee.kernel.formula import NO, YES, Formula, at_most, every, is_positive, is_zero
+from referee.kernel.polynomial import IMAGINARY, NOUGHT, UNITY, Combination, Polynomial, monomial
 
 Normal = Polynomial | Combination | Formula
 """A scalar, a matrix or a statement in normal form."""

@@ -9,26 +9,24 @@ from dataclasses import replace
 from functools import partial
 
 from referee.arithmetic import NoValue, Rigorous, Truth, Undecided, Value
-from referee.check.terms import (
-    FALSE,
+from referee.kernel.connectives import FALSE, TRUE, both, implies, infinite_sign, operator
+from referee.kernel.unfolding import (
+    EXISTS,
+    FOR_ALL,
     HAS_VALUE,
     PROOF_WORDS,
-    TRUE,
-    both,
     expanded,
-    implies,
-    infinite_sign,
     is_analytic,
-    operator,
     reached,
     unfolds,
 )
-from referee.language import Call, Expr, Lexicon, Name
+from referee.language import Call, Expr, Lambda, Lexicon, Name
 from referee.language.syntax import COMPARISONS
-from referee.language.tree import ONE
+from referee.language.terms import APPLICATIONS, ONE, remembered
 from referee.vocabulary import ALWAYS, CORE, evaluate, facts, word_of
 
 
+@remembered
 def sufficient(node: Expr) -> Expr:
     """Where this holds, `node` has a value and nothing infinite takes part in it."""
     return _Conditions(necessary=False)(node)
@@ -48,9 +46,9 @@ def _real_where(node: Expr) -> Expr | None:
     """A condition under which each function in `node` stays on the real line, if there is a plain one."""
     if node.known("real") or node.type.kind == "statement":
         return TRUE
-    if not (isinstance(node, Call) and node.free) or is_analytic(node):
+    if not (isinstance(node, Call) and node.free) or is_analytic(node) or node.head in APPLICATIONS:
         return None
-    inner = [part for arg in node.args if (part := _real_where(arg))]
+    inner = [part for arg in node.operands if (part := _real_where(arg))]
     if len(inner) < len(node.args):
         return None
     if node.indices:
@@ -97,9 +95,13 @@ _IN_PROOFS = {name: PROOF_WORDS.functions[name] for name in ("has_value", "defin
 
 
 def for_proofs(lexicon: Lexicon) -> Lexicon:
-    return replace(lexicon, functions={**lexicon.functions, **_IN_PROOFS})
+    quantifiers = {word.name: word for word in (FOR_ALL, EXISTS)}
+    return replace(
+        lexicon, functions={**lexicon.functions, **_IN_PROOFS}, operators={**lexicon.operators, **quantifiers}
+    )
 
 
+@remembered
 def necessary(node: Expr) -> Expr:
     """This holds wherever `node` has a value."""
     return TRUE if may_be_infinite(node) else _Conditions(necessary=True)(node)
@@ -124,7 +126,7 @@ def _short_of_infinity(node: Expr) -> Expr:
     if not may_be_infinite(node):
         return necessary(node)
     assert isinstance(node, Call)
-    match node.head, node.args:
+    match node.head, node.operands:
         case "oo", _:
             return FALSE
         case "+" | "max" | "as_real", args:
@@ -133,7 +135,7 @@ def _short_of_infinity(node: Expr) -> Expr:
             otherwise = implies(operator("not", condition), _short_of_infinity(second))
             return both(implies(condition, _short_of_infinity(first)), otherwise)
         case "max_over", (body, *ends) if not any(map(may_be_infinite, ends)):
-            return CORE.binders["all"](_short_of_infinity(body), *ends, indices=node.indices)
+            return CORE.binders["all"](Lambda(node.indices[0], _short_of_infinity(body)), *ends)
     if unfolds(node):
         assert node.unfolded is not None
         return _short_of_infinity(node.unfolded)
@@ -161,40 +163,39 @@ def _is_unbounded(node: Call) -> bool:
 
 
 def _ranges_over_infinity(node: Call) -> bool:
-    return bool(node.indices) and node.type.kind != "statement" and may_be_infinite(node.args[0])
+    return bool(node.indices) and node.type.kind != "statement" and may_be_infinite(node.body)
 
 
 def _operands(node: Expr) -> list[Expr]:
     """The arguments, less a literal `oo` that only marks the end of a range or is only compared with."""
     if node.indices:
-        return [node.args[0], *(end for end in node.args[1:] if not infinite_sign(end))]
+        return [node.body, *(end for end in node.ends if not infinite_sign(end))]
     finite = [arg for arg in node.args if not infinite_sign(arg)]
-    return finite if node.head in COMPARISONS else list(node.args)
+    return finite if node.head in (*COMPARISONS, "domain") else list(node.args)
 
 
+@remembered
 def may_be_infinite(node: Expr) -> bool:
-    seen, pending = set(), [node]
-    while pending:
-        node = pending.pop()
-        if isinstance(node, Call) and node not in seen and node.word is not HAS_VALUE:
-            seen.add(node)
-            if not unfolds(node) and _is_unbounded(node):
-                return True
-            pending += _operands(node) + ([expanded(node)] if unfolds(node) else [])
-    return False
+    if not isinstance(node, Call):
+        return any(map(may_be_infinite, node.args))
+    if node.word is HAS_VALUE:
+        return False
+    if unfolds(node):
+        return any(map(may_be_infinite, (*_operands(node), expanded(node))))
+    return _is_unbounded(node) or any(map(may_be_infinite, _operands(node)))
 
 
 class _Conditions:
     def __init__(self, *, necessary: bool, plain: bool = False, finite: bool = True) -> None:
         self.necessary, self.plain, self.finite = necessary, plain, finite
-        self.done: dict[int, tuple[Expr, Expr]] = {}
+        self.done: dict[Expr, Expr] = {}
 
     def __call__(self, node: Expr) -> Expr:
         if not isinstance(node, Call) or node.word is HAS_VALUE:
             return TRUE
-        if id(node) not in self.done:
-            self.done[id(node)] = node, self.of_call(node)
-        return self.done[id(node)][1]
+        if node not in self.done:
+            self.done[node] = self.of_call(node)
+        return self.done[node]
 
     def of_call(self, node: Call) -> Expr:
         word = word_of(node)
@@ -224,7 +225,7 @@ class _Conditions:
             return both(*parts, HAS_VALUE(node))
         # A quantifier stops at the term that decides it, so later terms need no value.
         if node.indices and not (self.necessary and node.head in ("all", "any")):
-            parts.append(_at_each_index(node, self(node.args[0])) or (TRUE if self.necessary else FALSE))
+            parts.append(_at_each_index(node, self(node.body)) or (TRUE if self.necessary else FALSE))
         if node.head in ("sum", "prod") and node.is_matrix:
             parts += [both(self(side), operator(">=", side, ONE)) for side in node.type.shape]
         if word.requires not in ("", ALWAYS):
@@ -243,5 +244,5 @@ def _at_each_index(node: Call, condition: Expr) -> Expr | None:
             ends = node.args[1 + 2 * k : 3 + 2 * k]
             if any(other.name in end.free for other in node.indices[:k] for end in ends):
                 return None
-            condition = CORE.binders["all"](condition, *ends, indices=(index,))
+            condition = CORE.binders["all"](Lambda(index, condition), *ends)
     return condition

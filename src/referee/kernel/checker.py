@@ -1,24 +1,27 @@
 """Accepts or rejects a proof. Every `proved` comes from here."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
+from functools import reduce
 
-from referee.check import condition
-from referee.check.context import Context
-from referee.check.fact import Fact, Origin, as_fact, membership, valued_domains
-from referee.check.formula import Formula
-from referee.check.normal import Normaliser
-from referee.check.proof import Proof, Rejected, Step, Use
-from referee.check.solver import follows
-from referee.check.terms import TRUE, both, implies, operator
-from referee.check.valued import for_proofs, may_be_infinite, necessary, sufficient, unless_false, when_true
-from referee.check.witness import read_point
-from referee.language import Claim, ClaimError, Expr, Number, Scope, Variable, Witness
+from referee.kernel import condition
+from referee.kernel.connectives import TRUE, both, implies, operator
+from referee.kernel.context import Context, Theory
+from referee.kernel.fact import Fact, Origin, as_fact, valued_domains
+from referee.kernel.formula import YES, Formula
+from referee.kernel.normal import Normaliser
+from referee.kernel.proof import Proof, Rejected, Step, Use
+from referee.kernel.valued import for_proofs, may_be_infinite, necessary, sufficient, unless_false, when_true
+from referee.language import Claim, ClaimError, Expr, Number, Variable, Witness
+from referee.language.points import read_point
 from referee.language.sizes import same_size
-from referee.language.tree import ZERO
-from referee.vocabulary import CORE
+from referee.language.terms import ZERO
+from referee.vocabulary import CORE, contains
 
+FULL_EFFORT = 3
+_KINDS = ("lemma", "axiom", "oracle", "claim")
+_SOLVER: Origin = ("oracle", "z3")
 HAS_A_VALUE: Origin = ("given", "value")
 """The assumption that the claim has a value, which the proof that it has one may not use."""
 
@@ -26,6 +29,9 @@ HAS_A_VALUE: Origin = ("given", "value")
 @dataclass(frozen=True)
 class Accepted:
     lemmas: tuple[str, ...]
+    axioms: tuple[str, ...]
+    oracles: tuple[str, ...]
+    """With the axioms, what it takes on trust, in its own steps and in the proofs of its lemmas."""
     cites: tuple[str, ...]
     """The claims taken as true. The proof shows nothing until they are proved, and not by way of it."""
     condition: str
@@ -46,21 +52,16 @@ class Goal:
     """What is known once it is shown."""
 
 
-Rule = Callable[[Goal, Step], frozenset[Origin]]
-RULES: dict[str, Rule] = {}
-"""Rules other than z3's that decide a step. Each raises `Rejected`, or returns what the step rests on."""
-
-
-def check_proof(claim: Claim, proof: Proof, claims: Mapping[str, Claim]) -> Accepted:
+def check_proof(claim: Claim, proof: Proof, claims: Mapping[str, Claim], theory: Theory) -> Accepted:
     """Check `proof` against the claim's own tree, taking `claims` as true. Raises `Rejected`."""
     with rejecting("the proof"):
-        goal = opening(claim, claims, proof.root.induction, proof.refutes)
+        goal = opening(claim, claims, theory, proof.root.induction, proof.refutes)
         end, origins = _established(goal, proof.root)
         hypotheses = statement = TRUE
         if proof.refutes is None:
             eased = [_eased(goal.context, step) for step in proof.easing]
             origins = origins.union(*(fact.rests_on for fact in eased))
-            shows = condition.given([fact.formula for fact in eased])
+            shows = condition.Shows(theory, [fact.formula for fact in eased])
             hypotheses = condition.of_hypotheses(claim, goal.context, shows)
         if proof.refutes is None and not may_be_infinite(claim.conclusion):
             valued = (
@@ -70,15 +71,16 @@ def check_proof(claim: Claim, proof: Proof, claims: Mapping[str, Claim]) -> Acce
                 statement = condition.of_statement(claim, goal.context, shows)
             else:
                 origins |= valued
-    lemmas, cites = (
-        sorted(name for source, name in origins if source == kind) for kind in ("lemma", "claim")
-    )
+        if proof.refutes is None and shows.has_succeeded:
+            origins |= {_SOLVER}
+    names = (tuple(sorted(name for source, name in origins if source == kind)) for kind in _KINDS)
     cited = [use.source for use in proof.root.by if use.source != "step"]
     merely_cited = (
         not proof.root.steps and cited == ["lemma"] and _restates(claim, goal.context, proof.root.by)
     )
     stated = "" if (needed := both(hypotheses, statement)) == TRUE else claim.show(needed)
-    return Accepted(tuple(lemmas), tuple(cites), stated, merely_cited, statement == TRUE)
+    lemmas, axioms, oracles, cites = names
+    return Accepted(lemmas, axioms, oracles, cites, stated, merely_cited, statement == TRUE)
 
 
 @contextmanager
@@ -90,23 +92,29 @@ def rejecting(place: str) -> Iterator[None]:
 
 
 def opening(
-    claim: Claim, claims: Mapping[str, Claim], induction: str = "", refutes: Witness | None = None
+    claim: Claim,
+    claims: Mapping[str, Claim],
+    theory: Theory,
+    induction: str = "",
+    refutes: Witness | None = None,
 ) -> Goal:
     """What a proof of the claim, or of its failure at a point, starts from."""
     scope = replace(claim.scope.with_variables({}), lexicon=for_proofs(claim.scope.lexicon))
-    context = Context(scope, claims)
+    context = Context(scope, theory, claims)
     if refutes is not None:
         return _failure(claim, context, refutes)
     for variable in claim.variables:
         context = context.holding(variable)
     for k, hypothesis in enumerate(claim.hypotheses, 1):
-        context = context.given(f"hypothesis {k}", when_true(hypothesis))
-    context = context.given("value", necessary(claim.conclusion), HAS_A_VALUE)
+        context = context.given(f"hypothesis {k}", when_true(hypothesis), "hypothesis")
+    context = context.given("value", necessary(claim.conclusion), "value", HAS_A_VALUE)
     general = as_fact(claim, HAS_A_VALUE) if induction else None
     return _inductive(Goal(context, unless_false(claim.conclusion), claim.variables, general), induction)
 
 
 def _failure(claim: Claim, context: Context, witness: Witness) -> Goal:
+    if any(variable.symbol.is_function for variable in claim.variables):
+        raise Rejected("a derivation cannot refute a claim about a family")
     values: dict[str, Expr] = {}
     needed, point = [], read_point(claim, witness)
     for variable in claim.variables:
@@ -118,15 +126,13 @@ def _failure(claim: Claim, context: Context, witness: Witness) -> Goal:
             map(same_size, value.type.shape, (s.substitute(values) for s in variable.symbol.type.shape))
         ):
             raise Rejected(f"{variable.name} has the wrong shape")
-        needed += [
-            sufficient(value),
-            membership(variable, value, tuple(a.substitute(values) for a in variable.args)),
-        ]
+        needed += [sufficient(value), contains(variable.within.substitute(values), value)]
     statements = (*claim.hypotheses, operator("not", claim.conclusion))
     rest = both(
         valued_domains(claim.variables), *(both(sufficient(statement), statement) for statement in statements)
     )
-    scope = Scope(context.scope.lexicon, values, context.scope.abbreviations)
+    sequences = {name: sequence.substitute(values) for name, sequence in context.scope.sequences.items()}
+    scope = replace(context.scope.with_variables(values), sequences=sequences)
     return Goal(replace(context, scope=scope), both(*needed, rest.substitute(values)))
 
 
@@ -138,7 +144,9 @@ def _inductive(goal: Goal, measure: str) -> Goal:
     plain = all(node.head in ("number", "name", "+", "-", "*", "negate") for node in size.walk())
     if goal.general is None or size.type.kind != "scalar" or not (plain and size.known("integer")):
         raise Rejected(f"there is no induction on {measure} here; it needs a polynomial in integers")
-    hypothesis = _Smaller(goal.general.formula, goal.general.variables, (), goal.general.rests_on, size)
+    hypothesis = _Smaller(
+        goal.general.formula, goal.general.variables, (), goal.general.rests_on, measure=size
+    )
     return replace(goal, context=goal.context.knowing("induction", hypothesis))
 
 
@@ -162,12 +170,12 @@ def goal_of(context: Context, step: Step) -> Goal:
     assumed = [inner.statement(text) for text in step.assume]
     statement = inner.statement(step.states)
     if step.choose:
-        if assumed or len(variables) != 1 or variables[0].domain.name != "..":
-            raise Rejected("only one integer of a range can be chosen")
+        if assumed or not variables:
+            raise Rejected("a choice declares variables, and assumes nothing")
         none = Fact(operator("not", statement), variables).instance({})
         return Goal(context, operator("not", none), variables, Fact(statement))
     for k, assumption in enumerate(assumed, 1):
-        inner = inner.given(f"{step.name} assumption {k}", assumption)
+        inner = inner.given(f"{step.name} assumption {k}", assumption, "hypothesis")
     return _inductive(
         Goal(inner, statement, variables, Fact(implies(both(*assumed), statement), variables)), step.induction
     )
@@ -177,8 +185,10 @@ def after(context: Context, step: Step, goal: Goal, origins: frozenset[Origin]) 
     """The context once a step has been established."""
     assert goal.general
     if step.choose:
-        context = context.holding(goal.variables[0])
-        return replace(context, beneath=context.beneath | origins).knowing(step.name, goal.general)
+        context = reduce(Context.holding, goal.variables, context)
+        return replace(context, choices_rest_on=context.choices_rest_on | origins).knowing(
+            step.name, goal.general
+        )
     return context.knowing(step.name, replace(goal.general, rests_on=origins))
 
 
@@ -191,11 +201,19 @@ def _established(goal: Goal, step: Step) -> tuple[Context, frozenset[Origin]]:
                 context = after(context, part, inner, _established(inner, part)[1])
             else:
                 context = context.abbreviating(part.where)
+    return context, concluded(context, goal.statement, step)
+
+
+def concluded(context: Context, statement: Expr, step: Step) -> frozenset[Origin]:
+    """What a step's statement rests on, if its facts give it, or give the premise of its rule."""
     if not step.rule:
-        return context, justified(context, goal.statement, step.by)
-    if step.rule not in RULES:
+        return justified(context, statement, step.by)
+    if step.rule not in context.theory.rules:
         raise Rejected(f"there is no rule {step.rule}")
-    return context, RULES[step.rule](replace(goal, context=context), step) | context.beneath
+    theorem = context.theory.rules[step.rule](context, step.data)
+    if context.theory.follows([theorem.conclusion], statement, FULL_EFFORT) is None:
+        raise Rejected(f"{step.rule} gives only {theorem.conclusion}")
+    return justified(theorem.inside, theorem.premise, step.by) | theorem.rests_on | {_SOLVER}
 
 
 def _eased(context: Context, step: Step) -> Fact:
@@ -209,10 +227,12 @@ def _eased(context: Context, step: Step) -> Fact:
 
 
 def justified(context: Context, statement: Expr, by: tuple[Use, ...]) -> frozenset[Origin]:
-    """What `statement` rests on, if z3 derives it from these facts."""
-    if follows([context.instance(use) for use in by], statement) is None:
+    """What `statement` rests on, if its normal form is true or the solver derives it from these facts."""
+    if not by and Normaliser()(statement) == YES:
+        return context.choices_rest_on
+    if context.theory.follows([context.instance(use) for use in by], statement, FULL_EFFORT) is None:
         raise Rejected(f"{statement} does not follow from the facts cited")
-    return context.beneath.union(*(context.fact(use).rests_on for use in by))
+    return context.choices_rest_on.union([_SOLVER], *(context.fact(use).rests_on for use in by))
 
 
 def _restates(claim: Claim, context: Context, by: tuple[Use, ...]) -> bool:

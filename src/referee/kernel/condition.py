@@ -1,28 +1,37 @@
 """A proved claim's condition: where its domains, hypotheses and statement have a value."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 
-from referee.check.context import Context
-from referee.check.fact import valued_domains
-from referee.check.solver import follows
-from referee.check.terms import TRUE, both, conjuncts, implies, linked, operator
-from referee.check.valued import in_plain_terms, may_be_infinite, of_finite_parts, sufficient, when_true
-from referee.language import Claim, Expr, Name
-from referee.language.tree import fresh_name
+from referee.kernel.connectives import TRUE, both, conjuncts, implies, linked, operator
+from referee.kernel.context import Context, Theory
+from referee.kernel.fact import valued_domains
+from referee.kernel.valued import in_plain_terms, may_be_infinite, of_finite_parts, sufficient, when_true
+from referee.language import Claim, Expr, Lambda, Name
+from referee.language.terms import fresh_name
 from referee.vocabulary import CORE
 
 _SMALL = 24
 
-Shows = Callable[[list[Expr], Expr], bool]
-"""Whether a statement follows from some others."""
+
+@dataclass
+class Shows:
+    """Whether a statement follows at once from some others, with the `facts` that share a name with it."""
+
+    theory: Theory
+    facts: Sequence[Expr]
+    has_succeeded: bool = False
+
+    def __call__(self, known: list[Expr], part: Expr) -> bool:
+        near = [fact for fact in self.facts if fact.free & part.free]
+        follows = any(
+            self.theory.follows([*some, *near], part, 0) is not None for some in selections(known, part)
+        )
+        self.has_succeeded |= follows
+        return follows
 
 
-def given(facts: Sequence[Expr]) -> Shows:
-    def shows(known: list[Expr], part: Expr) -> bool:
-        near = [fact for fact in facts if fact.free & part.free]
-        return any(follows([*some, *near], part, effort=0) is not None for some in selections(known, part))
-
-    return shows
+Test = Callable[[list[Expr], Expr], bool]
 
 
 def selections(known: list[Expr], goal: Expr) -> list[list[Expr]]:
@@ -33,7 +42,7 @@ def selections(known: list[Expr], goal: Expr) -> list[list[Expr]]:
     return [small] if all(fact.nodes <= _SMALL for fact in known) else [small, known]
 
 
-def of_hypotheses(claim: Claim, context: Context, shows: Shows) -> Expr:
+def of_hypotheses(claim: Claim, context: Context, shows: Test) -> Expr:
     """A hypothesis needs a value at each point that no other hypothesis turns away, whatever their order.
 
     Whether an integral or the like in it has one is left to `search/survey.py`.
@@ -50,7 +59,7 @@ def of_hypotheses(claim: Claim, context: Context, shows: Shows) -> Expr:
     )
 
 
-def of_statement(claim: Claim, context: Context, shows: Shows) -> Expr:
+def of_statement(claim: Claim, context: Context, shows: Test) -> Expr:
     known = [*_memberships(claim, context), *map(when_true, claim.hypotheses)]
     return _remaining(in_plain_terms(claim.conclusion), known, shows, frozenset(context.scope.variables))
 
@@ -61,7 +70,7 @@ def _memberships(claim: Claim, context: Context) -> list[Expr]:
     return [implies(valued_domains([variable]), fact.formula) for variable, fact in facts if fact]
 
 
-def _remaining(condition: Expr, known: list[Expr], shows: Shows, variables: frozenset[str]) -> Expr:
+def _remaining(condition: Expr, known: list[Expr], shows: Test, variables: frozenset[str]) -> Expr:
     """The condition, less the parts that are shown to hold. z3 reads all as finite, so it sees no others."""
     parts: list[Expr] = []
     for part in conjuncts(condition):
@@ -70,14 +79,14 @@ def _remaining(condition: Expr, known: list[Expr], shows: Shows, variables: froz
             premise = TRUE if may_be_infinite(part.args[0]) else part.args[0]
             parts.append(implies(premise, _remaining(part.args[1], [*so_far, premise], shows, variables)))
         elif part.head == "all":
-            (body, first, last), (written,) = part.args, part.indices
+            (first, last), (written,) = part.ends, part.indices
             taken = variables.union(*(other.free for other in (part, *so_far)))
             index = Name(fresh_name(written.name, taken), written.type)
             inside = [operator("<=", first, index), operator("<=", index, last)]
             finite = [bound for bound in inside if not may_be_infinite(bound)]
-            inner = _remaining(body.substitute({written.name: index}), so_far + finite, shows, variables)
+            inner = _remaining(part.at(index), so_far + finite, shows, variables)
             if inner != TRUE:
-                parts.append(CORE.binders["all"](inner, first, last, indices=(index,)))
+                parts.append(CORE.binders["all"](Lambda(index, inner), first, last))
         elif not shows(so_far, part):
             parts.append(part)
     return both(*parts)

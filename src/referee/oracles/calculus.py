@@ -1,12 +1,13 @@
 """Facts about one derivative, limit or bound. Each is conditional on all that it needs."""
 
 from referee.arithmetic import OutOfReach
-from referee.check.fact import Fact
-from referee.check.proof import Rejected
-from referee.check.terms import HAS_VALUE, both, implies, infinite_sign, operator
-from referee.check.valued import sufficient
-from referee.language import Call, Expr, Name, Scope
-from referee.language.tree import COMPLEX, ZERO, fresh_name
+from referee.kernel.connectives import both, implies, infinite_sign, operator
+from referee.kernel.fact import Fact
+from referee.kernel.proof import Rejected
+from referee.kernel.unfolding import HAS_VALUE
+from referee.kernel.valued import sufficient
+from referee.language import Call, Expr, Lambda, Name, Scope
+from referee.language.terms import COMPLEX, ZERO, fresh_name
 from referee.vocabulary import CORE
 from referee.vocabulary.derivatives import differentiate
 
@@ -39,14 +40,14 @@ def _read(scope: Scope, text: str, head: str) -> Call:
 def derivative(scope: Scope, text: str) -> Fact:
     """`diff(f, x)` is what the rules of differentiation give."""
     call = _read(scope, text, "diff")
-    tree, smooth = slope(call.args[0], call.indices[0], call.args[1])
+    tree, smooth = slope(call.body, call.indices[0], call.args[1])
     return Fact(implies(smooth, has(call, tree)))
 
 
 def continuity(scope: Scope, text: str) -> Fact:
     """`limit(f, (x, a))` is the value at a, if f is constant or is smooth there."""
     call = _read(scope, text, "limit")
-    (function, at, _), (index,) = call.args, call.indices
+    (function, at, _), (index,) = call.operands, call.indices
     if index.name not in function.free:
         return Fact(implies(both(sufficient(function), _is_a_place(at)), has(call, function)))
     if infinite_sign(at):
@@ -60,15 +61,16 @@ def _is_a_place(at: Expr) -> Expr:
 
 def inner_limits(call: Call) -> list[Expr]:
     """For `limit(g(u, ...))`, the limits of `u, ...` at the same place."""
-    return [call.word(arg, *call.args[1:], indices=call.indices) for arg in call.args[0].args]
+    return [call.over(arg) for arg in call.body.args]
 
 
 def limit_law(scope: Scope, text: str) -> Fact:
     """`limit(g(u, ...))` is g of the finite limits of `u, ...`, if g is holomorphic there."""
     call = _read(scope, text, "limit")
-    outer = call.args[0]
+    outer = call.body
     plain = all(
-        node.head != "as_integer" and not node.indices and not node.is_matrix for node in outer.walk()
+        node.head != "as_integer" and not node.indices and not (node.is_matrix or node.is_function)
+        for node in outer.walk()
     )
     if not (plain and isinstance(outer, Call) and (outer.head in _ARITHMETIC or len(outer.args) == 1)):
         raise Rejected(f"there is no law for the limit of {outer}")
@@ -84,7 +86,7 @@ def limit_law(scope: Scope, text: str) -> Fact:
 def growth(scope: Scope, text: str) -> Fact:
     """`all(abs(f) <= c, (n, a, oo))` makes f bounded, and `all(abs(f) >= c*n, ...)` with c > 0 unbounded."""
     call = _read(scope, text, "all")
-    (comparison, first, last), (index,) = call.args, call.indices
+    (comparison, first, last), (index,) = call.operands, call.indices
     if comparison.head not in ("<=", ">=") or comparison.args[0].head != "abs" or infinite_sign(first):
         raise Rejected(f"{text} does not compare the modulus of a sequence with a bound")
     grows, term, bound = comparison.head == ">=", comparison.args[0].args[0], comparison.args[1]
@@ -93,8 +95,8 @@ def growth(scope: Scope, text: str) -> Fact:
     factor = bound.args[0] if grows else bound
     if index.name in factor.free:
         raise Rejected(f"{factor} changes with {index}")
-    bounded = CORE.binders["bounded"](term, first, last, indices=call.indices)
-    valued = call.word(sufficient(term), first, last, indices=call.indices)
+    bounded = CORE.binders["bounded"](Lambda(index, term), first, last)
+    valued = call.over(sufficient(term))
     given = both(_is_a_place(first), _is_a_place(last), sufficient(factor), valued, call)
     if not grows:
         return Fact(implies(given, both(HAS_VALUE(bounded), bounded)))

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from referee.check.polynomial import NOUGHT, Polynomial
+from referee.kernel.polynomial import NOUGHT, Polynomial
 
 
 @dataclass(frozen=True, order=True, slots=True)

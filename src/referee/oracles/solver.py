@@ -10,14 +10,14 @@ from functools import cached_property
 from itertools import combinations, islice
 from math import lcm
 
-from referee.check.formula import YES, Formula, every, is_positive, is_zero
-from referee.check.normal import Normaliser
-from referee.check.polynomial import UNITY, Monomial, Polynomial, Rational, monomial, total
-from referee.check.unknowns import Normal, Unknowns
-from referee.check.z3_query import Query, answer
+from referee.kernel.checker import FULL_EFFORT
+from referee.kernel.formula import YES, Formula, every, is_positive, is_zero
+from referee.kernel.normal import Normaliser
+from referee.kernel.polynomial import UNITY, Monomial, Polynomial, Rational, monomial, total
+from referee.kernel.unknowns import Normal, Unknowns
 from referee.language import Expr
+from referee.oracles.z3_query import Query, answer
 
-FULL_EFFORT = 3
 _MOST_CONGRUENCES = 40
 _HIGHEST_CORE_DEGREE = 7
 """Past this the core solver spends seconds that `rlimit` does not count."""

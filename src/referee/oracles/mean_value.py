@@ -5,28 +5,19 @@ itself takes. The facts in its `by` may use t, and must show the rule's premise 
 """
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from functools import partial
 
-from referee.check.calculus import has, slope
-from referee.check.checker import RULES, Goal, justified
-from referee.check.context import Context
-from referee.check.fact import Origin, declared
-from referee.check.proof import Rejected, Step
-from referee.check.solver import follows
-from referee.check.terms import both, implies, infinite_sign, operator
-from referee.check.valued import sufficient
-from referee.language import Expr, Name, Number
-from referee.language.tree import ONE, REAL, ZERO
+from referee.kernel.connectives import both, implies, infinite_sign, operator
+from referee.kernel.context import Context, Theorem
+from referee.kernel.fact import declared
+from referee.kernel.proof import Rejected
+from referee.kernel.valued import sufficient
+from referee.language import Expr, Lambda, Name, Number
+from referee.language.terms import ONE, REAL, ZERO
+from referee.oracles.calculus import has, slope
 from referee.vocabulary import CORE
 
-
-@dataclass(frozen=True)
-class Theorem:
-    """If `premise` holds `inside` the interval, then `conclusion` holds."""
-
-    inside: Context
-    premise: Expr
-    conclusion: Expr
+_theorem = partial(Theorem, rests_on=frozenset({("oracle", "differentiation")}))
 
 
 class _Function:
@@ -42,7 +33,7 @@ class _Function:
             if domain == "[]"
             else [self.a, self.b]
         )
-        variable = declared(name, CORE.domains[domain], *ends)
+        variable = declared(name, CORE.domains[domain](*ends))
         self.t, self.inside = variable.symbol, context.holding(variable)
         self.body = CORE.kinds["scalar"](context.scope.with_variables({name: self.index}).read(function))
         self.slope, self.smooth = slope(self.body, self.index, self.t)
@@ -51,7 +42,7 @@ class _Function:
         """The limits at a and at b from inside, and that a < b."""
         start, stop = (
             CORE.binders["limit"](
-                self.body, end, ZERO if infinite_sign(end) else Number(side), indices=(self.index,)
+                Lambda(self.index, self.body), end, ZERO if infinite_sign(end) else Number(side)
             )
             for end, side in ((self.a, 1), (self.b, -1))
         )
@@ -63,7 +54,7 @@ class _Function:
     def integrand(self, integral: Expr) -> Expr:
         if integral.head != "integral" or integral.args[1:] != (self.a, self.b):
             raise Rejected(f"{integral} is not an integral from {self.a} to {self.b}")
-        return integral.args[0].substitute({integral.indices[0].name: self.t})
+        return integral.at(self.t)
 
 
 def mean_value(context: Context, name: str, a: str, b: str, function: str, sign: str) -> Theorem:
@@ -75,7 +66,7 @@ def mean_value(context: Context, name: str, a: str, b: str, function: str, sign:
     real = (lambda z: z) if sign == "==" else CORE.functions["re"]
     given = both(ordered, sufficient(start), sufficient(stop))
     premise = both(f.smooth, operator(sign, real(f.slope), ZERO))
-    return Theorem(f.inside, premise, implies(given, operator(sign, real(stop), real(start))))
+    return _theorem(f.inside, premise, implies(given, operator(sign, real(stop), real(start))))
 
 
 def antiderivative(context: Context, name: str, a: str, b: str, function: str, integral: str) -> Theorem:
@@ -84,7 +75,7 @@ def antiderivative(context: Context, name: str, a: str, b: str, function: str, i
     integrand = f.integrand(whole)
     premise = both(f.smooth, sufficient(integrand), operator("==", integrand, f.slope))
     given = both(sufficient(f.a), sufficient(f.b))
-    return Theorem(f.inside, premise, implies(given, has(whole, operator("-", f.at(f.b), f.at(f.a)))))
+    return _theorem(f.inside, premise, implies(given, has(whole, operator("-", f.at(f.b), f.at(f.a)))))
 
 
 def improper(
@@ -104,7 +95,7 @@ def improper(
         value = operator("+", value, term)
     equation = operator("==", integrand, parts)
     premise = both(f.smooth, sufficient(equation), equation)
-    return Theorem(f.inside, premise, implies(both(ordered, sufficient(value)), has(whole, value)))
+    return _theorem(f.inside, premise, implies(both(ordered, sufficient(value)), has(whole, value)))
 
 
 def descent(context: Context, name: str, a: str, b: str, function: str, sign: str) -> Theorem:
@@ -118,24 +109,21 @@ def descent(context: Context, name: str, a: str, b: str, function: str, sign: st
         both(sufficient(here), operator(sign, here, following)),
         both(sufficient(f.a), sufficient(limit)),
     )
-    return Theorem(f.inside, premise, implies(given, operator(sign, real(f.at(f.a)), real(limit))))
+    return _theorem(f.inside, premise, implies(given, operator(sign, real(f.at(f.a)), real(limit))))
 
 
-THEOREMS: dict[str, Callable[..., Theorem]] = {
-    "the mean value theorem": mean_value,
-    "an antiderivative": antiderivative,
-    "an improper antiderivative": improper,
-    "descent": descent,
+def _rule(theorem: Callable[..., Theorem]) -> Callable[[Context, tuple[str, ...]], Theorem]:
+    def applied(context: Context, data: tuple[str, ...]) -> Theorem:
+        if len(data) < 5 or (len(data) > 5 and theorem is not improper):
+            raise Rejected("the rule has the wrong number of data")
+        return theorem(context, *data)
+
+    return applied
+
+
+RULES = {
+    "the mean value theorem": _rule(mean_value),
+    "an antiderivative": _rule(antiderivative),
+    "an improper antiderivative": _rule(improper),
+    "descent": _rule(descent),
 }
-
-
-def _applied(goal: Goal, step: Step) -> frozenset[Origin]:
-    if len(step.data) < 5 or (len(step.data) > 5 and THEOREMS[step.rule] is not improper):
-        raise Rejected(f"{step.rule} has the wrong number of data")
-    theorem = THEOREMS[step.rule](goal.context, *step.data)
-    if follows([theorem.conclusion], goal.statement) is None:
-        raise Rejected(f"{step.rule} gives only {theorem.conclusion}")
-    return justified(theorem.inside, theorem.premise, step.by)
-
-
-RULES.update(dict.fromkeys(THEOREMS, _applied))

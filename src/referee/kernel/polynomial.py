@@ -6,7 +6,7 @@ from fractions import Fraction
 from itertools import chain
 from typing import NamedTuple
 
-from referee.check.proof import Rejected
+from referee.kernel.proof import Rejected
 
 _MOST_PRODUCTS = 200_000
 _IMAGINARY = 0

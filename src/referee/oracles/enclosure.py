@@ -14,10 +14,11 @@ from flint import acb, arb, arb_series, ctx
 
 from referee.arithmetic import NoValue, Rigorous, Undecided
 from referee.arithmetic.scalars import Ball
-from referee.check.fact import Fact
-from referee.check.proof import Rejected
-from referee.check.terms import both, conjuncts, expanded, implies, operator
-from referee.check.valued import sufficient
+from referee.kernel.connectives import both, conjuncts, implies, operator
+from referee.kernel.fact import Fact
+from referee.kernel.proof import Rejected
+from referee.kernel.unfolding import expanded
+from referee.kernel.valued import sufficient
 from referee.language import Expr, Name, Number, Scope
 from referee.language.sizes import constant
 from referee.vocabulary import CORE, evaluate, word_of
@@ -62,11 +63,11 @@ def enclosure(scope: Scope, text: str) -> Fact:
     if inequality.head not in ("<", "<=") or any(end.head != "<=" for end in conjuncts(ends)):
         raise Rejected(f"{text} is not an inequality over a box")
     gap = expanded(operator("-", *reversed(inequality.args)))
-    if any(node.indices or node.is_matrix or node.head in ("1j", "oo") for node in gap.walk()):
+    if any(node.is_function or node.is_matrix or node.head in ("1j", "oo") for node in gap.walk()):
         raise Rejected(f"{inequality} is not made of real functions of scalars")
     if not all(node.known("real") for node in gap.walk() if isinstance(node, Name)):
         raise Rejected(f"{inequality} has a variable that is not real")
-    if not _holds(gap, ends, inequality.head == "<", tuple(node.type for node in gap.walk())):
+    if not _holds(gap, ends, inequality.head == "<"):
         raise Rejected(f"bisection does not show {text}")
     return Fact(
         implies(
@@ -89,8 +90,7 @@ def _whole_exponent(power: Expr) -> int | None:
 
 
 @lru_cache(maxsize=256)
-def _holds(gap: Expr, ends: Expr, strictly: bool, types: object) -> bool:
-    """`types` is for the cache alone, since equal trees may differ in them."""
+def _holds(gap: Expr, ends: Expr, strictly: bool) -> bool:
     with ctx.workprec(_BITS):
         pending = [(_box(gap, ends), 0)]
         for _ in range(_MOST_BOXES):

@@ -5,12 +5,13 @@ from operator import mul
 
 from referee.arithmetic import closed_forms
 from referee.arithmetic.closed_forms import Form, TooComplicated, gaussian
-from referee.check.fact import Fact
-from referee.check.proof import Rejected
-from referee.check.terms import both, conjuncts, expanded, implies, infinite_sign, operator
+from referee.kernel.connectives import both, conjuncts, implies, infinite_sign, operator
+from referee.kernel.fact import Fact
+from referee.kernel.proof import Rejected
+from referee.kernel.unfolding import expanded
 from referee.language import Expr, Number, Scope
 from referee.language.sizes import constant
-from referee.language.tree import ZERO
+from referee.language.terms import ZERO
 from referee.vocabulary import CORE, word_of
 
 _UNDERSTOOD = {"+", "*", "pi", "sqrt", "exp", "log", "cosh", "sinh", "tanh", "cos", "sin", "tan", "cot"}

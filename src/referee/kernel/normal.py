@@ -5,11 +5,13 @@ Every other word is an unknown function of its arguments, of which lemmas must t
 
 from collections.abc import Callable, Hashable
 from functools import reduce
+from itertools import pairwise
 from operator import add, mul, neg, sub
 from typing import Any
 
-from referee.check.formula import NO, YES, Formula, at_most, every, is_positive, is_zero
-from referee.check.polynomial import (
+from referee.kernel.connectives import infinite_sign
+from referee.kernel.formula import NO, YES, Formula, at_most, every, is_positive, is_zero
+from referee.kernel.polynomial import (
     IMAGINARY,
     NOUGHT,
     UNITY,
@@ -22,23 +24,22 @@ from referee.check.polynomial import (
     single,
     total,
 )
-from referee.check.proof import Rejected
-from referee.check.terms import (
+from referee.kernel.proof import Rejected
+from referee.kernel.unfolding import (
     HAS_VALUE,
+    QUANTIFIERS,
     expanded,
     has_calculus,
     hides_infinity,
-    infinite_sign,
     is_analytic,
-    keeps_its_operand,
     unfolds,
 )
-from referee.check.unknowns import Normal, Unknowns
-from referee.check.valued import is_opaque, sufficient
-from referee.language import Call, Expr, Name, Number
+from referee.kernel.unknowns import Normal, Unknowns
+from referee.kernel.valued import is_opaque, sufficient
+from referee.language import Call, Expr, Lambda, Name, Number
 from referee.language.syntax import COMPARISONS
-from referee.language.tree import INTEGER
-from referee.vocabulary import CORE, word_of
+from referee.language.terms import APPLICATIONS, function_of, remembered, spine
+from referee.vocabulary import CORE, contains, word_of
 
 _LARGEST_POWER = 24
 _BOUND = "#"
@@ -79,7 +80,6 @@ class Normaliser:
         self.unknowns = Unknowns()
         self._done: dict[Expr, Any] = {}
         self._letters: dict[int, Letter] = {}
-        self._heights: dict[Expr, int] = {}
         self._visited: set[Expr] = set()
 
     def __call__(self, node: Expr) -> Any:
@@ -126,6 +126,8 @@ class Normaliser:
         )
         if value is None:
             return self._unknown(node, function, args, inner)
+        if node.head == "@":
+            self._equal(value, self._with_scalars_out(value))  # type: ignore[arg-type]
         if node.head == "+" and node.is_matrix:
             self.unknowns.applied(function, args[::-1] + self._shape(node), value)
         if not inner and any(isinstance(part, Combination) for part in (value, *args)):
@@ -138,38 +140,20 @@ class Normaliser:
 
     def _parts(self, node: Expr) -> tuple[Hashable, tuple[Normal, ...], frozenset[str]]:
         """The function that `node` applies, its arguments, and the outer indices that the function uses."""
+        if node.head in APPLICATIONS:
+            head, places = spine(node)
+            name = ("name", head.name) if isinstance(head, Name) else _as_written(head)
+            return (node.head, name), tuple(map(self._normal, places)), _bound_in(head)
         if not node.indices:
             return _function(node), tuple([self._normal(arg) for arg in node.args]), frozenset()
-        body, ends = self._body(node), node.args[1:]
+        (indices, body), ends, domain = _opened(node.args[0]), node.ends, None
+        if ends[0].head == "domain":
+            ends, domain = ends[0].args, word_of(ends[0])
         finite = tuple([self._normal(expanded(end)) for end in ends if not infinite_sign(end)])
         # Near a pole, equal normal forms may differ in whether they have a limit, so calculus keeps the tree.
-        key = self._alike(body) if is_analytic(node) else self._normal(body)
-        inner = _bound_in(body) - {index.name for index in self._indices(node)}
-        return (_function(node), key, self._indices(node), *map(infinite_sign, ends)), finite, inner
-
-    def _height(self, binder: Expr) -> int:
-        """More than that of each binder inside that uses one of its indices."""
-        if binder not in self._heights:
-            own = {index.name for index in binder.indices}
-            inside = (node for node in binder.args[0].walk() if node.indices and node.free & own)
-            self._heights[binder] = max((self._height(node) + 1 for node in inside), default=0)
-        return self._heights[binder]
-
-    def _indices(self, node: Expr) -> tuple[Name, ...]:
-        """Names that depend on no context, and that no binder inside can capture."""
-        prefix = f"{_BOUND}{self._height(node)}"
-        return tuple(Name(f"{prefix}.{k}{sorted(i.type.facts)}", i.type) for k, i in enumerate(node.indices))
-
-    def _body(self, node: Expr) -> Expr:
-        renamed = dict(zip((index.name for index in node.indices), self._indices(node), strict=True))
-        body = node.args[0].substitute(renamed)
-        return body if keeps_its_operand(node) else expanded(body)
-
-    def _alike(self, node: Expr) -> Hashable:
-        if not isinstance(node, Call):
-            return node
-        args = (self._body(node), *node.args[1:]) if node.indices else node.args
-        return _function(node), len(node.indices) and self._indices(node), *map(self._alike, args)
+        key = _as_written(body) if is_analytic(node) else self._normal(expanded(body))
+        function = _function(node), key, indices, domain, *map(infinite_sign, ends)
+        return function, finite, _bound_in(node.args[0])
 
     def _shape(self, node: Expr) -> tuple[Polynomial, ...]:
         return tuple(self._normal(expanded(side)) for side in node.type.shape)
@@ -248,9 +232,27 @@ class Normaliser:
             return is_zero(a - b)
         if not (a - b).terms:
             return YES
-        truth = self.unknowns.statement("vanishes", (max(a - b, b - a),))
+        plain = self._with_scalars_out(a - b)
+        truth = self._vanishes(a - b) if plain.terms else YES
+        if plain.rows == plain.columns == UNITY:
+            self.unknowns.know(truth.iff(is_zero(total(factor for _, factor in plain.terms))))
+        elif plain.terms and plain != a - b:
+            self.unknowns.know(truth.iff(self._vanishes(plain)))
         self.unknowns.applied("same matrix", (a, b), truth)
         return truth
+
+    def _vanishes(self, matrix: Combination) -> Formula:
+        return self.unknowns.statement("vanishes", (max(matrix, -matrix),))
+
+    def _with_scalars_out(self, matrix: Combination) -> Combination:
+        """Each 1 x 1 stretch of a product, such as `u.H*v`, becomes a scalar factor."""
+        terms = []
+        for product, factor in matrix.terms:
+            sides = (matrix.rows, *(letter.columns for letter in product))
+            cuts = [k for k, side in enumerate(sides) if side == UNITY] or [0]
+            entries = (self._entry_of(product[a:b], UNITY, UNITY, UNITY) for a, b in pairwise(cuts))
+            terms.append((product[: cuts[0]] + product[cuts[-1] :], reduce(mul, entries, factor)))
+        return matrix.holding(terms)
 
     def _cases(self, node: Expr, condition: Formula, a: Any, b: Any) -> Any:
         if isinstance(a, Formula):
@@ -298,7 +300,7 @@ class Normaliser:
     def _over_indices(
         self, node: Expr, function: Any, ends: tuple[Any, ...], inner: frozenset[str]
     ) -> Normal | None:
-        if node.head in ("all", "any"):
+        if node.head in QUANTIFIERS:
             return self._quantified(node, function, ends, inner)
         if node.head != "sum" or is_analytic(node):
             return None
@@ -356,17 +358,19 @@ class Normaliser:
         return body.holding(terms)
 
     def _quantified(self, node: Expr, function: Any, ends: tuple[Any, ...], inner: frozenset[str]) -> Formula:
-        """`any` is `not all not`. Where `all` fails, it fails at some integer, which gets a name."""
-        negated = node.head == "any"
+        """`any` is `not all not`. Where `all` fails, it fails at some member, which gets a name."""
+        negated = node.head in ("any", "exists")
         body = ~function[1] if negated else function[1]
         if body == YES:
             return NO if negated else YES
         truth = self.unknowns.statement(("all", body, *function[2:]), ends, inner)
         if not self.unknowns.depends(truth):
-            failing = Name(f"failing {min(truth.unknowns())}", INTEGER)
-            first, last = node.args[1:]
-            there = self._normal(expanded(node.args[0].substitute({node.indices[0].name: failing})))
-            inside = every(*(self._at_most(*pair) for pair in ((first, failing), (failing, last))))
+            failing = Name(f"failing {min(truth.unknowns())}", node.indices[0].type)
+            there = self._normal(expanded(node.at(failing)))
+            if node.head in ("all", "any"):
+                inside = self._at_most(node.ends[0], failing) & self._at_most(failing, node.ends[1])
+            else:
+                inside = self._normal(expanded(contains(node.ends[0], failing)))
             self.unknowns.know(truth | (inside & (there if negated else ~there)))
         return ~truth if negated else truth
 
@@ -381,6 +385,35 @@ def _function(call: Expr) -> Hashable:
     return call.head if word_of(call).vocabulary is CORE else word_of(call)
 
 
+@remembered
+def _height(node: Expr, name: str) -> int:
+    """More than that of each function inside that uses the name. A function's is that of its parameter."""
+    if name not in node.free:
+        return 0
+    own = [_height(node.body, node.parameter.name) + 1] if isinstance(node, Lambda) else []
+    return max([*own, *(_height(arg, name) for arg in node.args)], default=0)
+
+
+@remembered
+def _opened(function: Expr) -> tuple[tuple[Name, ...], Expr]:
+    """Its parameters and its value, under names that depend on no context and that nothing can capture."""
+    if not isinstance(function, Lambda):
+        return (), function
+    type = function.parameter.type
+    name = Name(f"{_BOUND}{_height(function.body, function.parameter.name)}{sorted(type.value.facts)}", type)
+    others, body = _opened(function.body.substitute({function.parameter.name: name}))
+    return (name, *others), body
+
+
+@remembered
+def _as_written(node: Expr) -> Expr:
+    """The same term for all that differ only in the names of their parameters."""
+    parameters, body = _opened(node)
+    if parameters:
+        return function_of(parameters, _as_written(body))
+    return Call(node.word, tuple(map(_as_written, node.args)), node.type) if isinstance(node, Call) else node
+
+
 def _bound_in(node: Expr) -> frozenset[str]:
     return frozenset(name for name in node.free if name.startswith(_BOUND))
 
@@ -390,8 +423,8 @@ def _defined_parts(node: Expr, visited: set[Expr]) -> list[Expr]:
     if not node.args or node in visited:
         return []
     visited.add(node)
-    if unfolds(node) and node.head != "implies":
+    if unfolds(node) and node.head not in ("implies", "member"):
         as_written = any(map(hides_infinity, node.args)) or has_calculus(node)
         return [] if as_written else [node]
-    args = node.args[bool(node.indices) :] if node.head != HAS_VALUE.name else ()
+    args = [arg for arg in node.args if not arg.is_function] if node.head != HAS_VALUE.name else []
     return [part for arg in args for part in _defined_parts(arg, visited)]

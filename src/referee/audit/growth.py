@@ -31,7 +31,7 @@ def growth(claim: Claim, witness: Witness) -> list[Growth]:
     with system.active():
         frame = frame_at(claim, witness, system)
         return [
-            Growth(claim.show(node.args[0]), node.indices[0].name, tuple(_rows(frame, node)))
+            Growth(claim.show(node.body), node.indices[0].name, tuple(_rows(frame, node)))
             for node in claim.conclusion.walk()
             if frame and isinstance(node, Call) and node.head in ("limit", "bounded")
             if node.free <= witness.keys()
@@ -42,7 +42,7 @@ def _rows(frame: Frame, node: Call) -> Iterator[tuple[str, str]]:
     for step in _COSTLY_STEPS if work_grows(node) else _STEPS:
         try:
             index = frame(_index(node, step))
-            yield _shown(index), _shown(frame.bind({node.indices[0].name: index})(node.args[0]))
+            yield _shown(index), _shown(frame.bind({node.indices[0].name: index})(node.body))
         except OutOfReach:
             return
         except (NoValue, Undecided):

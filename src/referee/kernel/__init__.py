@@ -1,0 +1,1 @@
+"""The rules of proof. It imports no oracle and no lemma: a `Theory` hands it those."""

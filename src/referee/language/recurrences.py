@@ -1,0 +1,240 @@
+"""The lines of `where` that define sequences, such as `x[0] = 1` and `x[t + 1] = x[t]/2`, as closed terms.
+
+A sequence with no starting value is a formula, and becomes a function. Those that read one another become
+one `recursion`, in whose rules each of them is a parameter.
+"""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
+from fractions import Fraction
+from itertools import product
+from typing import NamedTuple
+
+from referee.language.errors import ClaimError
+from referee.language.reader import Scope
+from referee.language.sizes import constant, same_size
+from referee.language.syntax import Abbreviation, Syntax
+from referee.language.terms import (
+    INTEGER,
+    Expr,
+    Lambda,
+    Name,
+    Number,
+    Type,
+    fresh_name,
+    function_of,
+    function_type,
+)
+
+
+class _Line(NamedTuple):
+    written: Abbreviation
+    before: tuple[Abbreviation, ...]
+    """The abbreviations that it may use."""
+
+
+class _Rule(NamedTuple):
+    line: _Line
+    name: str
+    offset: int
+    """Its left side is at the index `name + offset`."""
+
+
+def defining(scope: Scope, lines: Sequence[Abbreviation], declared: frozenset[str]) -> Scope:
+    """The scope with these lines of `where`. Each sequence among them becomes a function of integers."""
+    sequences = _Reader(lines, scope, declared).closed() if any(line.index for line in lines) else {}
+    return replace(
+        scope,
+        abbreviations=(*scope.abbreviations, *(line for line in lines if not line.index)),
+        sequences={**scope.sequences, **sequences},
+        _expansions={},
+    )
+
+
+def _index_and_offset(index: Syntax) -> tuple[str, int] | None:
+    if index.form == "name":
+        return index.text, 0
+    if index.form in ("+", "-"):
+        for name, step in (index.parts, index.parts[::-1])[: 1 + (index.form == "+")]:
+            if name.form == "name" and step.text.isdigit():
+                return name.text, int(index.form + step.text)
+    return None
+
+
+class _Reader(Mapping[str, Expr]):
+    """While the lines are read, it gives a formula in full, and any other sequence as a name."""
+
+    def __init__(self, lines: Sequence[Abbreviation], scope: Scope, declared: frozenset[str]) -> None:
+        self.scope, self.word = scope, scope.lexicon.operators
+        self.starts: dict[str, list[_Line]] = {line.name: [] for line in lines if line.index}
+        self.rules: dict[str, _Rule] = {}
+        self.types: dict[str, Type] = {}
+        self.formulas: dict[str, Expr] = {}
+        self.earlier = {name: value for name, value in scope.sequences.items() if name not in self.starts}
+        self.open: list[str] = []
+        declared |= {line.name for line in lines}
+        for k, written in enumerate(lines):
+            if written.index:
+                self._enter(_Line(written, tuple(a for a in lines[:k] if not a.index)), declared)
+
+    def _enter(self, line: _Line, declared: frozenset[str]) -> None:
+        name, index, body = line.written.name, line.written.index, line.written.body
+        assert index
+        reads = (n.parts[1:] for n in body.walk() if n.form == "index" and n.parts[0].text in self.starts)
+        read = {name for subscripts in reads for subscript in subscripts for name in subscript.names()}
+        found = _index_and_offset(index)
+        if not found or (found[0] in declared and found[0] not in read):
+            self.starts[name].append(line)
+        elif name in self.rules:
+            remedy = "Give a starting value at a number or a declared variable, and join cases with `if`."
+            raise ClaimError(f"`{name}` has two rules", remedy, index.place)
+        else:
+            self.rules[name] = _Rule(line, *found)
+
+    def __iter__(self) -> Iterator[str]:
+        return iter([*self.starts, *self.earlier])
+
+    def __len__(self) -> int:
+        return len(self.starts) + len(self.earlier)
+
+    def __contains__(self, name: object) -> bool:
+        return name in self.starts or name in self.earlier
+
+    def __getitem__(self, name: str) -> Expr:
+        if name in self.earlier:
+            return self.earlier[name]
+        starts = self.starts[name]
+        if name not in self.types and name not in self.formulas:
+            if name in self.open:
+                remedy = "" if starts else f"Give a starting value, as in `{name}[0] = 1`."
+                raise _circle(self.open[self.open.index(name) :], remedy)
+            self.open.append(name)
+            if starts:
+                self.types[name] = self._start(starts[0])[1].type
+            else:
+                self.formulas[name] = self._rule(name)
+            self.open.pop()
+        return self.formulas.get(name) or Name(name, function_type(INTEGER, self.types[name]))
+
+    def _within(self, line: _Line) -> Scope:
+        before = (*self.scope.abbreviations, *line.before)
+        return replace(self.scope, abbreviations=before, sequences=self, _expansions={})
+
+    def _start(self, line: _Line) -> tuple[Expr, Expr]:
+        scope, written = self._within(line), line.written
+        assert written.index
+        return self.word["as_integer"](scope.read(written.index)), _value(scope.read(written.body), written)
+
+    def _index(self, name: str) -> Name:
+        wanted = self.rules[name].name if name in self.rules else "t"
+        return Name(fresh_name(wanted, {*self.scope.taken, *self.scope.variables, *self.starts}), INTEGER)
+
+    def _rule(self, name: str) -> Lambda:
+        """The rule's right side, as a function of the index on its left."""
+        (line, written, offset), t = self.rules[name], self._index(name)
+        value = _value(self._within(line).binding(written, t).read(line.written.body), line.written)
+        back = self.word["-" if offset > 0 else "+"](t, Number(abs(offset)))
+        return Lambda(t, value.substitute({t.name: back}) if offset else value)
+
+    def _settled(self) -> dict[str, Lambda]:
+        """The rules of the sequences with starting values, read until their types claim only what is kept."""
+        while True:
+            self.formulas.clear()
+            started = [name for name in self.starts if isinstance(self[name], Name)]
+            rules, assumed = (
+                {name: self._rule(name) for name in started if name in self.rules},
+                {**self.types},
+            )
+            for name in started:
+                values = [self._start(line)[1] for line in self.starts[name]]
+                values += [rules[name].body] if name in rules else []
+                facts = assumed[name].facts.intersection(*(self._like(name, v).type.facts for v in values))
+                self.types[name] = replace(assumed[name], facts=facts)
+            if self.types == assumed:
+                return rules
+
+    def _like(self, name: str, value: Expr) -> Expr:
+        type, sides = self.types[name], self.word["as_matrix"](value).type.shape
+        if not all(map(same_size, type.shape or (Number(1),) * 2, sides)):
+            shapes = (" x ".join(map(str, shape)) or "a scalar" for shape in (type.shape, value.type.shape))
+            raise ClaimError(
+                "the terms of `{}` must have one shape, but one is {} and another {}".format(name, *shapes),
+                "Write a starting value of 0 as `zeros(n, 1)`.",
+            )
+        return self.word[f"as_{type.kind}"](value)
+
+    def _cases(self, name: str, rule: Lambda | None, is_backward: bool) -> Lambda:
+        """The starting values, and the rule at each index that is past one of them."""
+        t, word, starts = self._index(name), self.word, [*map(self._start, self.starts[name])]
+        if any(same_size(a[0], b[0]) for k, a in enumerate(starts) for b in starts[:k]):
+            raise ClaimError(f"`{name}` has two starting values at one index")
+        if rule:
+            past = [word["<" if is_backward else ">"](t, index) for index, _ in starts]
+            condition, last = word["or"](*past) if past[1:] else past[0], rule.body
+        else:
+            index, last = starts.pop()
+            condition = word["=="](t, index)
+        value = word["provided"](self._like(name, last), condition)
+        for index, start in reversed(starts):
+            value = word["if"](self._like(name, start), word["=="](t, index), value)
+        return Lambda(t, value)
+
+    def closed(self) -> dict[str, Expr]:
+        rules, closed = self._settled(), dict[str, Expr]()
+        reach = {
+            name: self._cases(name, rules.get(name), False).free & self.types.keys() for name in self.types
+        }
+        for middle, name in product(reach, reach):
+            reach[name] |= reach[middle] if middle in reach[name] else set()
+        for name in sorted(reach, key=lambda name: len(reach[name] | {name})):
+            if name not in closed:
+                group = sorted({name, *(other for other in reach[name] if name in reach[other])})
+                is_backward = self._is_backward({name: rules[name] for name in group if name in rules})
+                functions = [self._cases(x, rules.get(x), is_backward).substitute(closed) for x in group]
+                if name in reach[name]:
+                    names = [symbol for x in group if isinstance(symbol := self[x], Name)]
+                    whole = [function_of(names, function) for function in functions]
+                    functions = [self.word["recursion"](Number(k), *whole) for k in range(len(group))]
+                closed |= zip(group, functions, strict=True)
+        return closed | {name: formula.substitute(closed) for name, formula in self.formulas.items()}
+
+    def _is_backward(self, rules: Mapping[str, Lambda]) -> bool:
+        """Whether each chain of reads that returns to a sequence returns to a later term of it."""
+        chains: set[tuple[tuple[str, ...], Fraction]] = {
+            ((name, read), lead) for name, rule in rules.items() for read, lead in self._leads(rule)
+        }
+        steps, returns = {chain for chain in chains if chain[0][1] in rules}, list[Fraction]()
+        for _ in rules:
+            for path, lead in sorted(chains):
+                if path[0] == path[-1] and not lead:
+                    raise _circle(path[:-1], "A term may read only earlier terms of its own sequence.")
+                returns += [lead] * (path[0] == path[-1])
+            # One path for each pair of ends and each lead keeps this from growing with the number of paths.
+            longer = {
+                (path[0], other, lead + more): (*path, other)
+                for path, lead in sorted(chains)
+                for (name, other), more in sorted(steps)
+                if path[0] != path[-1] == name
+            }
+            chains = {(path, lead) for (_, _, lead), path in longer.items()}
+        if returns and min(returns) < 0 < max(returns):
+            raise _circle(sorted(rules), "A rule reads either earlier terms or later ones, and not both.")
+        return max(returns) > 0 if returns else any(self.rules[name].offset < 0 for name in rules)
+
+    def _leads(self, rule: Lambda) -> Iterator[tuple[str, Fraction]]:
+        """Each sequence that a rule reads at a fixed distance from its own index, with that distance."""
+        for node in rule.body.walk():
+            if node.head == "apply" and isinstance(read := node.args[0], Name) and read.name in self.types:
+                lead = constant(self.word["-"](node.args[1], rule.parameter))
+                yield from [] if lead is None else [(read.name, lead)]
+
+
+def _value(term: Expr, line: Abbreviation) -> Expr:
+    if term.type.kind not in ("scalar", "matrix"):
+        raise ClaimError(f"a term of `{line.name}` must be a number or a matrix", place=line.body.place)
+    return term
+
+
+def _circle(names: Sequence[str], remedy: str) -> ClaimError:
+    path = ", which needs ".join(f"`{name}`" for name in (*names[1:], names[0]))
+    return ClaimError(f"the definitions run in a circle: `{names[0]}` needs {path}", remedy)
