@@ -9,7 +9,7 @@ from referee.arithmetic.scalars import INFINITY, exact
 from referee.language import Name, Scope
 from referee.language.terms import INTEGER
 from referee.vocabulary import CORE, Frame
-from referee.vocabulary.asymptotics import Expander, approaching
+from referee.vocabulary.oracles.asymptotics import Expander, approaching
 
 SUMMABLE = [
     "1/(k^2 - 3*k)", "log(k + 2)/k^1.5", "(-1)^k/sqrt(k + 3)", "cos(k)*log(k)/(k + 1)", "k^3*0.7^k",

@@ -13,8 +13,8 @@ from referee.arithmetic.scalars import INFINITY, ONE, ZERO, Infinite, exact
 from referee.language import Lambda, Name, Number, Scope
 from referee.language.terms import INTEGER, REAL
 from referee.vocabulary import CORE, Frame
-from referee.vocabulary.asymptotics import Expander, approaching
-from referee.vocabulary.derivatives import differentiate
+from referee.vocabulary.oracles.asymptotics import Expander, approaching
+from referee.vocabulary.oracles.derivatives import differentiate
 
 SEEDS = range(2)
 

@@ -41,23 +41,23 @@ class TooComplicated(Exception):
 
 
 @dataclass(frozen=True, slots=True)
-class Form:
+class ClosedForm:
     above: _Terms
     below: _Terms = _UNIT
 
-    def __add__(self, other: "Form") -> "Form":
+    def __add__(self, other: "ClosedForm") -> "ClosedForm":
         if self.below == other.below:
-            return Form(_collected([*self.above, *other.above]), self.below)
+            return ClosedForm(_collected([*self.above, *other.above]), self.below)
         cross = [*_product(self.above, other.below), *_product(other.above, self.below)]
         return _quotient(_collected(cross), _product(self.below, other.below))
 
-    def __mul__(self, other: "Form") -> "Form":
+    def __mul__(self, other: "ClosedForm") -> "ClosedForm":
         return _quotient(_product(self.above, other.above), _product(self.below, other.below))
 
-    def __neg__(self) -> "Form":
+    def __neg__(self) -> "ClosedForm":
         return _constant(-1) * self
 
-    def __pow__(self, exponent: int) -> "Form":
+    def __pow__(self, exponent: int) -> "ClosedForm":
         if abs(exponent) > _LARGEST_POWER:
             raise TooComplicated
         return (
@@ -66,7 +66,7 @@ class Form:
             else _ONE
         )
 
-    def reciprocal(self) -> "Form":
+    def reciprocal(self) -> "ClosedForm":
         if not self.above:
             raise TooComplicated
         return _quotient(self.below, self.above)
@@ -115,30 +115,32 @@ def _product(a: _Terms, b: _Terms) -> _Terms:
     return _collected(_term(x * y, [*left, *right]) for left, x in a for right, y in b)
 
 
-def _quotient(above: _Terms, below: _Terms) -> Form:
+def _quotient(above: _Terms, below: _Terms) -> ClosedForm:
     if len(below) == 1 and below != _UNIT:
         [(monomial, factor)] = below
         above, below = _product(above, frozenset({_term(1 / factor, ((a, -q) for a, q in monomial))})), _UNIT
     if not any(_has_whole_base(power) for monomial, _ in above for power in monomial):
-        return Form(above, below)
-    return reduce(add, (_multiplied_out(*term) for term in above)) * Form(_UNIT, below)
+        return ClosedForm(above, below)
+    return reduce(add, (_multiplied_out(*term) for term in above)) * ClosedForm(_UNIT, below)
 
 
 def _has_whole_base(power: tuple[Any, Fraction]) -> bool:
     return isinstance(power[0], tuple) and power[0][0] == "base" and power[1] >= 1
 
 
-def _multiplied_out(monomial: _Monomial, factor: Fraction) -> Form:
+def _multiplied_out(monomial: _Monomial, factor: Fraction) -> ClosedForm:
     whole = [power for power in monomial if _has_whole_base(power)]
-    rest = Form(frozenset({_term(factor, [*monomial, *((atom, Fraction(-floor(q))) for atom, q in whole)])}))
+    rest = ClosedForm(
+        frozenset({_term(factor, [*monomial, *((atom, Fraction(-floor(q))) for atom, q in whole)])})
+    )
     return reduce(mul, (atom[1] ** floor(q) for atom, q in whole), rest)
 
 
-def _constant(value: Fraction | int) -> Form:
-    return Form(_collected([(_BARE, Fraction(value))]))
+def _constant(value: Fraction | int) -> ClosedForm:
+    return ClosedForm(_collected([(_BARE, Fraction(value))]))
 
 
-def _atom(atom: Any, exponent: Fraction | int = 1) -> Form:
+def _atom(atom: Any, exponent: Fraction | int = 1) -> ClosedForm:
     return _quotient(frozenset({_term(Fraction(1), [(atom, Fraction(exponent))])}), _UNIT)
 
 
@@ -146,11 +148,11 @@ _ONE, _I, _PI = _constant(1), _atom(-1, _HALF), _atom("pi")
 _I_PI: _Monomial = frozenset({(-1, _HALF), ("pi", Fraction(1))})
 
 
-def gaussian(re: Fraction, im: Fraction) -> Form:
-    return Form(frozenset(term for term in ((_BARE, re), (_IMAGINARY, im)) if term[1]))
+def gaussian(re: Fraction, im: Fraction) -> ClosedForm:
+    return ClosedForm(frozenset(term for term in ((_BARE, re), (_IMAGINARY, im)) if term[1]))
 
 
-def _exp(form: Form) -> Form:
+def _exp(form: ClosedForm) -> ClosedForm:
     if form.below != _UNIT:
         return _atom(("exp of a quotient", form))
     return reduce(mul, (_atom(_exponential(monomial), factor) for monomial, factor in form.above), _ONE)
@@ -160,11 +162,11 @@ def _exponential(monomial: _Monomial) -> Any:
     """The atom whose powers are exp(q * monomial)."""
     match list(monomial):
         case [(("log", of), 1)]:
-            return ("base", of) if isinstance(of, Form) else of
+            return ("base", of) if isinstance(of, ClosedForm) else of
     return -1 if monomial == _I_PI else ("exp", monomial)
 
 
-def _on_a_diagonal(form: Form) -> Form | None:
+def _on_a_diagonal(form: ClosedForm) -> ClosedForm | None:
     """q*(1 + 1j) or q*(1 - 1j), as a single term."""
     terms = dict(form.above)
     re, im = terms.get(_BARE), terms.get(_IMAGINARY)
@@ -173,7 +175,7 @@ def _on_a_diagonal(form: Form) -> Form | None:
     return _constant(re) * _atom(2, _HALF) * _atom(-1, Fraction(1 if im == re else -1, 4))
 
 
-def _log(form: Form) -> Form:
+def _log(form: ClosedForm) -> ClosedForm:
     """Splits a product only when each factor but a root of unity is plainly positive."""
     if not form.above:
         raise TooComplicated
@@ -194,19 +196,19 @@ def _log(form: Form) -> Form:
     return reduce(add, (_constant(q) * _atom(("log", atom)) for atom, q in powers.items()), total)
 
 
-def _power(base: Form, exponent: Form) -> Form:
+def _power(base: ClosedForm, exponent: ClosedForm) -> ClosedForm:
     """For a base that is not zero, or a whole exponent."""
     if exponent.term and not exponent.term[0] and exponent.term[1].denominator == 1:
         return base ** int(exponent.term[1])
     return _exp(exponent * _log(base))
 
 
-def _sqrt(form: Form) -> Form:
+def _sqrt(form: ClosedForm) -> ClosedForm:
     # Should the form be zero in disguise, positive powers of the atom still obey the same laws.
     return _power(form, _constant(_HALF)) if form.above else form
 
 
-def _conjugate(form: Form) -> Form:
+def _conjugate(form: ClosedForm) -> ClosedForm:
     """Turns each root of unity back, if all other atoms are plainly real."""
 
     def is_plain(atom: Any) -> bool:
@@ -218,21 +220,21 @@ def _conjugate(form: Form) -> Form:
 
     if form.below != _UNIT or not all(is_plain(atom) for monomial, _ in form.above for atom, _ in monomial):
         return _atom(("conj", form))
-    return Form(_collected(_term(c, ((a, -q if a == -1 else q) for a, q in m)) for m, c in form.above))
+    return ClosedForm(_collected(_term(c, ((a, -q if a == -1 else q) for a, q in m)) for m, c in form.above))
 
 
-def _cosh(form: Form) -> Form:
+def _cosh(form: ClosedForm) -> ClosedForm:
     return (_exp(form) + _exp(-form)) * _constant(_HALF)
 
 
-def _sinh(form: Form) -> Form:
+def _sinh(form: ClosedForm) -> ClosedForm:
     return (_exp(form) + -_exp(-form)) * _constant(_HALF)
 
 
-_RULES: dict[Any, Callable[..., Form]] = {
+_RULES: dict[Any, Callable[..., ClosedForm]] = {
     "+": add,
     "*": mul,
-    "1/": Form.reciprocal,
+    "1/": ClosedForm.reciprocal,
     "^": _power,
     "pi": lambda: _PI,
     "sqrt": _sqrt,
@@ -259,12 +261,12 @@ SYMMETRIC = frozenset(
 """These have no branch cut, so they commute with conjugation."""
 
 
-def apply(name: Any, *args: Form) -> Form:
+def apply(name: Any, *args: ClosedForm) -> ClosedForm:
     """The form of an operation that is known to have a value. An unknown one is an atom of its own."""
     return _RULES[name](*args) if name in _RULES else _atom((("value of", name), *args))
 
 
-def _cos_pi(turn: Fraction) -> Form:
+def _cos_pi(turn: Fraction) -> ClosedForm:
     return _cosh(_constant(turn) * _I * _PI)
 
 

@@ -10,7 +10,7 @@ from typing import Any
 from flint import acb, arb, ctx, fmpq
 
 from referee.arithmetic import closed_forms
-from referee.arithmetic.closed_forms import Form
+from referee.arithmetic.closed_forms import ClosedForm
 from referee.arithmetic.truth import NoValue, Truth, Undecided
 
 _EXACT_BITS_PER_BIT = 128
@@ -153,7 +153,7 @@ class Ball(Scalar):
 
     def __init__(self, ball: acb, recipe: Recipe, length: int) -> None:
         self._ball, self.recipe, self.length = ball, recipe, length
-        self.forms: dict[bool, Form | None] = {}
+        self.forms: dict[bool, ClosedForm | None] = {}
 
     def __repr__(self) -> str:
         return f"Ball({self._ball})"
@@ -255,7 +255,7 @@ def is_zero(value: Scalar) -> Truth:
         return Truth.UNKNOWN
 
 
-def _closed_form(value: Scalar, mirrored: bool = False) -> Form:
+def _closed_form(value: Scalar, mirrored: bool = False) -> ClosedForm:
     """Of the value, or if `mirrored` of its conjugate."""
     if isinstance(value, Exact):
         parts = (value.re, -value.im if mirrored else value.im)
@@ -271,7 +271,7 @@ def _closed_form(value: Scalar, mirrored: bool = False) -> Form:
     return form
 
 
-def _from_recipe(value: Ball, mirrored: bool) -> Form:
+def _from_recipe(value: Ball, mirrored: bool) -> ClosedForm:
     name, *args = value.recipe
     if name == "conj":
         return _closed_form(args[0], not mirrored)

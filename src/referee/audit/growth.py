@@ -10,8 +10,8 @@ from referee.check.witness import frame_at
 from referee.language import Call, Claim, Expr, Number, Witness
 from referee.language.sizes import constant
 from referee.vocabulary import CORE, Frame
-from referee.vocabulary.calculus import work_grows
 from referee.vocabulary.guards import is_infinity
+from referee.vocabulary.oracles.limits import work_grows
 
 _STEPS = (1, 10, 100, 1000, 10**4, 10**5, 10**6)
 _COSTLY_STEPS = (1, 2, 4, 8, 16, 32, 64)

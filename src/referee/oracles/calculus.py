@@ -9,12 +9,12 @@ from referee.kernel.valued import sufficient
 from referee.language import Call, Expr, Lambda, Name, Scope
 from referee.language.terms import COMPLEX, ZERO, fresh_name
 from referee.vocabulary import CORE
-from referee.vocabulary.derivatives import differentiate
+from referee.vocabulary.oracles.derivatives import differentiate
 
 _ARITHMETIC = ("+", "-", "*", "/", "negate")
 
 
-def slope(function: Expr, variable: Name, at: Expr) -> tuple[Expr, Expr]:
+def derivative_at(function: Expr, variable: Name, at: Expr) -> tuple[Expr, Expr]:
     """The derivative at a point, and a condition under which the function is smooth around that point."""
     try:
         found = differentiate(function, variable)
@@ -40,7 +40,7 @@ def _read(scope: Scope, text: str, head: str) -> Call:
 def derivative(scope: Scope, text: str) -> Fact:
     """`diff(f, x)` is what the rules of differentiation give."""
     call = _read(scope, text, "diff")
-    tree, smooth = slope(call.body, call.indices[0], call.args[1])
+    tree, smooth = derivative_at(call.body, call.indices[0], call.args[1])
     return Fact(implies(smooth, has(call, tree)))
 
 
@@ -52,7 +52,9 @@ def continuity(scope: Scope, text: str) -> Fact:
         return Fact(implies(both(sufficient(function), _is_a_place(at)), has(call, function)))
     if infinite_sign(at):
         raise Rejected("no function is smooth at infinity")
-    return Fact(implies(slope(function, index, at)[1], has(call, function.substitute({index.name: at}))))
+    return Fact(
+        implies(derivative_at(function, index, at)[1], has(call, function.substitute({index.name: at})))
+    )
 
 
 def _is_a_place(at: Expr) -> Expr:
@@ -79,7 +81,7 @@ def limit_law(scope: Scope, text: str) -> Fact:
     conditions = [*map(sufficient, limits), sufficient(value)]
     if outer.head not in _ARITHMETIC:
         z = Name(fresh_name("z", call.free), COMPLEX)
-        conditions.append(slope(outer.word(z), z, limits[0])[1])
+        conditions.append(derivative_at(outer.word(z), z, limits[0])[1])
     return Fact(implies(both(*conditions), has(call, value)))
 
 

@@ -4,7 +4,7 @@ from functools import reduce
 from operator import mul
 
 from referee.arithmetic import closed_forms
-from referee.arithmetic.closed_forms import Form, TooComplicated, gaussian
+from referee.arithmetic.closed_forms import ClosedForm, TooComplicated, gaussian
 from referee.kernel.connectives import both, conjuncts, implies, infinite_sign, operator
 from referee.kernel.fact import Fact
 from referee.kernel.proof import Rejected
@@ -31,7 +31,7 @@ def conditions_of(equation: Expr, given: list[Expr]) -> Expr:
     """Where the algebra that shows `equation` is valid. Raises `Rejected` if it does not show it."""
     if any(infinite_sign(expanded(side)) for side in equation.args):
         raise Rejected("algebra says nothing of infinity")
-    forms = _Forms({expanded(part.args[0]): expanded(part.args[1]) for part in given})
+    forms = _ClosedForms({expanded(part.args[0]): expanded(part.args[1]) for part in given})
     try:
         if _cleared(forms(expanded(operator("-", *equation.args)))).is_zero():
             return both(*forms.conditions)
@@ -40,26 +40,26 @@ def conditions_of(equation: Expr, given: list[Expr]) -> Expr:
     raise Rejected(f"algebra does not show {equation}")
 
 
-def _cleared(form: Form) -> Form:
+def _cleared(form: ClosedForm) -> ClosedForm:
     """Multiplied by each atom that it divides by, which is not 0, so that a root meets its radicand."""
     while below := [power for monomial, _ in form.above for power in monomial if power[1] < 0]:
         atom, exponent = min(below, key=lambda power: power[1])
-        form = Form(form.above) * Form(frozenset({(frozenset({(atom, -exponent)}), _NOUGHT + 1)}))
+        form = ClosedForm(form.above) * ClosedForm(frozenset({(frozenset({(atom, -exponent)}), _NOUGHT + 1)}))
     return form
 
 
-class _Forms:
+class _ClosedForms:
     def __init__(self, readings: dict[Expr, Expr]) -> None:
         self.readings = readings
         self.conditions: list[Expr] = []
-        self._done: dict[Expr, Form] = {}
+        self._done: dict[Expr, ClosedForm] = {}
 
-    def __call__(self, node: Expr) -> Form:
+    def __call__(self, node: Expr) -> ClosedForm:
         if node not in self._done:
             self._done[node] = self(self.readings[node]) if node in self.readings else self._computed(node)
         return self._done[node]
 
-    def _computed(self, node: Expr) -> Form:
+    def _computed(self, node: Expr) -> ClosedForm:
         if isinstance(node, Number):
             return gaussian(node.value, _NOUGHT)
         if node.head == "name" or node.indices or any(arg.type.kind != "scalar" for arg in node.args):

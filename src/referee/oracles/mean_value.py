@@ -14,7 +14,7 @@ from referee.kernel.proof import Rejected
 from referee.kernel.valued import sufficient
 from referee.language import Expr, Lambda, Name, Number
 from referee.language.terms import ONE, REAL, ZERO
-from referee.oracles.calculus import has, slope
+from referee.oracles.calculus import derivative_at, has
 from referee.vocabulary import CORE
 
 _theorem = partial(Theorem, rests_on=frozenset({("oracle", "differentiation")}))
@@ -36,7 +36,7 @@ class _Function:
         variable = declared(name, CORE.domains[domain](*ends))
         self.t, self.inside = variable.symbol, context.holding(variable)
         self.body = CORE.kinds["scalar"](context.scope.with_variables({name: self.index}).read(function))
-        self.slope, self.smooth = slope(self.body, self.index, self.t)
+        self.derivative, self.smooth = derivative_at(self.body, self.index, self.t)
 
     def ends(self) -> tuple[Expr, Expr, Expr]:
         """The limits at a and at b from inside, and that a < b."""
@@ -60,12 +60,12 @@ class _Function:
 def mean_value(context: Context, name: str, a: str, b: str, function: str, sign: str) -> Theorem:
     """If F' compares with 0 by `sign` throughout, then so does F(b-) - F(a+)."""
     if sign not in ("<", "<=", "==", ">=", ">"):
-        raise Rejected(f"{sign} is not the sign of a slope")
+        raise Rejected(f"{sign} is not the sign of a derivative")
     f = _Function(context, name, a, b, function, domain="()")
     start, stop, ordered = f.ends()
     real = (lambda z: z) if sign == "==" else CORE.functions["re"]
     given = both(ordered, sufficient(start), sufficient(stop))
-    premise = both(f.smooth, operator(sign, real(f.slope), ZERO))
+    premise = both(f.smooth, operator(sign, real(f.derivative), ZERO))
     return _theorem(f.inside, premise, implies(given, operator(sign, real(stop), real(start))))
 
 
@@ -73,7 +73,7 @@ def antiderivative(context: Context, name: str, a: str, b: str, function: str, i
     """If f is F' from a to b, both included, then its integral is F(b) - F(a)."""
     f, whole = _Function(context, name, a, b, function, domain="[]"), context.scope.read(integral)
     integrand = f.integrand(whole)
-    premise = both(f.smooth, sufficient(integrand), operator("==", integrand, f.slope))
+    premise = both(f.smooth, sufficient(integrand), operator("==", integrand, f.derivative))
     given = both(sufficient(f.a), sufficient(f.b))
     return _theorem(f.inside, premise, implies(given, has(whole, operator("-", f.at(f.b), f.at(f.a)))))
 
@@ -87,7 +87,7 @@ def improper(
     """
     f, whole = _Function(context, name, a, b, function, domain="()"), context.scope.read(integral)
     start, stop, ordered = f.ends()
-    integrand, parts, value = f.integrand(whole), f.slope, operator("-", stop, start)
+    integrand, parts, value = f.integrand(whole), f.derivative, operator("-", stop, start)
     for term in map(context.scope.read, rest):
         if term.head != "*":
             raise Rejected(f"{term} is not a multiple of an integral")

@@ -7,7 +7,7 @@ from importlib.metadata import entry_points
 from referee.vocabulary.domain import Domain, Form, contains, domain_of
 from referee.vocabulary.evaluator import Frame, evaluate
 from referee.vocabulary.registry import CORE, Vocabulary
-from referee.vocabulary.word import ALWAYS, Slope, Word, word_of
+from referee.vocabulary.word import ALWAYS, Partial, Word, word_of
 
 __all__ = [
     "ALWAYS",
@@ -15,7 +15,7 @@ __all__ = [
     "Domain",
     "Form",
     "Frame",
-    "Slope",
+    "Partial",
     "Vocabulary",
     "Word",
     "contains",

@@ -20,7 +20,7 @@ from referee.vocabulary import facts
 from referee.vocabulary.evaluator import Frame
 from referee.vocabulary.guards import AS_PSD, AS_SCALAR
 from referee.vocabulary.registry import CORE
-from referee.vocabulary.word import ALWAYS, Slope, Word, is_whole, off_the_negative_axis
+from referee.vocabulary.word import ALWAYS, Partial, Word, is_whole, off_the_negative_axis
 
 CORE.operator(
     "pi",
@@ -87,7 +87,7 @@ ADD = CORE.operator(
     resolve=matched("+"),
     result=_sum_type,
     requires=ALWAYS,
-    slopes=(Slope("d"), Slope("d")),
+    partials=(Partial("d"), Partial("d")),
     shared=_alike(operator.add),
 )
 SUBTRACT = CORE.operator(
@@ -95,14 +95,14 @@ SUBTRACT = CORE.operator(
     resolve=matched("-"),
     result=_difference_type,
     requires=ALWAYS,
-    slopes=(Slope("d"), Slope("-d")),
+    partials=(Partial("d"), Partial("-d")),
     shared=_alike(operator.sub),
 )
 CORE.operator(
     "negate(a: value)",
     result=lambda a: facts.like(a, a.type.facts & facts.SIGNED),
     requires=ALWAYS,
-    slopes=(Slope("-d"),),
+    partials=(Partial("-d"),),
     shared=_alike(operator.neg),
 )
 
@@ -141,7 +141,7 @@ MULTIPLY = CORE.operator(
     resolve=_which_product,
     result=lambda a, b: facts.scalar(facts.common(a, b), nonnegative=_are_conjugate(a, b)),
     requires=ALWAYS,
-    slopes=(Slope("d*b"), Slope("a*d")),
+    partials=(Partial("d*b"), Partial("a*d")),
     shared=_alike(operator.mul),
 )
 MATMUL = CORE.operator(
@@ -149,7 +149,7 @@ MATMUL = CORE.operator(
     spelling="*",
     result=_matmul_type,
     requires=ALWAYS,
-    slopes=(Slope("d*B"), Slope("A*d")),
+    partials=(Partial("d*B"), Partial("A*d")),
     shared=lambda system, a, b: system.matmul(a, b),
 )
 SCALE = CORE.operator(
@@ -157,7 +157,7 @@ SCALE = CORE.operator(
     spelling="*",
     result=_scaled_type,
     requires=ALWAYS,
-    slopes=(Slope("d*A"), Slope("c*d")),
+    partials=(Partial("d*A"), Partial("c*d")),
     shared=lambda system, c, a: as_matrix(c) * a,
 )
 
@@ -171,7 +171,7 @@ DIVIDE = CORE.operator(
     resolve=_matrix_quotient,
     result=lambda a, b: facts.scalar(facts.common(a, b) - {"integer"}),
     requires="b != 0",
-    slopes=(Slope("d/b"), Slope("-a*d/b^2")),
+    partials=(Partial("d/b"), Partial("-a*d/b^2")),
     floats=floats.divide,
     precise=precise.without_poles(operator.truediv),
     rigorous=operator.truediv,
@@ -213,8 +213,8 @@ CORE.operator(
     resolve=lambda a, p: MATRIX_POWER(a, p) if a.is_matrix and not facts.is_single(a) else None,
     result=_power_type,
     requires="a != 0 or p == 0 or re(p) > 0",
-    slopes=(
-        Slope(
+    partials=(
+        Partial(
             "p*a^(p - 1)*d", f"{is_whole('p')} or {off_the_negative_axis('a')}", f"{is_whole('p')} or a != 0"
         ),
     ),
@@ -272,6 +272,6 @@ MATRIX_POWER: Word = CORE.operator(
     spelling="^",
     result=_matrix_power_type,
     requires="(floor(p) == p or is_psd(A)) and (p >= 0 or det(A) != 0)",
-    slopes=(Slope("sum(A^j*d*A^(p - 1 - j), (j, 0, p - 1))", "floor(p) == p and p >= 0"),),
+    partials=(Partial("sum(A^j*d*A^(p - 1 - j), (j, 0, p - 1))", "floor(p) == p and p >= 0"),),
     lazy=_matrix_power,
 )

@@ -17,7 +17,7 @@ from referee.vocabulary.guards import AS_MATRIX
 from referee.vocabulary.logic import or_nan
 from referee.vocabulary.registry import CORE
 from referee.vocabulary.strictness import has_a_value
-from referee.vocabulary.word import ALWAYS, Slope
+from referee.vocabulary.word import ALWAYS, Partial
 
 
 def _size(node: Expr) -> Expr:
@@ -190,7 +190,7 @@ DIAG = CORE.function(
         v.rows, v.rows, v.type.facts, hermitian=v.known("real"), psd=v.known("nonnegative")
     ),
     requires=ALWAYS,
-    slopes=(Slope("diag(d)"),),
+    partials=(Partial("diag(d)"),),
     shared=_diag,
 )
 
@@ -204,7 +204,7 @@ DIAGONAL = CORE.operator(
     spelling="diag",
     result=lambda a: facts.matrix(a.rows, ONE, _on_diagonal(a)),
     requires=ALWAYS,
-    slopes=(Slope("diag(d)"),),
+    partials=(Partial("diag(d)"),),
     shared=lambda system, a: np.diagonal(a, axis1=-2, axis2=-1)[..., None],
 )
 
@@ -227,7 +227,7 @@ CORE.function(
         _times(a.rows, b.rows), _times(a.columns, b.columns), facts.common(a, b)
     ),
     requires=ALWAYS,
-    slopes=(Slope("kron(d, B)"), Slope("kron(A, d)")),
+    partials=(Partial("kron(d, B)"), Partial("kron(A, d)")),
     shared=_kron,
 )
 CORE.function(
@@ -235,7 +235,7 @@ CORE.function(
     "The entrywise product.",
     result=_hadamard_type,
     requires=ALWAYS,
-    slopes=(Slope("hadamard(d, B)"), Slope("hadamard(A, d)")),
+    partials=(Partial("hadamard(d, B)"), Partial("hadamard(A, d)")),
     shared=lambda system, a, b: a * b,
 )
 
@@ -248,14 +248,14 @@ TRANSPOSE = CORE.operator(
     "T(A: matrix)",
     result=_flipped,
     requires=ALWAYS,
-    slopes=(Slope("d.T"),),
+    partials=(Partial("d.T"),),
     shared=lambda _, a: np.swapaxes(a, -1, -2),
 )
 CORE.operator(
     "H(A: matrix)",
     result=_flipped,
     requires=ALWAYS,
-    slopes=(Slope("d.H", "", ALWAYS),),
+    partials=(Partial("d.H", "", ALWAYS),),
     shared=lambda _, a: adjoint(a),
 )
 
@@ -288,7 +288,7 @@ CORE.operator(
     "entry(A: matrix, i: integer, j: integer)",
     result=lambda a, i, j: facts.scalar(_on_diagonal(a) if same_size(i, j) else a.type.facts),
     requires="1 <= i <= rows(A) and 1 <= j <= columns(A)",
-    slopes=(Slope("d[i, j]"),),
+    partials=(Partial("d[i, j]"),),
     floats=_entries,
     shared=lambda system, a, i, j: _slice(system, a, i, i, j, j)[0, 0],
 )
@@ -296,6 +296,6 @@ CORE.operator(
     "slice(A: matrix, top: integer, bottom: integer, left: integer, right: integer)",
     result=_slice_type,
     requires="1 <= top <= bottom <= rows(A) and 1 <= left <= right <= columns(A)",
-    slopes=(Slope("d[top:bottom, left:right]"),),
+    partials=(Partial("d[top:bottom, left:right]"),),
     shared=_slice,
 )

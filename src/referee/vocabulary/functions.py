@@ -15,7 +15,7 @@ from referee.language import Expr, Type
 from referee.language.terms import REAL
 from referee.vocabulary import facts
 from referee.vocabulary.registry import CORE
-from referee.vocabulary.word import ALWAYS, Meaning, Slope, is_whole, off_the_negative_axis
+from referee.vocabulary.word import ALWAYS, Meaning, Partial, is_whole, off_the_negative_axis
 
 
 def _special(name: str) -> Callable[..., Array]:
@@ -37,7 +37,7 @@ def _analytic(
     name: str,
     doc: str,
     in_floats: Callable[[Array], Array],
-    slope: Slope | None,
+    derivative: Partial | None,
     result: Callable[[Expr], Type] | Type = _when("real", "real"),  # noqa: B008
     *,
     requires: str = ALWAYS,
@@ -52,7 +52,12 @@ def _analytic(
         "rigorous": rigorous.lifted(name, getattr(acb, in_balls or name), at_infinity),
     }
     CORE.function(
-        f"{name}(x: scalar)", doc, result=result, requires=requires, slopes=(slope,), **meanings | entry
+        f"{name}(x: scalar)",
+        doc,
+        result=result,
+        requires=requires,
+        partials=(derivative,),
+        **meanings | entry,
     )
 
 
@@ -80,7 +85,7 @@ _analytic(
     "exp",
     "The exponential.",
     np.exp,
-    Slope("exp(x)*d"),
+    Partial("exp(x)*d"),
     _when("real", "nonnegative"),
     at_infinity={1: INFINITY, -1: ZERO},
 )
@@ -88,7 +93,7 @@ _analytic(
     "log",
     "The natural logarithm.",
     floats.log,
-    Slope("d/x", _OFF_THE_NEGATIVE_AXIS, ALWAYS),
+    Partial("d/x", _OFF_THE_NEGATIVE_AXIS, ALWAYS),
     _when("nonnegative", "real"),
     requires="x != 0",
     real_where="x > 0",
@@ -98,22 +103,22 @@ _analytic(
     "sqrt",
     "The square root.",
     floats.sqrt,
-    Slope("d/(2*sqrt(x))", _OFF_THE_NEGATIVE_AXIS, "x != 0"),
+    Partial("d/(2*sqrt(x))", _OFF_THE_NEGATIVE_AXIS, "x != 0"),
     _when("nonnegative", "nonnegative"),
     real_where="x >= 0",
     elementary="x^0.5",
     rigorous=sqrt,
 )
-_analytic("sin", "The sine.", np.sin, Slope("cos(x)*d"), elementary="sinh(1j*x)/1j")
-_analytic("cos", "The cosine.", np.cos, Slope("-sin(x)*d"), elementary="cosh(1j*x)")
+_analytic("sin", "The sine.", np.sin, Partial("cos(x)*d"), elementary="sinh(1j*x)/1j")
+_analytic("cos", "The cosine.", np.cos, Partial("-sin(x)*d"), elementary="cosh(1j*x)")
 _analytic(
-    "tan", "The tangent.", np.tan, Slope("d/cos(x)^2"), requires="cos(x) != 0", elementary="sin(x)/cos(x)"
+    "tan", "The tangent.", np.tan, Partial("d/cos(x)^2"), requires="cos(x) != 0", elementary="sin(x)/cos(x)"
 )
 _analytic(
     "cot",
     "The cotangent.",
     lambda x: 1 / np.tan(x),
-    Slope("-d/sin(x)^2"),
+    Partial("-d/sin(x)^2"),
     requires="sin(x) != 0",
     elementary="cos(x)/sin(x)",
 )
@@ -121,7 +126,7 @@ _analytic(
     "sinh",
     "The hyperbolic sine.",
     np.sinh,
-    Slope("cosh(x)*d"),
+    Partial("cosh(x)*d"),
     at_infinity=_ODD,
     elementary="(exp(x) - exp(-x))/2",
 )
@@ -129,7 +134,7 @@ _analytic(
     "cosh",
     "The hyperbolic cosine.",
     np.cosh,
-    Slope("sinh(x)*d"),
+    Partial("sinh(x)*d"),
     _when("real", "nonnegative"),
     at_infinity={1: INFINITY, -1: INFINITY},
     elementary="(exp(x) + exp(-x))/2",
@@ -138,7 +143,7 @@ _analytic(
     "tanh",
     "The hyperbolic tangent.",
     np.tanh,
-    Slope("d/cosh(x)^2"),
+    Partial("d/cosh(x)^2"),
     requires="cosh(x) != 0",
     at_infinity=_SATURATING,
     elementary="sinh(x)/cosh(x)",
@@ -147,7 +152,7 @@ _analytic(
     "asin",
     "The inverse sine.",
     principal(np.arcsin, counterclockwise),
-    Slope("d/sqrt(1 - x^2)", _OFF_THE_REAL_CUTS, "x^2 != 1"),
+    Partial("d/sqrt(1 - x^2)", _OFF_THE_REAL_CUTS, "x^2 != 1"),
     _anything,
     real_where="-1 <= x <= 1",
     elementary="log(1j*x + sqrt(1 - x^2))/1j",
@@ -156,7 +161,7 @@ _analytic(
     "acos",
     "The inverse cosine.",
     principal(np.arccos, counterclockwise),
-    Slope("-d/sqrt(1 - x^2)", _OFF_THE_REAL_CUTS, "x^2 != 1"),
+    Partial("-d/sqrt(1 - x^2)", _OFF_THE_REAL_CUTS, "x^2 != 1"),
     _anything,
     real_where="-1 <= x <= 1",
     elementary="pi/2 - asin(x)",
@@ -165,7 +170,7 @@ _analytic(
     "atan",
     "The inverse tangent.",
     principal(np.arctan, counterclockwise),
-    Slope("d/(1 + x^2)", _OFF_THE_IMAGINARY_CUTS, ALWAYS),
+    Partial("d/(1 + x^2)", _OFF_THE_IMAGINARY_CUTS, ALWAYS),
     requires="x^2 != -1",
     elementary="atanh(1j*x)/1j",
     rigorous=rigorous.atan,
@@ -174,7 +179,7 @@ _analytic(
     "asinh",
     "The inverse hyperbolic sine.",
     principal(np.arcsinh, counterclockwise),
-    Slope("d/sqrt(1 + x^2)", _OFF_THE_IMAGINARY_CUTS, ALWAYS),
+    Partial("d/sqrt(1 + x^2)", _OFF_THE_IMAGINARY_CUTS, ALWAYS),
     at_infinity=_ODD,
     elementary="log(x + sqrt(1 + x^2))",
 )
@@ -182,7 +187,7 @@ _analytic(
     "acosh",
     "The inverse hyperbolic cosine.",
     principal(np.arccosh, from_above),
-    Slope("d/(sqrt(x - 1)*sqrt(x + 1))", off_the_negative_axis("x - 1"), "x^2 != 1"),
+    Partial("d/(sqrt(x - 1)*sqrt(x + 1))", off_the_negative_axis("x - 1"), "x^2 != 1"),
     _anything,
     real_where="x >= 1",
     elementary="log(x + sqrt(x - 1)*sqrt(x + 1))",
@@ -191,7 +196,7 @@ _analytic(
     "atanh",
     "The inverse hyperbolic tangent.",
     principal(np.arctanh, counterclockwise),
-    Slope("d/(1 - x^2)", _OFF_THE_REAL_CUTS, ALWAYS),
+    Partial("d/(1 - x^2)", _OFF_THE_REAL_CUTS, ALWAYS),
     _anything,
     requires="x^2 != 1",
     real_where="-1 < x < 1",
@@ -201,7 +206,7 @@ _analytic(
     "gamma",
     "The gamma function.",
     _special("gamma"),
-    Slope("gamma(x)*digamma(x)*d"),
+    Partial("gamma(x)*digamma(x)*d"),
     _gamma_type,
     requires=_NO_GAMMA_POLE,
     rigorous=rigorous.gamma,
@@ -210,7 +215,7 @@ _analytic(
     "loggamma",
     "The logarithm of the gamma function, continued from the positive axis.",
     _complex_from_above("loggamma"),
-    Slope("digamma(x)*d", _OFF_THE_NEGATIVE_AXIS, ALWAYS),
+    Partial("digamma(x)*d", _OFF_THE_NEGATIVE_AXIS, ALWAYS),
     _when("nonnegative", "real"),
     requires=_NO_GAMMA_POLE,
     real_where="x > 0",
@@ -220,20 +225,24 @@ _analytic(
     "digamma",
     "The derivative of `loggamma`.",
     _special("digamma"),
-    Slope("polygamma(1, x)*d"),
+    Partial("polygamma(1, x)*d"),
     requires=_NO_GAMMA_POLE,
 )
 _analytic(
-    "zeta", "Riemann's zeta function.", _special("zeta"), Slope("zeta_derivative(1, x)*d"), requires="x != 1"
+    "zeta",
+    "Riemann's zeta function.",
+    _special("zeta"),
+    Partial("zeta_derivative(1, x)*d"),
+    requires="x != 1",
 )
 _analytic(
-    "erf", "The error function.", _special("erf"), Slope("2/sqrt(pi)*exp(-x^2)*d"), at_infinity=_SATURATING
+    "erf", "The error function.", _special("erf"), Partial("2/sqrt(pi)*exp(-x^2)*d"), at_infinity=_SATURATING
 )
 _analytic(
     "erfc",
     "`1 - erf(x)`",
     _special("erfc"),
-    Slope("-2/sqrt(pi)*exp(-x^2)*d"),
+    Partial("-2/sqrt(pi)*exp(-x^2)*d"),
     _when("real", "nonnegative"),
     at_infinity={1: ZERO, -1: ONE + ONE},
 )
@@ -241,7 +250,7 @@ _analytic(
     "lambertw",
     "The principal branch of Lambert's W.",
     _lambertw,
-    Slope("d/(x + exp(lambertw(x)))", off_the_negative_axis("x + exp(-1)"), "x != -exp(-1)"),
+    Partial("d/(x + exp(lambertw(x)))", off_the_negative_axis("x + exp(-1)"), "x != -exp(-1)"),
     _when("nonnegative", "nonnegative"),
     real_where="x >= -exp(-1)",
 )
@@ -264,7 +273,7 @@ def _derivatives_of(
         f"The n-th derivative of `{of}`.",
         result=lambda n, x: facts.scalar(real=x.known("real")),
         requires=f"n >= 0 and ({requires})",
-        slopes=(None, Slope(f"{name}(n + 1, x)*d")),
+        partials=(None, Partial(f"{name}(n + 1, x)*d")),
         floats=lambda n, x: by_cauchy(_special(of), n, x, to_pole(x)),
         precise=precise.without_poles(lambda n, x: in_precise(int(n), x) if n >= 0 else mp.nan),
         rigorous=getattr(rigorous, name),
@@ -290,9 +299,9 @@ CORE.function(
         nonnegative=x.known("nonnegative") and "integer" in facts.common(x, k),
     ),
     requires=f"{is_whole('k')} or im(x) != 0 or re(x) >= 0 or floor(re(x)) != re(x)",
-    slopes=(
-        Slope("binomial(x, k)*(digamma(x + 1) - digamma(x - k + 1))*d"),
-        Slope("binomial(x, k)*(digamma(x - k + 1) - digamma(k + 1))*d"),
+    partials=(
+        Partial("binomial(x, k)*(digamma(x + 1) - digamma(x - k + 1))*d"),
+        Partial("binomial(x, k)*(digamma(x - k + 1) - digamma(k + 1))*d"),
     ),
     floats=lambda x, k: without_poles(floats.binomial(x, k)),
     precise=precise.without_poles(precise.binomial),
@@ -305,9 +314,9 @@ CORE.function(
         real="real" in facts.common(order, x) and (order.known("integer") or x.known("nonnegative"))
     ),
     requires=f"x != 0 or re(order) > 0 or {is_whole('order')}",
-    slopes=(
+    partials=(
         None,
-        Slope(
+        Partial(
             "(besselj(order - 1, x) - besselj(order + 1, x))/2*d",
             f"{is_whole('order')} or {_OFF_THE_NEGATIVE_AXIS}",
             f"{is_whole('order')} or x != 0",

@@ -13,7 +13,7 @@ from referee.language.sizes import constant, same_size
 from referee.language.terms import ONE
 from referee.vocabulary import facts
 from referee.vocabulary.registry import CORE
-from referee.vocabulary.word import ALWAYS, Slope
+from referee.vocabulary.word import ALWAYS, Partial
 
 _NOISE = 1e-9
 """How far float64 may stray from real, integer or Hermitian and still be taken for it."""
@@ -66,7 +66,7 @@ AS_SCALAR = CORE.operator(
     resolve=_to_scalar,
     result=lambda a: facts.scalar(a.type.facts),
     requires=ALWAYS,
-    slopes=(Slope("d"),),
+    partials=(Partial("d"),),
     shared=lambda system, a: a[..., 0, 0][()],
 )
 AS_MATRIX = CORE.operator(
@@ -75,7 +75,7 @@ AS_MATRIX = CORE.operator(
     resolve=_to_matrix,
     result=lambda x: facts.matrix(ONE, ONE, x.type.facts),
     requires=ALWAYS,
-    slopes=(Slope("d"),),
+    partials=(Partial("d"),),
     shared=lambda system, x: as_matrix(x),
 )
 AS_REAL = CORE.operator(

@@ -14,7 +14,7 @@ from referee.vocabulary import facts
 from referee.vocabulary.evaluator import Frame
 from referee.vocabulary.guards import is_hermitian
 from referee.vocabulary.registry import CORE
-from referee.vocabulary.word import ALWAYS, Slope
+from referee.vocabulary.word import ALWAYS, Partial
 
 _KEPT_BY_INVERSES = frozenset({"real", "hermitian", "psd"})
 
@@ -55,7 +55,7 @@ _routine(
     _inverse_type,
     rigorous_matrices,
     requires="det(A) != 0",
-    slopes=(Slope("-inv(A)*d*inv(A)"),),
+    partials=(Partial("-inv(A)*d*inv(A)"),),
 )
 _routine("pinv(A: matrix)", "The Moore-Penrose inverse.", _inverse_type, rigorous_matrices)
 _routine(
@@ -63,7 +63,7 @@ _routine(
     "The determinant.",
     _determinant_type,
     rigorous_matrices,
-    slopes=(Slope("det(A)*tr(inv(A)*d)"),),
+    partials=(Partial("det(A)*tr(inv(A)*d)"),),
 )
 _routine("rank(A: matrix)", "The rank.", NATURAL, rigorous_matrices)
 _routine(
@@ -71,7 +71,7 @@ _routine(
     "The matrix exponential.",
     lambda a: facts.like(a, a.type.facts & {"real"}, psd=a.known("hermitian")),
     rigorous_matrices,
-    slopes=(Slope("expm(block([[A, d], [0*A, A]]))[1:rows(A), rows(A) + 1:2*rows(A)]"),),
+    partials=(Partial("expm(block([[A, d], [0*A, A]]))[1:rows(A), rows(A) + 1:2*rows(A)]"),),
 )
 _routine(
     "logm(A: psd)",
@@ -85,7 +85,7 @@ CORE.function(
     "The trace.",
     result=lambda a: facts.scalar(facts.of_trace(a)),
     requires=ALWAYS,
-    slopes=(Slope("tr(d)"),),
+    partials=(Partial("tr(d)"),),
     shared=lambda system, a: np.trace(a, axis1=-2, axis2=-1),
 )
 CORE.define(

@@ -12,7 +12,7 @@ from referee.language import Expr, Type
 from referee.language.terms import NONNEGATIVE, REAL
 from referee.vocabulary import facts
 from referee.vocabulary.registry import CORE
-from referee.vocabulary.word import ALWAYS, Slope
+from referee.vocabulary.word import ALWAYS, Partial
 
 
 def _total(header: str, doc: str, result: Callable[..., Type] | Type, **entry: Any) -> None:
@@ -27,7 +27,7 @@ _total(
     "abs(x: scalar)",
     "The modulus.",
     lambda x: NONNEGATIVE.given(integer=x.known("integer")),
-    slopes=(Slope("re(conj(sign(x))*d)", "", "x != 0"),),
+    partials=(Partial("re(conj(sign(x))*d)", "", "x != 0"),),
     elementary="sqrt(x*conj(x))",
     shared=lambda _, x: abs(x),
 )
@@ -35,7 +35,7 @@ _total(
     "re(x: scalar)",
     "The real part.",
     lambda x: facts.scalar(x.type.facts, real=True),
-    slopes=(Slope("re(d)", "", ALWAYS),),
+    partials=(Partial("re(d)", "", ALWAYS),),
     elementary="(x + conj(x))/2",
     shared=lambda _, x: x.real,
 )
@@ -43,7 +43,7 @@ _total(
     "im(x: scalar)",
     "The imaginary part.",
     REAL,
-    slopes=(Slope("im(d)", "", ALWAYS),),
+    partials=(Partial("im(d)", "", ALWAYS),),
     elementary="(x - conj(x))/2j",
     floats=lambda x: x.imag + 0 * x.real,
     shared=lambda _, x: x.imag,
@@ -53,14 +53,14 @@ _total(
     "The complex conjugate, also of a matrix.",
     lambda x: x.type,
     resolve=_conjugate_matrix,
-    slopes=(Slope("conj(d)", "", ALWAYS),),
+    partials=(Partial("conj(d)", "", ALWAYS),),
     shared=lambda _, x: x.conjugate(),
 )
 _total(
     "sign(x: scalar)",
     "`x/abs(x)`, and 0 at 0.",
     lambda x: facts.scalar(x.type.facts, integer=x.known("real")),
-    slopes=(Slope("1j*sign(x)*im(d/x)", "", "x != 0"),),
+    partials=(Partial("1j*sign(x)*im(d/x)", "", "x != 0"),),
     elementary="x/abs(x)",
     floats=np.sign,
     precise=mp.sign,
@@ -70,7 +70,7 @@ _total(
     "floor(x: real)",
     "The largest integer that is at most x.",
     lambda x: facts.scalar(x.type.facts, integer=True),
-    slopes=(Slope("0*d", "", "floor(x) != x"),),
+    partials=(Partial("0*d", "", "floor(x) != x"),),
     floats=np.floor,
     precise=precise.floor,
     rigorous=rigorous.floor,

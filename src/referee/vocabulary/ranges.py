@@ -16,10 +16,11 @@ from referee.language import Call, ClaimError, Expr, Number, Type
 from referee.language.limits import MAX_ENTRIES
 from referee.language.sizes import same_size
 from referee.language.terms import STATEMENT
-from referee.vocabulary import facts, series
+from referee.vocabulary import facts
 from referee.vocabulary.evaluator import Frame
 from referee.vocabulary.guards import is_infinity
 from referee.vocabulary.logic import conjunction, or_nan
+from referee.vocabulary.oracles import series
 from referee.vocabulary.piecewise import EXTREMES
 from referee.vocabulary.registry import CORE
 from referee.vocabulary.word import ALWAYS

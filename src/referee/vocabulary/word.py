@@ -30,14 +30,14 @@ def off_the_negative_axis(x: str) -> str:
 
 
 @dataclass(frozen=True)
-class Slope:
+class Partial:
     """How a word changes with one of its arguments, as text about its parameters."""
 
-    change: str
+    differential: str
     """The word's derivative, where the argument's is `d`. Empty if no words express it."""
     holomorphic: str = ALWAYS
     """Where the word, if it has a value, is holomorphic in the argument. Empty if it is nowhere."""
-    on_a_line: str = ""
+    along_reals: str = ""
     """Enough for `change` to hold along a real variable. A word with a cut also needs a real argument."""
 
 
@@ -62,7 +62,7 @@ class Word:
     """Exactly when the word has a value, given finite arguments that have one. Empty if that is not known."""
     may_be_infinite: bool = False
     """Whether finite arguments can give `oo`."""
-    slopes: tuple[Slope | None, ...] = ()
+    partials: tuple[Partial | None, ...] = ()
     """By parameter; None, or left out, where there is no rule."""
     real_where: str = ""
     """Of a word that may not be real at real arguments: a condition on them under which it is."""

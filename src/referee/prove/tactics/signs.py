@@ -10,7 +10,7 @@ from referee.arithmetic.scalars import exact
 from referee.kernel.connectives import both, implies, infinite_sign, operator
 from referee.language import Expr, Name, Number
 from referee.language.terms import REAL, ZERO
-from referee.oracles.calculus import slope
+from referee.oracles.calculus import derivative_at
 from referee.prove.derivation import Derivation
 from referee.prove.matching import unguarded
 from referee.prove.tactics import samples
@@ -314,7 +314,7 @@ def _factored(prover: Prover, d: Derivation, line: _Line) -> None:
 def _monotone(prover: Prover, d: Derivation, line: _Line) -> None:
     """f starts well at one end and only grows from there. Failing that, the interval is cut."""
     require(prover.open.count(along_a_variable) < 2 * _MOST_DERIVATIVES)
-    change, points = slope(line.f, line.x, line.x)[0], line.points
+    change, points = derivative_at(line.f, line.x, line.x)[0], line.points
     if side := samples.common_sign(change, points):
         return _by_slope(prover, d, line, side)
     require(line.f.free == line.x.free and not line.low.at.free | line.high.at.free)
@@ -345,7 +345,7 @@ def _by_slope(prover: Prover, d: Derivation, line: _Line, side: int) -> None:
     prover.aside(d, operator("==", start, ZERO) if touches else signed(goal, start))
 
     inside = d.context.declaring((f"{t} in ({low}, {high})",))[1][0].symbol
-    change, smooth = slope(d.context.scope.with_variables({t.name: t}).read(str(function)), t, inside)
+    change, smooth = derivative_at(d.context.scope.with_variables({t.name: t}).read(str(function)), t, inside)
     let = f"{t} in ({low}, {high})"
     statements = [operator(sign, change, ZERO), smooth]
     if is_algebraic(change) and change.nodes > _LONG and all(node.head != "sqrt" for node in change.walk()):

@@ -8,23 +8,23 @@ from math import factorial
 from flint import acb, acb_mat, arb
 
 from referee.arithmetic import NoValue, OutOfReach, scalars
+from referee.arithmetic.asymptotic_series import FAR_OUT
 from referee.arithmetic.expansions import Expansion, Ray
-from referee.arithmetic.far_out import FAR_OUT
 from referee.arithmetic.monomials import CONSTANT, Monomial, TooEarly, U
 from referee.arithmetic.rigorous_matrices import frobenius, to_balls
 from referee.arithmetic.scalars import MINUS_ONE, ONE, ZERO, Exact, Infinite, Scalar, enclosed, exact
 from referee.language import Call, Expr, Name
 from referee.language.terms import COMPLEX, fresh_name
-from referee.vocabulary.derivatives import (
+from referee.vocabulary.evaluator import Frame
+from referee.vocabulary.guards import is_infinity
+from referee.vocabulary.oracles.derivatives import (
     derivative_of,
     differentiate,
     in_other_words,
     no_rule,
-    slopes_of,
+    partials_of,
     zero_like,
 )
-from referee.vocabulary.evaluator import Frame
-from referee.vocabulary.guards import is_infinity
 from referee.vocabulary.word import word_of
 
 _SIGNS: dict[str, Callable[..., Expansion]] = {
@@ -176,10 +176,10 @@ class Expander:
 
     def _by_taylor(self, node: Call) -> Expansion:
         """A holomorphic word of one varying argument, which tends to a finite point."""
-        slopes = slopes_of(node, self.name) or {}
-        if len(slopes) != 1 or any(arg.is_matrix for arg in node.args):
+        partials = partials_of(node, self.name) or {}
+        if len(partials) != 1 or any(arg.is_matrix for arg in node.args):
             raise no_rule(node)
-        [position] = slopes
+        [position] = partials
         centre, small = self(node.args[position]).centred()
         if not small.is_small():
             raise no_rule(node)

@@ -8,9 +8,9 @@ from flint import acb, arb, ctx
 from referee.arithmetic import NoValue, OutOfReach, Truth, Undecided, Value, scalars
 from referee.arithmetic.scalars import ZERO, Exact, enclosed
 from referee.language import Call, Expr, Name, Type
-from referee.vocabulary.derivatives import derivative_of, in_other_words, no_rule, slopes_of
 from referee.vocabulary.evaluator import Frame
 from referee.vocabulary.guards import is_infinity
+from referee.vocabulary.oracles.derivatives import derivative_of, in_other_words, no_rule, partials_of
 from referee.vocabulary.word import ALWAYS, word_of
 
 
@@ -74,10 +74,10 @@ class _Continuation:
                 raise Undecided("a function may not be differentiable")
             case "sum" | "prod" if not any(self.name in end.free or is_infinity(end) for end in others):
                 return self._over_index(node)
-        slopes = slopes_of(node, self.name)
-        if slopes and all(slope.holomorphic for slope in slopes.values()) and not word.lazy:
+        partials = partials_of(node, self.name)
+        if partials and all(rule.holomorphic for rule in partials.values()) and not word.lazy:
             args = [self(arg) for arg in node.args]
-            if all(self._holds(slope.holomorphic, node, args) for slope in slopes.values()):
+            if all(self._holds(rule.holomorphic, node, args) for rule in partials.values()):
                 return word.apply(line.system, args)
             raise Undecided("a function may not be holomorphic")
         if other := in_other_words(node):

@@ -29,10 +29,10 @@ from referee.arithmetic.rigorous_matrices import frobenius, to_balls
 from referee.arithmetic.scalars import INFINITY, ONE, ZERO, Infinite, Scalar, enclosed
 from referee.arithmetic.system import checked_shape
 from referee.language import Call, Expr, Number
-from referee.vocabulary.asymptotics import Expander, approaching
 from referee.vocabulary.evaluator import Frame
 from referee.vocabulary.guards import is_infinity
 from referee.vocabulary.logic import conjunction, or_nan
+from referee.vocabulary.oracles.asymptotics import Expander, approaching
 from referee.vocabulary.registry import CORE
 
 TERMS_IN_FLOATS = 128

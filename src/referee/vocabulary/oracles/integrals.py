@@ -26,10 +26,10 @@ from referee.arithmetic.monomials import power_of_u
 from referee.arithmetic.scalars import ONE, ZERO, Infinite, Scalar, enclosed
 from referee.arithmetic.system import checked_shape
 from referee.language import Call, Expr
-from referee.vocabulary.asymptotics import Expander, approaching
-from referee.vocabulary.continuation import continued, is_regular
 from referee.vocabulary.evaluator import Frame
 from referee.vocabulary.logic import or_nan
+from referee.vocabulary.oracles.asymptotics import Expander, approaching
+from referee.vocabulary.oracles.continuation import continued, is_regular
 from referee.vocabulary.strictness import always_evaluated
 
 _MOST_BITS = 112
@@ -186,10 +186,12 @@ class _Quadrature:
     def _sample(self, substitution: _Substitution, low: arb, high: arb) -> None:
         """Also raises `NoValue` if the integrand has none on a whole interval."""
         for k in range(7):
-            t, slope = substitution(acb(low + (high - low) * (arb(k) + arb(1) / 64) / (6 + arb(1) / 7)))
+            t, jacobian = substitution(acb(low + (high - low) * (arb(k) + arb(1) / 64) / (6 + arb(1) / 7)))
             with suppress(Undecided):
                 value = (
-                    self._at(t.real + arb(0, (abs(t) * arb(2) ** -ctx.prec).upper())) * slope * (high - low)
+                    self._at(t.real + arb(0, (abs(t) * arb(2) ** -ctx.prec).upper()))
+                    * jacobian
+                    * (high - low)
                 )
                 self.size = self.size.max(value.abs_lower() / 8).upper()
 
@@ -197,11 +199,11 @@ class _Quadrature:
         refusals: list[OutOfReach] = []
 
         def integrand(s: acb, analytic: bool) -> acb:
-            (t, slope), segment = substitution(s), substitution(acb(s.real))[0].real
+            (t, jacobian), segment = substitution(s), substitution(acb(s.real))[0].real
             if refusals:
                 return acb(0)
             try:
-                return slope * (
+                return jacobian * (
                     continued(self.frame, self.body, self.name, segment, t) if analytic else self._at(segment)
                 )
             except OutOfReach as error:

@@ -1,4 +1,4 @@
-"""The symbolic derivative of a tree, from the `slopes` of its words."""
+"""The symbolic derivative of a tree, from the `partials` of its words."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -11,7 +11,7 @@ from referee.vocabulary.guards import is_infinity
 from referee.vocabulary.registry import CORE
 from referee.vocabulary.strictness import loses_a_condition
 from referee.vocabulary.template import Template
-from referee.vocabulary.word import ALWAYS, Slope, word_of
+from referee.vocabulary.word import ALWAYS, Partial, word_of
 
 
 @dataclass(frozen=True)
@@ -55,11 +55,11 @@ def in_other_words(node: Call) -> Expr | None:
     )
 
 
-def slopes_of(node: Call, name: str) -> dict[int, Slope] | None:
+def partials_of(node: Call, name: str) -> dict[int, Partial] | None:
     """By position, for the arguments that vary with `name`; None if one of them has no rule."""
-    slopes = dict(enumerate(word_of(node).slopes))
+    partials = dict(enumerate(word_of(node).partials))
     varying = [k for k, arg in enumerate(node.args) if name in arg.free]
-    found = {k: slope for k in varying if (slope := slopes.get(k))}
+    found = {k: rule for k in varying if (rule := partials.get(k))}
     return found if len(found) == len(varying) else None
 
 
@@ -128,23 +128,23 @@ class _Rules:
                 return self.of_ends(node)
             case "sum" | "prod" | "matrix":
                 return self.over_indices(node)
-        if slopes := slopes_of(node, self.variable.name):
-            return _total([self.by_slope(node, k, slope) for k, slope in slopes.items()])
+        if partials := partials_of(node, self.variable.name):
+            return _total([self.by_chain_rule(node, k, rule) for k, rule in partials.items()])
         if other := in_other_words(node):
             return self(other)
         raise no_rule(node)
 
-    def by_slope(self, node: Call, position: int, slope: Slope) -> Expr | None:
+    def by_chain_rule(self, node: Call, position: int, rule: Partial) -> Expr | None:
         word, arg = word_of(node), node.args[position]
         change = self(arg)
-        on_a_line = self.variable.known("real") and (arg.known("real") or not slope.holomorphic)
-        condition = (on_a_line and slope.on_a_line) or slope.holomorphic
-        if not (condition and slope.change):
+        along_reals = self.variable.known("real") and (arg.known("real") or not rule.holomorphic)
+        condition = (along_reals and rule.along_reals) or rule.holomorphic
+        if not (condition and rule.differential):
             raise no_rule(node)
         self.require(condition, node)
         if change is None:
             return None
-        whole = word.read(slope.change, node.args, d=change)
+        whole = word.read(rule.differential, node.args, d=change)
         return CORE.kinds[node.type.kind](_tidied(whole, {change, *node.args}))
 
     def require(self, condition: str, node: Call) -> None:
@@ -193,9 +193,9 @@ class _Rules:
             if node == self.variable:
                 raise OutOfReach("a complex variable does not stay real")
             self.conditions[_text("X == conj(X)", X=node)] = None
-        elif slopes := slopes_of(node, self.variable.name):
-            for slope in slopes.values():
-                self.require(slope.holomorphic or ALWAYS, node)
+        elif partials := partials_of(node, self.variable.name):
+            for rule in partials.values():
+                self.require(rule.holomorphic or ALWAYS, node)
             for arg in node.args:
                 self.stays_real(arg)
         elif other := in_other_words(node):
