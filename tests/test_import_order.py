@@ -19,9 +19,10 @@ BELOW = {
     "prove": {"check"},
     "search": {"check"},
     "audit": {"prove", "search"},
+    "runner": {"audit"},
     "lrnn": {"vocabulary"},
     "tcn": {"vocabulary"},
-    "report": {"audit", "lrnn", "tcn"},
+    "report": {"runner", "lrnn", "tcn"},
     "cli": {"report"},
 }
 

@@ -9,29 +9,29 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from referee.audit.claim import Claim as Claim
+    from referee.api import Audit as Audit
+    from referee.api import Claim as Claim
+    from referee.api import claim as claim
+    from referee.api import load as load
+    from referee.api import run as run
     from referee.audit.diff import diff as diff
     from referee.audit.folder import numerics as numerics
     from referee.audit.folder import proof as proof
-    from referee.audit.loading import Audit as Audit
-    from referee.audit.loading import claim as claim
-    from referee.audit.loading import load as load
     from referee.audit.own_words import Vocabulary as Vocabulary
     from referee.audit.result import Point as Point
     from referee.audit.result import Result as Result
     from referee.audit.result import Results as Results
     from referee.audit.result import Verdict as Verdict
-    from referee.audit.running import run as run
-    from referee.audit.verify import verify as verify
     from referee.language import ClaimError as ClaimError
     from referee.prove import Derivation as Derivation
     from referee.prove import automatically as automatically
+    from referee.runner.verify import verify as verify
     from referee.vocabulary import Form as Form
 
 # Each name is imported when it is first used, so that the command line starts at once.
 _HOMES = {
-    "Audit": "audit.loading",
-    "Claim": "audit.claim",
+    "Audit": "api",
+    "Claim": "api",
     "ClaimError": "language",
     "Derivation": "prove",
     "Form": "vocabulary",
@@ -41,13 +41,13 @@ _HOMES = {
     "Verdict": "audit.result",
     "Vocabulary": "audit.own_words",
     "automatically": "prove",
-    "claim": "audit.loading",
+    "claim": "api",
     "diff": "audit.diff",
-    "load": "audit.loading",
+    "load": "api",
     "numerics": "audit.folder",
     "proof": "audit.folder",
-    "run": "audit.running",
-    "verify": "audit.verify",
+    "run": "api",
+    "verify": "runner.verify",
 }
 __all__ = list(_HOMES)
 

@@ -8,11 +8,12 @@ from typing import TYPE_CHECKING, Any
 import pytest
 from filelock import FileLock
 
-from referee.audit.case import Stage
-from referee.audit.loading import Audit, folder_named, load
+from referee.api import Audit, load
+from referee.audit.loading import folder_named
 from referee.audit.result import Result, Results
 from referee.language import ClaimError
 from referee.report.junit import account, complaint
+from referee.runner.job import Stage
 
 if TYPE_CHECKING:
     from referee.prove import Script
@@ -53,7 +54,7 @@ class _AuditFile(pytest.File):
 class ClaimFile(_AuditFile):
     def tests(self) -> Iterator[pytest.Item]:
         here = self.path.resolve()
-        ids = (id for id, path in self.audit.paths.items() if path == here)
+        ids = (id for id, claim in self.audit.items() if claim.written.path == here)
         return (ClaimTest.from_parent(self, name=id, file=self) for id in ids)
 
 

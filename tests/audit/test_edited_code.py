@@ -6,11 +6,11 @@ import sys
 import pytest
 
 import referee
-from referee.audit import cluster, worker
-from referee.audit.case import Case, Stage, pursue
 from referee.audit.folder import folder_at
-from referee.audit.options import Options
-from referee.audit.verdict import verdict_of
+from referee.runner import cluster, worker
+from referee.runner.job import Job, Stage, run_job
+from referee.runner.options import Options
+from referee.runner.verdict import verdict_of
 
 WORDS = 'import referee\n{}\nWORDS = referee.Vocabulary()\nWORDS.define("f(x: real)", BODY)\n'
 TRUE, FALSE = 'BODY = "x^2 + 1"', 'BODY = "x^2 - 1"'
@@ -96,12 +96,12 @@ def test_a_part_that_is_loaded_late_is_of_the_same_version(folder):
 
 def test_a_worker_with_other_code_gives_an_error_at_any_stage(tmp_path):
     write(tmp_path / "words.py", WORDS.format(TRUE))
-    searched = pursue(Case(written=positive(tmp_path).written, options=Options(proof=False)))
+    searched = run_job(Job(written=positive(tmp_path).written, options=Options(proof=False)))
     assert verdict_of(searched)[0] == "survived"
     write(tmp_path / "words.py", WORDS.format(FALSE))
     worker.shared_pool().close()
     searched.options = Options()
-    verdict, reason = verdict_of(pursue(searched))
+    verdict, reason = verdict_of(run_job(searched))
     assert verdict == "error"
     assert reason.startswith(f"{Stage.PROVER} failed: the code in {tmp_path}")
 

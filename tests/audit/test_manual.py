@@ -11,6 +11,7 @@ from importlib import import_module
 from pathlib import Path
 
 import referee.audit
+import referee.runner
 
 DOCS = Path(__file__).parents[2] / "docs"
 
@@ -20,7 +21,8 @@ def block(page, language):
 
 
 def test_python_sessions():
-    modules = [import_module(m.name) for m in pkgutil.iter_modules(referee.audit.__path__, "referee.audit.")]
+    found = (pkgutil.iter_modules(p.__path__, f"{p.__name__}.") for p in (referee.audit, referee.runner))
+    modules = [import_module(module.name) for package in found for module in package]
     runs = [
         doctest.testfile(str(DOCS / "python.md"), module_relative=False),
         *map(doctest.testmod, [referee, *modules]),

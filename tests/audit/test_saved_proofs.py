@@ -3,7 +3,7 @@ import json
 import pytest
 
 import referee
-from referee.audit.update import update
+from referee.runner.update import update
 
 SCRIPT = """
 from pathlib import Path

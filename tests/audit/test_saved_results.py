@@ -8,8 +8,8 @@ import pytest
 import referee
 from referee import Results
 from referee.audit.result import FORMAT
-from referee.audit.update import update
 from referee.report.junit import account
+from referee.runner.update import update
 
 CLAIMS = """\
 # Opening words.
@@ -138,7 +138,7 @@ def test_a_condition_cannot_be_dropped(saved):
 
 
 def test_circles_and_own_words(folder):
-    from referee.audit.tasks import proving
+    from referee.runner.tasks import proving
 
     root = folder({"hen": "opaque(x) > -3", "egg": "opaque(x) + 3 > 0"})
     audit = referee.load(root)

@@ -8,7 +8,7 @@ import pytest
 
 import referee
 from referee.audit import files
-from referee.audit.update import check, update
+from referee.runner.update import check, update
 
 FALSE = 'states = "x^2 >= x"\nexpect = "refuted"\nwitness = {x = "0.999"}\n'
 SCRIPTS = "".join(f'@referee.proof("{id}")\ndef {id}(d): ...\n' for id in "ab")

@@ -3,11 +3,11 @@ from dataclasses import replace
 import pytest
 
 import referee
-from referee.audit import tasks
-from referee.audit.case import Case
-from referee.audit.options import Options
 from referee.audit.result import Argument, Point
-from referee.audit.verdict import verdict_of
+from referee.runner import tasks
+from referee.runner.job import Job
+from referee.runner.options import Options
+from referee.runner.verdict import verdict_of
 from referee.search import Effort, Findings
 
 
@@ -70,17 +70,19 @@ def test_the_search_is_not_trusted(monkeypatch):
     claim = referee.claim("x^2 >= 0", let="x in real", assume="x > 0")
     lies = Findings(trials=9, witness={"x": "1"}, example={"x": "-1"}, no_value={"x": "2"})
     monkeypatch.setattr(tasks, "search", lambda claim, effort: [lies])
-    *_, seen = tasks.searching(claim.written, Effort(), None)
-    assert (seen.refutation, seen.example, seen.no_value) == (None, None, None)
-    assert verdict_of(Case(written=claim.written, options=Options(), seen=seen))[0] == "undecided"
+    *_, evidence = tasks.searching(claim.written, Effort(), None)
+    assert (evidence.refutation, evidence.example, evidence.no_value) == (None, None, None)
+    assert verdict_of(Job(written=claim.written, options=Options(), evidence=evidence))[0] == "undecided"
 
 
 @pytest.mark.parametrize("finding", ["refutation", "no_value"])
 def test_a_clash_is_our_own_error(finding):
-    seen = tasks.Seen(trials=1, example={"x": "1"})
-    case = Case(written=None, options=Options(), seen=seen, proven=tasks.Proven(Argument(data={})))
-    assert verdict_of(case)[0] == "proved"
-    verdict, reason = verdict_of(replace(case, seen=replace(seen, **{finding: Point(values={"x": "0"})})))
+    evidence = tasks.Evidence(trials=1, example={"x": "1"})
+    job = Job(written=None, options=Options(), evidence=evidence, proof=tasks.CheckedProof(Argument(data={})))
+    assert verdict_of(job)[0] == "proved"
+    verdict, reason = verdict_of(
+        replace(job, evidence=replace(evidence, **{finding: Point(values={"x": "0"})}))
+    )
     assert verdict == "error"
     assert "fault in referee" in reason
 
@@ -90,8 +92,8 @@ def test_a_clash_is_our_own_error(finding):
     [("unsure", "refuted"), ("holds", "error"), ("excluded", "error"), ("no value", "error")],
 )
 def test_an_argument_refutes_no_point_that_evaluation_clears(outcome, verdict):
-    proven = tasks.Proven(Argument(data={}), Point(values={"x": "0"}, outcome=outcome))
-    assert verdict_of(Case(written=None, options=Options(), proven=proven))[0] == verdict
+    proof = tasks.CheckedProof(Argument(data={}), Point(values={"x": "0"}, outcome=outcome))
+    assert verdict_of(Job(written=None, options=Options(), proof=proof))[0] == verdict
 
 
 def test_a_false_step_is_named_and_never_refutes_the_conclusion(verdicts):

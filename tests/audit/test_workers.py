@@ -12,7 +12,7 @@ import psutil
 import pytest
 
 import referee
-from referee.audit import worker
+from referee.runner import worker
 
 MIXED = {
     "false": {"let": "A, B in symmetric(m)", "states": "tr(A*B) >= 0"},

@@ -77,7 +77,7 @@ def test_bad_input_exits_2_with_a_message(referee, tmp_path, args):
 @pytest.mark.parametrize("statement", ["-x <= C", "-(x) <= C", "--x >= -C"])
 def test_mathematics_may_start_with_a_minus(referee, monkeypatch, statement):
     monkeypatch.setattr(
-        "referee.audit.worker.Worker.run", lambda _, task, limit: [next(filter(None, task()))]
+        "referee.runner.worker.Worker.run", lambda _, task, limit: [next(filter(None, task()))]
     )
     given = ["--let", "x in -2..-2", "--assume", "-x > 1", "--budget", "60"]
     status, output, _ = referee("sharpen", statement, *given)
@@ -100,7 +100,7 @@ def test_an_interrupted_sharpen_keeps_its_bound(referee, monkeypatch):
         yield next(filter(None, task()))
         raise KeyboardInterrupt
 
-    monkeypatch.setattr("referee.audit.worker.Worker.run", interrupted)
+    monkeypatch.setattr("referee.runner.worker.Worker.run", interrupted)
     status, output, _ = referee("sharpen", "x <= C", "--let", "x in 2..2", "--budget", "60")
     assert (status, output.splitlines()[0]) == (130, "C needs to be above 1.9999999")
 

@@ -10,9 +10,11 @@ import pytest
 from matplotlib.figure import Figure
 from matplotlib.image import imread
 
-from referee.audit import files, running
+from referee import api
+from referee.audit import files
 from referee.report import outputs, plots, seals
 from referee.report.documents import ENDINGS
+from referee.runner import scheduler
 
 UNSEALED = Path(__file__).with_name("unsealed")
 PLOT, WEIGHTS = Path("h-tcn/error-0.01-taps-2.png"), Path("h-tcn/error-0.01-taps-2-layers-1.npz")
@@ -33,12 +35,12 @@ def audit(referee):
 @pytest.fixture
 def after_the_run(monkeypatch):
     def arrange(action):
-        def run(*args, real=running.run, **options):
+        def run(*args, real=api.run, **options):
             results = real(*args, **options)
             action(results)
             return results
 
-        monkeypatch.setattr(running, "run", run)
+        monkeypatch.setattr(api, "run", run)
 
     return arrange
 
@@ -82,7 +84,7 @@ def test_a_report_is_replaced_until_somebody_changes_it(report, ending, sealed):
     ],
 )
 def test_a_refusal_comes_before_the_run(audit, monkeypatch, make, cause):
-    monkeypatch.delattr(running, "run")
+    monkeypatch.delattr(api, "run")
     make(Path("a.md"))
     before = contents()
     status, output, errors = audit("--report", "other.tex", "--report", "a.md")
@@ -128,7 +130,7 @@ def test_a_file_that_appears_during_the_run_costs_only_itself(audit, after_the_r
 
 def test_an_interrupted_run_replaces_no_report(audit, after_the_run):
     def interrupt(results):
-        raise running.Interrupted(type(results)(claims=(), unfinished=("a",)))
+        raise scheduler.Interrupted(type(results)(claims=(), unfinished=("a",)))
 
     audit("--report", "old.xml")
     before = Path("old.xml").read_bytes()
@@ -139,7 +141,7 @@ def test_an_interrupted_run_replaces_no_report(audit, after_the_run):
 
 
 def test_update_refuses_a_read_only_or_locked_file_before_the_run(audit, monkeypatch):
-    monkeypatch.delattr(running, "run")
+    monkeypatch.delattr(api, "run")
     monkeypatch.setattr(files, "LOCK_SECONDS", 0)
     with files.locked(Path("paper.toml")):
         assert "it is locked" in audit("--update")[2]

@@ -1,4 +1,1 @@
-"""Loading audits, running claims in workers, verdicts and the results format.
-
-Nothing is imported here, so that a worker can be started before the engine is loaded.
-"""
+"""Claims as an audit holds them, the code of its folder, and the results format."""

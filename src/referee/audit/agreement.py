@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from mpmath import mp
 
-from referee.audit.claim import Claim
+from referee.audit.claim import LoadedClaim
 from referee.audit.folder import Comparisons
 from referee.audit.result import Agreement
 from referee.language import ClaimError
@@ -14,7 +14,7 @@ from referee.language import ClaimError
 GUARD_DIGITS = 30
 
 
-def agreements(check: Comparisons, claim: Claim, digits: int) -> Iterator[Agreement]:
+def agreements(check: Comparisons, claim: LoadedClaim, digits: int) -> Iterator[Agreement]:
     count = 0
     with mp.workdps(digits + GUARD_DIGITS):
         for label, closed_form, reference in check(claim, digits) or ():

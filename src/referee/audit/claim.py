@@ -1,11 +1,12 @@
-"""The claim that users hold: one that can be checked, examined at a point, evaluated and sampled."""
+"""A claim of an audit: as text, and once it is read, as one that can be examined, evaluated and sampled."""
 
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from functools import lru_cache
-from typing import TYPE_CHECKING, Any
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
 from mpmath import mp
@@ -15,7 +16,7 @@ from referee.arithmetic import Precise, Truth, Value
 from referee.arithmetic.rigorous import PRECISIONS
 from referee.audit.folder import Folder
 from referee.audit.points import completed, describe
-from referee.audit.result import Point, Result
+from referee.audit.result import Point
 from referee.language import ClaimError, Expr, Statement, Witness, did_you_mean, read_claim, within
 from referee.language.claim_file import Entry
 from referee.vocabulary import Vocabulary, evaluate, standard
@@ -25,26 +26,28 @@ if TYPE_CHECKING:
 
 
 @dataclass(frozen=True)
-class Written:
+class ClaimText:
     """A claim as text, and the folder whose code goes with it. This is what travels to a worker."""
 
     entry: Entry
     folder: Folder | None = None
+    path: Path | None = field(default=None, compare=False)
+    """Its claim file, if it has one."""
 
-    def read(self) -> "Claim":
+    def read(self) -> "LoadedClaim":
         return Catalogue({self.entry.id: self})[self.entry.id]
 
 
-class Catalogue(Mapping[str, "Claim"]):
+class Catalogue(Mapping[str, "LoadedClaim"]):
     """Claims that may refer to each other by id. Each is read when it is first asked for."""
 
-    def __init__(self, written: Mapping[str, Written]) -> None:
+    def __init__(self, written: Mapping[str, ClaimText]) -> None:
         self.written = written
-        self._claims: dict[str, Claim] = {}
+        self._claims: dict[str, LoadedClaim] = {}
 
-    def __getitem__(self, id: str) -> "Claim":
+    def __getitem__(self, id: str) -> "LoadedClaim":
         if id not in self._claims:
-            self._claims[id] = _read(self.written[id], self)
+            self._claims[id] = LoadedClaim.read(self.written[id], self)
         return self._claims[id]
 
     def __contains__(self, id: object) -> bool:
@@ -58,20 +61,27 @@ class Catalogue(Mapping[str, "Claim"]):
 
 
 @dataclass(frozen=True, eq=False, kw_only=True, repr=False)
-class Claim(language.Claim):
-    """Get one from `referee.claim` or `referee.load`."""
-
-    written: Written
+class LoadedClaim(language.Claim):
+    written: ClaimText
     catalogue: Catalogue = field(repr=False)
+
+    @classmethod
+    def read(cls, written: ClaimText, catalogue: Catalogue) -> Self:
+        entry, words = written.entry, written.folder.vocabulary if written.folder else standard()
+        named = [entry.notes.file] if entry.notes.file else []
+        with within(": ".join([*named, f"claim `{entry.id}`" if named else entry.id])):
+            read = _understood(entry.id, entry.statement, entry.shared, entry.is_echo, words)
+            with within("try"):
+                tries = [completed(read, point) for point in entry.notes.tries]
+        # A witness that was saved before the statement changed may no longer fit it.
+        with suppress(ClaimError):
+            if entry.saved is not None:
+                tries.insert(0, completed(read, entry.saved))
+        parts = (read.id, read.statement, read.variables, read.hypotheses, read.conclusion, read.scope)
+        return cls(*parts, replace(entry.notes, tries=tuple(tries)), written=written, catalogue=catalogue)
 
     def __repr__(self) -> str:
         return f"<claim {self.id}: {self.statement.states}>"
-
-    def check(self, **options: Any) -> Result:
-        """The verdict and its evidence. The options are those of `referee.run`."""
-        from referee.audit.running import run
-
-        return run(self, **options)[self.id]
 
     def examine(self, point: Mapping[str, Any], *, bits: int = PRECISIONS[-1]) -> Point:
         """What the claim does at one exact point, certified with up to `bits`: see `Point.outcome`.
@@ -142,18 +152,3 @@ def _understood(
 ) -> language.Claim:
     """A worker meets a claim once for each stage, and once for each proof that may cite it."""
     return read_claim(statement, words.lexicon, id=id, shared=shared, is_echo=is_echo)
-
-
-def _read(written: Written, catalogue: Catalogue) -> Claim:
-    entry, words = written.entry, written.folder.vocabulary if written.folder else standard()
-    named = [entry.notes.file] if entry.notes.file else []
-    with within(": ".join([*named, f"claim `{entry.id}`" if named else entry.id])):
-        read = _understood(entry.id, entry.statement, entry.shared, entry.is_echo, words)
-        with within("try"):
-            tries = [completed(read, point) for point in entry.notes.tries]
-    # A witness that was saved before the statement changed may no longer fit it.
-    with suppress(ClaimError):
-        if entry.saved is not None:
-            tries.insert(0, completed(read, entry.saved))
-    parts = (read.id, read.statement, read.variables, read.hypotheses, read.conclusion, read.scope)
-    return Claim(*parts, replace(entry.notes, tries=tuple(tries)), written=written, catalogue=catalogue)

@@ -1,11 +1,12 @@
 """A table to show beside a `limit` or `bounded` that was not decided. No verdict rests on it."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 from fractions import Fraction
 
 from referee.arithmetic import NoValue, OutOfReach, Rigorous, Undecided
 from referee.arithmetic.scalars import Infinite, Scalar
+from referee.audit.points import as_text
+from referee.audit.result import Table
 from referee.check.witness import frame_at
 from referee.language import Call, Claim, Expr, Number, Witness
 from referee.language.sizes import constant
@@ -17,21 +18,13 @@ _STEPS = (1, 10, 100, 1000, 10**4, 10**5, 10**6)
 _COSTLY_STEPS = (1, 2, 4, 8, 16, 32, 64)
 
 
-@dataclass(frozen=True)
-class Growth:
-    term: str
-    index: str
-    rows: tuple[tuple[str, str], ...]
-    """A value of the index, and the term's certain digits there. A row that has no value is left out."""
-
-
-def growth(claim: Claim, witness: Witness) -> list[Growth]:
+def growth(claim: Claim, witness: Witness) -> list[Table]:
     """For each `limit` and `bounded` of the statement, its term as the index grows or nears its point."""
-    system = Rigorous(64)
+    system, at = Rigorous(64), as_text(witness)
     with system.active():
         frame = frame_at(claim, witness, system)
         return [
-            Growth(claim.show(node.body), node.indices[0].name, tuple(_rows(frame, node)))
+            Table(term=claim.show(node.body), index=node.indices[0].name, at=at, rows=(*_rows(frame, node),))
             for node in claim.conclusion.walk()
             if frame and isinstance(node, Call) and node.head in ("limit", "bounded")
             if node.free <= witness.keys()

@@ -120,28 +120,19 @@ class Table:
     at: str = ""
     """The claim's variables, as text."""
     rows: tuple[tuple[str, str], ...] = ()
+    """A value of the index, and the term's certain digits there. A row that has no value is left out."""
 
 
 @dataclass(frozen=True, kw_only=True)
-class Result:
-    id: str
-    verdict: Verdict
-    statement: Statement
-    trials: int = 0
-    seconds: float = 0.0
-    reason: str = ""
-    """Why the verdict is `undecided` or `error`."""
-    warnings: tuple[str, ...] = ()
-    """What went wrong without deciding the verdict, such as a script's proof that broke."""
+class Evidence:
+    """What was found at points. `refutation`, `worst`, `example` and `no_value` are certified."""
 
-    witness: Witness | None = None
+    trials: int = 0
+    reason: str = ""
+    """Why no more was found. Of a result, why the verdict is `undecided` or `error`."""
     refutation: Point | None = None
     """The witness, with the failing link and each hypothesis."""
     worst: Point | None = None
-    proof: Argument | None = None
-    """Of a refuted claim, the argument that it is false at the witness."""
-    trusts: tuple[str, ...] = ()
-    """Every lemma that the proof rests on, through all the claims that it cites."""
     example: Witness | None = None
     """A point at which the hypotheses are certified and the statement has a value."""
     coverage: dict[str, str] = field(default_factory=dict)
@@ -149,6 +140,28 @@ class Result:
     no_value: Point | None = None
     suspect: Point | None = None
     """A likely violation that could not be certified."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class _Heading:
+    """A class of its own, so that these keys come before those of the evidence."""
+
+    id: str
+    verdict: Verdict
+    statement: Statement
+
+
+@dataclass(frozen=True, kw_only=True)
+class Result(Evidence, _Heading):
+    seconds: float = 0.0
+    warnings: tuple[str, ...] = ()
+    """What went wrong without deciding the verdict, such as a script's proof that broke."""
+
+    witness: Witness | None = None
+    proof: Argument | None = None
+    """Of a refuted claim, the argument that it is false at the witness."""
+    trusts: tuple[str, ...] = ()
+    """Every lemma that the proof rests on, through all the claims that it cites."""
     tried: tuple[Point, ...] = ()
     """The points of `try` and `--at`."""
     growth: tuple[Table, ...] = ()

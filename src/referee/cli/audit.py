@@ -9,8 +9,8 @@ from typer import Argument, Exit, Option
 from referee.cli import options, streams
 
 if TYPE_CHECKING:
-    from referee.audit.update import Update
     from referee.report.screen import Row
+    from referee.runner.update import Update
 
 
 def command(
@@ -46,8 +46,8 @@ def command(
     if update or report:
         streams.outlive_terminal()
     options.start_worker(cluster)
-    from referee.audit import update as records
     from referee.report.screen import Row, write
+    from referee.runner import update as records
 
     if report:
         from referee.report.documents import check_destinations, write_reports

@@ -32,7 +32,7 @@ Where = Annotated[list[str] | None, Option(metavar="TEXT", help='An abbreviation
 
 def start_worker(cluster: str | None = None) -> None:
     """Call this before importing the engine, so that both processes load it at the same time."""
-    from referee.audit.worker import shared_pool
+    from referee.runner.worker import shared_pool
 
     if not cluster:
         shared_pool().warm()
@@ -48,13 +48,14 @@ def load(sources: list[str] | None) -> "Audit":
 
 def run(claims: "Audit | Claim", **options: Any) -> "Results":
     """With a progress bar. After Ctrl-C, the results that were finished."""
-    from referee.audit import running
+    import referee
     from referee.report.screen import progress_bar
+    from referee.runner.scheduler import Interrupted
 
     try:
         with progress_bar() as progress, redirect_stdout(sys.stderr):
-            return running.run(claims, progress=progress, **options)
-    except running.Interrupted as interrupted:
+            return referee.run(claims, progress=progress, **options)
+    except Interrupted as interrupted:
         return interrupted.results
 
 

@@ -12,7 +12,7 @@ from referee.cli import INTERRUPTED, options
 
 if TYPE_CHECKING:
     from referee import Claim
-    from referee.audit.claim import Written
+    from referee.audit.claim import ClaimText
     from referee.report.screen import Row
     from referee.search import Sharpening
 
@@ -37,10 +37,10 @@ def command(
     """Find the best constant in an inequality, and the certified point that forces it."""
     options.start_worker()
     from referee import ClaimError
-    from referee.audit.options import Options
-    from referee.audit.worker import Failed, OutOfTime, shared_pool
     from referee.language.parser import parse
     from referee.report.screen import Row, write
+    from referee.runner.options import Options
+    from referee.runner.worker import Failed, OutOfTime, shared_pool
     from referee.search.sharpening import first_guess
 
     if budget is None or not 0 < budget < 1e8:
@@ -89,7 +89,9 @@ def _claim(
     return claim
 
 
-def _task(written: "Written", constant: str, budget: float, seed: int) -> Iterator["Sharpening | str | None"]:
+def _task(
+    written: "ClaimText", constant: str, budget: float, seed: int
+) -> Iterator["Sharpening | str | None"]:
     """Text says that the claim has a value almost nowhere, so that its best constant would mislead."""
     from referee.search import Effort, sharpen
     from referee.search.survey import Survey

@@ -9,13 +9,13 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import partial
 
-from referee.audit.options import Options
 from referee.audit.result import Result, Results
-from referee.audit.running import local_threads
-from referee.audit.worker import SILENCE_SECONDS, Failed, OutOfTime, Pool
 from referee.language import read_claim
 from referee.report.nearby import Sweep, sweep_for
 from referee.report.snippets import Snippet, snippet_for
+from referee.runner.options import Options
+from referee.runner.scheduler import local_threads
+from referee.runner.worker import SILENCE_SECONDS, Failed, OutOfTime, Pool
 from referee.vocabulary import standard
 
 SECONDS = 20

@@ -5,10 +5,10 @@ from itertools import groupby
 
 from referee.audit.diff import Change
 from referee.audit.result import Result, Results, Verdict
-from referee.audit.verify import Verification
 from referee.report.findings import OF_FORMAT_1, OURS, by_severity, counted, tally, verdict_words
 from referee.report.screen import Row
 from referee.report.terminal_claim import claim_rows, finding_rows
+from referee.runner.verify import Verification
 
 MOST_SHOWN_IN_FULL = 30
 KINDS = {

@@ -3,15 +3,15 @@
 import time
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from importlib import import_module
 from math import isfinite
 
 from referee.audit.agreement import agreements
-from referee.audit.claim import Catalogue, Claim, Written
+from referee.audit.claim import Catalogue, ClaimText, LoadedClaim
 from referee.audit.growth import growth
 from referee.audit.points import as_text, completed, describe, is_example, without_value
-from referee.audit.result import Agreement, Argument, Line, Point, Table
+from referee.audit.result import Agreement, Argument, Evidence, Line, Point, Table
 from referee.audit.saved_proofs import saved_proof
 from referee.check import Outcome, Proof, Rejected, check_proof
 from referee.kernel.valued import may_be_infinite
@@ -24,23 +24,8 @@ _DISPLAY_BITS = (128,)
 _NOTEWORTHY = (Outcome.VIOLATED.value, Outcome.NO_VALUE.value)
 
 
-@dataclass(frozen=True, kw_only=True)
-class Seen:
-    """What was found at points. `refutation`, `worst`, `example` and `no_value` are certified."""
-
-    trials: int = 0
-    refutation: Point | None = None
-    worst: Point | None = None
-    example: Witness | None = None
-    tightest: Point | None = None
-    coverage: dict[str, str] = field(default_factory=dict)
-    no_value: Point | None = None
-    suspect: Point | None = None
-    reason: str = ""
-
-
 @dataclass(frozen=True)
-class Proven:
+class CheckedProof:
     """An accepted argument: for the claim, or against it at `refutation`."""
 
     argument: Argument
@@ -61,54 +46,58 @@ def warm_up() -> None:
     standard()
 
 
-def trying(written: Written) -> Iterator[Point | None]:
+def trying(written: ClaimText) -> Iterator[Point | None]:
     claim = written.read()
     yield None
     for point in claim.notes.tries:
         yield describe(claim, point)
 
 
-def searching(written: Written, effort: Effort, seconds: float | None) -> Iterator[Seen | None]:
+def searching(written: ClaimText, effort: Effort, seconds: float | None) -> Iterator[Evidence | None]:
     claim = written.read()
     if seconds is not None:
         import_module("scipy.special")
     yield None
-    seen, before = Seen(), Findings()
+    evidence, before = Evidence(), Findings()
     for findings in search(claim, replace(effort, deadline=_deadline(seconds))):
-        seen, before = _examined(claim, findings, before, seen), findings
-        yield seen
+        evidence, before = _examined(claim, findings, before, evidence), findings
+        yield evidence
     # The rest is for the reader, so it waits until the verdict is safe.
-    if seen.refutation and before.worst and before.worst.point == seen.refutation.values:
-        yield replace(seen, worst=replace(seen.refutation, margin=_unexamined(before.worst).margin))
-    elif seen.refutation and before.worst:
+    if evidence.refutation and before.worst and before.worst.point == evidence.refutation.values:
+        yield replace(evidence, worst=replace(evidence.refutation, margin=_unexamined(before.worst).margin))
+    elif evidence.refutation and before.worst:
         worst = _sighted(claim, before.worst)
-        yield replace(seen, worst=worst if worst.outcome == Outcome.VIOLATED.value else None)
-    elif before.tightest and not seen.refutation:
-        yield replace(seen, tightest=_sighted(claim, before.tightest))
+        yield replace(evidence, worst=worst if worst.outcome == Outcome.VIOLATED.value else None)
+    elif before.tightest and not evidence.refutation:
+        yield replace(evidence, tightest=_sighted(claim, before.tightest))
 
 
-def _examined(claim: Claim, findings: Findings, before: Findings, seen: Seen) -> Seen:
-    seen = replace(seen, trials=int(findings.trials), coverage=findings.coverage, reason=findings.reason)
+def _examined(claim: LoadedClaim, findings: Findings, before: Findings, evidence: Evidence) -> Evidence:
+    evidence = replace(
+        evidence, trials=int(findings.trials), coverage=findings.coverage, reason=findings.reason
+    )
     if findings.tightest:
-        seen = replace(seen, tightest=_unexamined(findings.tightest))
+        evidence = replace(evidence, tightest=_unexamined(findings.tightest))
     if findings.suspect != before.suspect:
         point = findings.suspect
-        seen = replace(seen, suspect=None if point is None else Point(values=point, text=as_text(point)))
+        evidence = replace(
+            evidence, suspect=None if point is None else Point(values=point, text=as_text(point))
+        )
     if findings.witness is not None and findings.witness != before.witness:
         found = describe(claim, findings.witness)
         is_certain = found.outcome == Outcome.VIOLATED.value
-        seen = replace(seen, refutation=found) if is_certain else replace(seen, suspect=found)
-    if seen.refutation:
-        return seen
-    is_new = seen.example is None and findings.example != before.example
+        evidence = replace(evidence, refutation=found) if is_certain else replace(evidence, suspect=found)
+    if evidence.refutation:
+        return evidence
+    is_new = evidence.example is None and findings.example != before.example
     if is_new and findings.example is not None and is_example(claim, findings.example):
-        seen = replace(seen, example=findings.example)
+        evidence = replace(evidence, example=findings.example)
     if findings.no_value is not None and findings.no_value != before.no_value:
-        seen = replace(seen, no_value=without_value(claim, findings.no_value) or seen.no_value)
-    return seen
+        evidence = replace(evidence, no_value=without_value(claim, findings.no_value) or evidence.no_value)
+    return evidence
 
 
-def surveying(written: Written, seed: int) -> Iterator[str | Point | None]:
+def surveying(written: ClaimText, seed: int) -> Iterator[str | Point | None]:
     """Why the claim has a value only on a thin set, or "". Then points that break it, or have no value."""
     claim = written.read()
     yield None
@@ -124,7 +113,7 @@ def _unexamined(sighting: Sighting) -> Point:
     return Point(values=sighting.point, text=as_text(sighting.point), margin=margin)
 
 
-def _sighted(claim: Claim, sighting: Sighting) -> Point:
+def _sighted(claim: LoadedClaim, sighting: Sighting) -> Point:
     point = describe(claim, sighting.point, _DISPLAY_BITS)
     if sighting.margin < 0 and point.outcome != Outcome.VIOLATED.value:
         point = describe(claim, sighting.point)
@@ -132,8 +121,8 @@ def _sighted(claim: Claim, sighting: Sighting) -> Point:
 
 
 def proving(
-    written: Written, citable: Mapping[str, Written], scripted: bool, fresh: bool, seconds: float | None
-) -> Iterator[Proven | str | None]:
+    written: ClaimText, citable: Mapping[str, ClaimText], scripted: bool, fresh: bool, seconds: float | None
+) -> Iterator[CheckedProof | str | None]:
     """By the claim's script or by the automatic prover. Text says why a script's proof broke."""
     from referee.prove import derive, prove
 
@@ -162,7 +151,9 @@ def proving(
         yield folder.explained(error)
 
 
-def accepted(claim: Claim, data: object, claims: Mapping[str, Claim], scripted: bool) -> Proven:
+def accepted(
+    claim: LoadedClaim, data: object, claims: Mapping[str, LoadedClaim], scripted: bool
+) -> CheckedProof:
     """Raises `Rejected` or `ClaimError` unless the checker accepts `data`, which is what gets saved."""
     proof = Proof.from_json(data)
     checked = check_proof(claim, proof, claims)
@@ -177,10 +168,10 @@ def accepted(claim: Claim, data: object, claims: Mapping[str, Claim], scripted: 
     )
     refutation = None if proof.refutes is None else describe(claim, proof.refutes, _DISPLAY_BITS)
     is_open = bool(checked.condition) or any(map(may_be_infinite, claim.hypotheses))
-    return Proven(argument, refutation, checked.is_valued, is_open and not refutation)
+    return CheckedProof(argument, refutation, checked.is_valued, is_open and not refutation)
 
 
-def comparing(written: Written, digits: int) -> Iterator[Agreement | str | None]:
+def comparing(written: ClaimText, digits: int) -> Iterator[Agreement | str | None]:
     """The claim's checks in `numerics/`. Text says why one could not be run."""
     assert written.folder
     claim, checks = written.read(), written.folder.checks[written.entry.id]
@@ -192,7 +183,7 @@ def comparing(written: Written, digits: int) -> Iterator[Agreement | str | None]
         yield written.folder.explained(error)
 
 
-def tabulating(written: Written, point: Witness | None, seed: int) -> Iterator[Table | None]:
+def tabulating(written: ClaimText, point: Witness | None, seed: int) -> Iterator[Table | None]:
     """The terms of the claim's limits at `point`, or else at some point that meets the hypotheses."""
     claim = written.read()
     yield None
@@ -200,8 +191,7 @@ def tabulating(written: Written, point: Witness | None, seed: int) -> Iterator[T
         *_, found = search(replace(claim, conclusion=claim.scope.read(ALWAYS)), Effort(seed=seed, trials=20))
         point = found.example
     if point is not None:
-        for table in growth(claim, point):
-            yield Table(term=table.term, index=table.index, at=as_text(point), rows=table.rows)
+        yield from growth(claim, point)
 
 
 def _deadline(seconds: float | None) -> float | None:

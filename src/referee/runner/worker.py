@@ -222,7 +222,7 @@ def serve() -> None:
     requests: SimpleQueue[tuple[str, bytes, float]] = SimpleQueue()
     threading.Thread(target=_receive, args=(pipe, requests), daemon=True).start()
     _end_after(_START_SECONDS)
-    import_module("referee.audit.tasks").warm_up()
+    import_module("referee.runner.tasks").warm_up()
     # Proofs make many small trees and few cycles, so the collector's usual pace only costs time.
     gc.freeze()
     gc.set_threshold(20_000, 20, 20)

@@ -5,15 +5,15 @@ from collections.abc import Callable, Iterator
 from concurrent.futures import Future
 from contextlib import contextmanager
 
-from referee.audit.case import Case
 from referee.audit.release import RELEASE
 from referee.language import ClaimError
+from referee.runner.job import Job
 
 _CONNECT_SECONDS = 10
 
 
 @contextmanager
-def connected(address: str) -> Iterator[Callable[[Case], "Future[Case]"]]:
+def connected(address: str) -> Iterator[Callable[[Job], "Future[Job]"]]:
     try:
         from distributed import Client
     except ImportError:
@@ -23,16 +23,16 @@ def connected(address: str) -> Iterator[Callable[[Case], "Future[Case]"]]:
     except (OSError, ValueError) as error:
         raise ClaimError(f"there is no Dask scheduler at {address}: {error}") from None
 
-    def pursue_there(release: str, case: bytes) -> "Case":
+    def run_there(release: str, job: bytes) -> "Job":
         """Being local, it travels whole. A Dask worker dies of a task that names code which it lacks."""
         try:
-            from referee.audit.case import pursue
             from referee.audit.release import require_release
+            from referee.runner.job import run_job
         except ImportError as error:
             raise RuntimeError(f"a worker of the cluster does not have referee {release}: {error}") from None
         require_release(release)
-        return pursue(pickle.loads(case))
+        return run_job(pickle.loads(job))
 
     with client:
         remote = client.get_executor(pure=False)  # type: ignore[no-untyped-call]
-        yield lambda case: remote.submit(pursue_there, RELEASE, pickle.dumps(case))
+        yield lambda job: remote.submit(run_there, RELEASE, pickle.dumps(job))

@@ -15,15 +15,14 @@ from typing import Any
 import tomlkit
 
 from referee.audit import files, saved_proofs
-from referee.audit.claim import Claim, Written
+from referee.audit.claim import ClaimText, LoadedClaim
 from referee.audit.folder import Folder
-from referee.audit.loading import Audit
 from referee.audit.points import completed
 from referee.audit.result import Result, Results, Verdict
-from referee.audit.worker import Failed, OutOfTime, shared_pool
 from referee.check import Outcome, examine
 from referee.language import ClaimError
 from referee.language.claim_file import Entry, encoding_of, read_claim_file, read_text
+from referee.runner.worker import Failed, OutOfTime, shared_pool
 
 _STRENGTH: dict[str, int] = {Verdict.PROVED: 2, Verdict.REFUTED: 2, Verdict.SURVIVED: 1}
 
@@ -51,23 +50,24 @@ class Update:
     failures: dict[Path, ClaimError] = field(default_factory=dict)
 
 
-def check(audit: Audit) -> None:
+def check(audit: Mapping[str, LoadedClaim]) -> None:
     """Refuse, before the run, a file that could not take its verdicts."""
     scripted = {f for id, claim in audit.items() if (f := claim.written.folder) and id in f.scripts}
     proofs = sorted(map(saved_proofs.path_in, scripted))
-    for path in (*dict.fromkeys(audit.paths[id] for id in audit), *proofs):
+    for path in (*dict.fromkeys(filter(None, (claim.written.path for claim in audit.values()))), *proofs):
         files.check(path)
         with files.locked(path):
             if path in proofs:
                 saved_proofs.entries(path)
 
 
-def update(audit: Audit, results: Results) -> Update:
+def update(audit: Mapping[str, LoadedClaim], results: Results) -> Update:
     """Each file is written whatever becomes of the others."""
     done, by_file = Update(results), dict[Path, list[Result]]()
     ours = [result for result in results.claims if result.id in audit]
     for result in ours:
-        by_file.setdefault(audit.paths[result.id], []).append(result)
+        if path := audit[result.id].written.path:
+            by_file.setdefault(path, []).append(result)
     for path, found in by_file.items():
         with _apart(path, done):
             _update_file(path, found, audit, done)
@@ -89,7 +89,7 @@ def _apart(path: Path, done: Update) -> Iterator[None]:
         done.failures[path] = error
 
 
-def _update_file(path: Path, results: list[Result], audit: Audit, done: Update) -> None:
+def _update_file(path: Path, results: list[Result], audit: Mapping[str, LoadedClaim], done: Update) -> None:
     witnesses = {result.id: _old_witness(audit[result.id], result) for result in results}
     searched = done.results.options["search"]
     changes: dict[str, Change] = {}
@@ -112,7 +112,7 @@ def _update_file(path: Path, results: list[Result], audit: Audit, done: Update) 
     done.results = replace(done.results, claims=tuple(claims))
 
 
-def _old_witness(claim: Claim, result: Result) -> _Witness:
+def _old_witness(claim: LoadedClaim, result: Result) -> _Witness:
     """It is examined apart from the run, which may have ignored it or had no time for it."""
     if claim.written.entry.saved is None:
         return _Witness.UNKNOWN
@@ -124,7 +124,7 @@ def _old_witness(claim: Claim, result: Result) -> _Witness:
     return _Witness.UNKNOWN
 
 
-def _examining(written: Written) -> Iterator[_Witness | None]:
+def _examining(written: ClaimText) -> Iterator[_Witness | None]:
     claim = written.read()
     yield None
     try:

@@ -6,18 +6,18 @@ from functools import partial
 from importlib.metadata import version
 from pathlib import Path
 
-from referee.audit.claim import Catalogue, Claim, Written
+from referee.audit.claim import Catalogue, ClaimText, LoadedClaim
 from referee.audit.loading import folder_named
-from referee.audit.options import Options
 from referee.audit.points import describe, is_example, without_value
 from referee.audit.result import FORMAT, Point, Result, Results, Verdict, with_trust
-from referee.audit.running import local_threads
-from referee.audit.tasks import accepted
-from referee.audit.verdict import grounded
-from referee.audit.worker import Failed, OutOfTime, Pool
 from referee.check import Outcome, Rejected
 from referee.language import ClaimError
 from referee.language.claim_file import Entry
+from referee.runner.options import Options
+from referee.runner.scheduler import local_threads
+from referee.runner.tasks import accepted
+from referee.runner.verdict import well_founded
+from referee.runner.worker import Failed, OutOfTime, Pool
 
 
 @dataclass(frozen=True)
@@ -42,7 +42,7 @@ def verify(
     if folder:
         _ = folder.vocabulary
     written = {
-        r.id: Written(Entry(id=r.id, statement=r.statement, is_echo=True), folder) for r in results.claims
+        r.id: ClaimText(Entry(id=r.id, statement=r.statement, is_echo=True), folder) for r in results.claims
     }
     open = (Verdict.UNDECIDED, Verdict.ERROR)
     checked = [r for r in results.claims if r.verdict not in open or r.witness is not None or r.proof]
@@ -54,7 +54,7 @@ def verify(
     problems = {result.id: problem for result, problem in zip(checked, found, strict=True) if problem}
     # Each proof has been checked with no other claims to hand than those that it says it cites.
     cites = {r.id: r.proof.cites for r in checked if r.proof and r.id not in problems}
-    proved = grounded({id: cites[id] for id in cites if results[id].verdict is Verdict.PROVED})
+    proved = well_founded({id: cites[id] for id in cites if results[id].verdict is Verdict.PROVED})
     for id, others in cites.items():
         if doubtful := [other for other in others if other not in proved]:
             problems[id] = f"its proof cites `{doubtful[0]}`, which is not proved, or only in a circle"
@@ -64,7 +64,7 @@ def verify(
     return Verification({result.id: result.verdict for result in checked}, problems, results.format)
 
 
-def _in_a_worker(pool: Pool, written: dict[str, Written], format: int, result: Result) -> str:
+def _in_a_worker(pool: Pool, written: dict[str, ClaimText], format: int, result: Result) -> str:
     cites = result.proof.cites if result.proof else ()
     if missing := [id for id in cites if id not in written or id == result.id]:
         return f"its proof cites `{missing[0]}`, which is not another claim in these results"
@@ -79,7 +79,7 @@ def _in_a_worker(pool: Pool, written: dict[str, Written], format: int, result: R
 
 
 def _verifying(
-    result: Result, written: Written, cited: dict[str, Written], format: int
+    result: Result, written: ClaimText, cited: dict[str, ClaimText], format: int
 ) -> Iterator[str | None]:
     yield None
     try:
@@ -96,7 +96,7 @@ def _verifying(
         yield f"its evidence cannot be read: {error}"
 
 
-def _problems(result: Result, claim: Claim, cited: Catalogue, format: int) -> Iterator[str]:
+def _problems(result: Result, claim: LoadedClaim, cited: Catalogue, format: int) -> Iterator[str]:
     is_refuted = result.verdict is Verdict.REFUTED
     if is_refuted != (result.witness is not None):
         yield f"it is {result.verdict}, and has {'no' if is_refuted else 'a'} witness"
@@ -117,13 +117,13 @@ def _problems(result: Result, claim: Claim, cited: Catalogue, format: int) -> It
         yield "it has no example at which the hypotheses and the statement hold"
 
 
-def _witness_problems(name: str, claim: Claim, saved: Point) -> Iterator[str]:
+def _witness_problems(name: str, claim: LoadedClaim, saved: Point) -> Iterator[str]:
     found = describe(claim, saved.values)
     if found.outcome != Outcome.VIOLATED.value:
         yield f"its {name} is none ({found.outcome}): {found}"
 
 
-def _proof_problems(result: Result, claim: Claim, cited: Catalogue, format: int) -> Iterator[str]:
+def _proof_problems(result: Result, claim: LoadedClaim, cited: Catalogue, format: int) -> Iterator[str]:
     assert result.proof
     try:
         proven = accepted(claim, result.proof.data, cited, result.proof.scripted)
