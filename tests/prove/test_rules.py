@@ -12,7 +12,7 @@ from referee.kernel.unfolding import expanded
 from referee.language import ClaimError
 from referee.oracles import enclosure
 from referee.prove import derive
-from referee.prove.tactics.limits import by_theorem
+from referee.prove.tactics.calculus import by_theorem
 from referee.prove.tactics.prover import Prover
 from referee.vocabulary import evaluate
 

@@ -14,7 +14,7 @@ from referee.prove.script import derive
 from referee.prove.tactics import TACTICS, Exhausted, Prover
 from referee.prove.tactics.logic import by_lemma
 from referee.prove.tactics.samples import is_plausible
-from referee.prove.tactics.trees import is_algebraic, variables_of
+from referee.prove.tactics.terms import is_algebraic, variables_of
 
 FIXED_WORK = 150
 """With no deadline, in units of about 10 ms."""

@@ -7,7 +7,7 @@ from referee.language import Expr, Number
 from referee.language.terms import ONE
 from referee.prove.derivation import Derivation
 from referee.prove.tactics.prover import Prover, require
-from referee.prove.tactics.trees import is_scalar_formula, throughout, written
+from referee.prove.tactics.terms import is_scalar_formula, throughout, written
 
 _BOUNDS = (1, 10, 10**6)
 

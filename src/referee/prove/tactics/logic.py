@@ -10,7 +10,7 @@ from referee.prove.derivation import Derivation, Reference
 from referee.prove.matching import unguarded
 from referee.prove.tactics import samples
 from referee.prove.tactics.prover import Prover, require
-from referee.prove.tactics.trees import (
+from referee.prove.tactics.terms import (
     ORDERS,
     fresh,
     gap,

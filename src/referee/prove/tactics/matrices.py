@@ -13,12 +13,12 @@ from referee.language.sizes import constant, same_size
 from referee.language.terms import ONE, ZERO
 from referee.prove.derivation import Derivation, Hint, Reference
 from referee.prove.matching import unguarded
-from referee.prove.tactics.citing import by_library
+from referee.prove.tactics.completion import Multiple, Relation, Rules, Terms, Word, added, multiplied
+from referee.prove.tactics.lemmas import cite
 from referee.prove.tactics.logic import by_lemma, for_each
+from referee.prove.tactics.norms import by_library
 from referee.prove.tactics.prover import Prover, require
-from referee.prove.tactics.rewriting import Multiple, Relation, Rules, Terms, Word, added, multiplied
-from referee.prove.tactics.routine import cite
-from referee.prove.tactics.trees import (
+from referee.prove.tactics.terms import (
     as_function,
     parts,
     plus,

@@ -14,8 +14,8 @@ from referee.kernel.proof import Rejected
 from referee.language import ClaimError, Expr
 from referee.prove.derivation import Derivation, Hint, Lines, Reference
 from referee.prove.tactics import samples
-from referee.prove.tactics.routine import routine
-from referee.prove.tactics.trees import givens, is_scalar_formula
+from referee.prove.tactics.lemmas import routine
+from referee.prove.tactics.terms import givens, is_scalar_formula
 
 Tactic = Callable[["Prover", Derivation], object]
 """It closes the goal, perhaps after handing smaller goals back to the prover, or raises `Rejected`."""

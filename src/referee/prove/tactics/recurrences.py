@@ -5,10 +5,10 @@ from referee.language import Name
 from referee.language.terms import REAL
 from referee.prove.derivation import Derivation
 from referee.prove.tactics import samples
-from referee.prove.tactics.limits import by_theorem, end_of, limit_of
+from referee.prove.tactics.calculus import by_theorem, end_of, limit_of
 from referee.prove.tactics.prover import Prover, require
 from referee.prove.tactics.symbolic import Symbolic
-from referee.prove.tactics.trees import ORDERS, fresh, gap, is_scalar_formula, parts, plus, variables_of
+from referee.prove.tactics.terms import ORDERS, fresh, gap, is_scalar_formula, parts, plus, variables_of
 
 
 def by_descent(prover: Prover, d: Derivation) -> None:

@@ -1,128 +1,97 @@
-"""Polynomials in matrices that do not commute, and a bounded completion of the relations between them.
+"""Determinants, Kronecker products, blocks and spectra: lemmas, read from left to right, take them apart."""
 
-Each relation remembers how it came from earlier ones, so that it can be stated as a step.
-"""
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from functools import partial
 
-from collections.abc import Iterator
-from dataclasses import dataclass, field
-from fractions import Fraction
-from heapq import heappop, heappush
-from itertools import count
+from referee.kernel.connectives import conjuncts, operator
+from referee.kernel.proof import Rejected
+from referee.language import Expr, Name
+from referee.language.sizes import same_size
+from referee.library import library
+from referee.prove.derivation import Derivation
+from referee.prove.matching import Terms, Values, instances, unguarded
+from referee.prove.tactics.lemmas import cite
+from referee.prove.tactics.prover import Prover, require
+from referee.prove.tactics.terms import ORDERS, parts, rewritten, written
 
-from referee.kernel.polynomial import IMAGINARY, NOUGHT, UNITY, Polynomial
-
-Word = tuple[int, ...]
-Terms = dict[Word, Polynomial]
-"""Words in numbered letters, with scalar coefficients."""
-
-_LONGEST_WORD = 9
-
-
-@dataclass(frozen=True)
-class Multiple:
-    """`factor * left * relation * right`"""
-
-    factor: Polynomial
-    left: Word
-    relation: "Relation"
-    right: Word = ()
+_EXPANSIONS = (
+    *("kron-product", "kron-adjoint", "kron-inverse", "kron-determinant", "kron-norm", "kron-identity"),
+    *("determinant-scalar", "determinant-identity", "determinant-product", "determinant-adjoint"),
+    *("determinant-scale", "determinant-inverse", "determinant-power", "determinant-exponential"),
+    *("determinant-update", "schur-determinant", "block-product"),
+)
+_SPECTRA = ("spectral-mapping-definite", "spectral-mapping-power", "spectral-mapping")
+_MOST_REWRITES = 16
 
 
-@dataclass(eq=False)
-class Relation:
-    """`terms` vanish: as the sum of `parts`, or if there are none as something given."""
-
-    terms: Terms
-    parts: list[Multiple] = field(default_factory=list)
-
-    @property
-    def leading(self) -> Word:
-        return max(self.terms, key=_order)
+def by_expanding(prover: Prover, d: Derivation) -> None:
+    goal = d.goal.statement
+    require(
+        goal.head in (*ORDERS, "==") and any(node.head in ("kron", "det", "block") for node in parts(goal))
+    )
+    _rewrite(prover, d, _EXPANSIONS)
 
 
-def _order(word: Word) -> tuple[int, Word]:
-    return len(word), word
+def by_spectrum(prover: Prover, d: Derivation) -> None:
+    """An inequality about one Hermitian matrix is one about its eigenvalues."""
+    goal = d.goal.statement
+    matrices = {node for node in goal.walk() if isinstance(node, Name) and node.is_matrix}
+    require(goal.head in ORDERS and len(matrices) == 1 and matrices.pop().known("hermitian"))
+    _rewrite(prover, d, _SPECTRA)
 
 
-def added(a: Terms, b: Terms, factor: Polynomial = UNITY, left: Word = (), right: Word = ()) -> Terms:
-    """`a + factor*left*b*right`"""
-    result = dict(a)
-    for word, coefficient in b.items():
-        result[left + word + right] = result.get(left + word + right, NOUGHT) + factor * coefficient
-    return {word: coefficient for word, coefficient in result.items() if coefficient.terms}
+def _rewrite(prover: Prover, d: Derivation, lemmas: Sequence[str]) -> None:
+    """Innermost terms first. Each equation is a step, and the goal follows from what is left."""
+    require(prover.open.count(prover.open[-1]) < 3)
+    statement, seen, count = d.goal.statement, set[Expr](), 0
+    while count < _MOST_REWRITES and (nodes := [node for node in parts(statement) if node not in seen]):
+        seen.add(node := min(nodes, key=lambda node: node.depth))
+        ways = (partial(_equal, prover, d, node, *rule) for rule in _rules(node, lemmas))
+        with suppress(Rejected):
+            statement, count = rewritten(statement, {node: prover.first(d, ways)}), count + 1
+    require(count)
+    prover.show(d, statement)
+    prover.close(d)
 
 
-def multiplied(a: Terms, b: Terms) -> Terms:
-    result: Terms = {}
-    for word, coefficient in a.items():
-        result = added(result, b, coefficient, word)
-    return result
+def _rules(node: Expr, lemmas: Sequence[str]) -> Iterator[tuple[str, Values, Expr]]:
+    """The lemmas with an equation whose left side is like the term, each with its values and right side."""
+    for lemma in (library()[name] for name in lemmas):
+        for part in conjuncts(lemma.general.conclusion):
+            equation = part.args[1] if part.head == "implies" else part
+            if equation.head == "==" and equation.args[0].head == node.head:
+                terms = Terms()
+                terms.by_head[Terms.head(node)][node] = None
+                for values in instances(equation.args[:1], lemma.fact.symbols, {}, terms):
+                    yield lemma.name, values, equation.args[1]
 
 
-def _quotient(a: Polynomial, b: Polynomial) -> Polynomial | None:
-    """If b is a number, or a is a number times b."""
-    if (size := (b * b.conjugate()).value) is not None:
-        return (a * b.conjugate()).over(size)
-    ratio = UNITY.times(Fraction(a.terms[-1][1]) / b.terms[-1][1])
-    return next((c for c in (ratio, ratio * IMAGINARY, -ratio * IMAGINARY) if c * b == a), None)
+def _equal(prover: Prover, d: Derivation, node: Expr, name: str, values: Values, right: Expr) -> Expr:
+    for key, symbol in library()[name].fact.symbols.items():
+        sides = (side.substitute(values) for side in symbol.type.shape)
+        require(all(map(same_size, sides, values[key].type.shape)))
+    if name == "determinant-update":
+        # From the identity it leads back to the same form, which is progress only if that is 1 x 1.
+        require(values["A"].head != "eye" or str(values["k"]) == "1")
+    prover.have(d, operator("==", node, value := right.substitute(values)), d.use(name, **values))
+    return value
 
 
-class Rules:
-    def __init__(self) -> None:
-        self.rules: dict[Word, Relation] = {}
-        self._pending: list[tuple[int, int, list[Multiple]]] = []
-        self._numbers = count()
-
-    def give(self, relation: Relation) -> None:
-        if relation.terms:
-            self._queue(0, [Multiple(UNITY, (), relation)])
-
-    def _queue(self, size: int, parts: list[Multiple]) -> None:
-        heappush(self._pending, (size, next(self._numbers), parts))
-
-    def reduced(self, terms: Terms) -> tuple[Terms, list[Multiple]]:
-        """A remainder, and the multiples of relations that were taken away to leave it."""
-        taken = []
-        while found := next(self._divisions(terms), None):
-            terms = added(terms, found.relation.terms, -found.factor, found.left, found.right)
-            taken.append(found)
-        return terms, taken
-
-    def _divisions(self, terms: Terms) -> Iterator[Multiple]:
-        for word in sorted(terms, key=_order, reverse=True):
-            for i, j in (
-                (i, i + size) for size in range(1, len(word) + 1) for i in range(len(word) - size + 1)
-            ):
-                if (rule := self.rules.get(word[i:j])) and (
-                    c := _quotient(terms[word], rule.terms[word[i:j]])
-                ):
-                    yield Multiple(c, word[:i], rule, word[j:])
-
-    def advance(self, *, given_only: bool = False) -> bool:
-        """Adds one rule, from a relation that is given or from an overlap of two. False if none is left."""
-        while self._pending and not (given_only and self._pending[0][0]):
-            parts, terms = heappop(self._pending)[2], Terms()
-            for part in parts:
-                terms = added(terms, part.relation.terms, part.factor, part.left, part.right)
-            terms, taken = self.reduced(terms)
-            if not terms:
-                continue
-            parts = parts + [Multiple(-m.factor, m.left, m.relation, m.right) for m in taken]
-            new = parts[0].relation if len(parts) == 1 else Relation(terms, parts)
-            if new.leading and new.leading not in self.rules:
-                self.rules[new.leading] = new
-                for old in list(self.rules.values()):
-                    self._overlap(new, old)
-                    self._overlap(old, new)
-                return True
-        return False
-
-    def _overlap(self, a: Relation, b: Relation) -> None:
-        """Where b's leading word starts inside a's."""
-        u, v = a.leading, b.leading
-        for start in range(a is b, len(u)):
-            shared = min(len(u) - start, len(v))
-            whole = u + v[shared:]
-            if u[start : start + shared] == v[:shared] and len(whole) <= _LONGEST_WORD:
-                first = Multiple(b.terms[v], (), a, v[shared:])
-                self._queue(len(whole), [first, Multiple(-a.terms[u], u[:start], b, u[start + shared :])])
+def by_blocks(prover: Prover, d: Derivation) -> None:
+    """An inverse of four blocks is multiplied out, and blocks are compared one by one."""
+    goal = d.goal.statement
+    require(goal.head == "==" and any(side.head == "block" for side in goal.args))
+    blocks, other = sorted(map(unguarded, goal.args), key=lambda side: side.head != "block")
+    require(len(blocks.args) == 5)
+    if other.head == "inv":
+        prover.show(d, written("X*Y == eye(m)", X=other.args[0], Y=blocks, m=blocks.rows))
+        return prover.close(d, cite(d, "inverse-unique", A=other.args[0], B=blocks))
+    hints = []
+    if other.head == "eye":
+        hints = [d.use("block-identity", m=blocks.args[1].rows, n=blocks.args[4].rows)]
+        other = d.context.instance(hints[0].use).args[-1].args[0]
+    require(other.head == "block" and len(other.args) == 5)
+    for pair in zip(blocks.args[1:], other.args[1:], strict=True):
+        prover.show(d, operator("==", *pair))
+    return prover.close(d, *hints)

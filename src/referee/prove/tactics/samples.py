@@ -15,7 +15,7 @@ from referee.kernel.context import Context
 from referee.language import Expr, Name
 from referee.language.terms import remembered
 from referee.prove.matching import unguarded
-from referee.prove.tactics.trees import ORDERS, givens, is_scalar_formula, written
+from referee.prove.tactics.terms import ORDERS, givens, is_scalar_formula, written
 from referee.vocabulary import evaluate
 
 Point = Mapping[str, Scalar]

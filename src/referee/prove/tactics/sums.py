@@ -12,12 +12,12 @@ from referee.language.sizes import constant
 from referee.language.terms import ZERO
 from referee.prove.derivation import Derivation, Reference
 from referee.prove.tactics import samples
-from referee.prove.tactics.equations import by_rewriting
+from referee.prove.tactics.identities import by_rewriting
+from referee.prove.tactics.lemmas import cite
 from referee.prove.tactics.logic import at_each_index, by_assuming, by_lemma, each_part, for_each
 from referee.prove.tactics.prover import Prover, require
-from referee.prove.tactics.routine import cite
 from referee.prove.tactics.symbolic import Symbolic
-from referee.prove.tactics.trees import (
+from referee.prove.tactics.terms import (
     ORDERS,
     as_function,
     fresh,

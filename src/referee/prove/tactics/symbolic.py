@@ -7,7 +7,7 @@ from typing import Any
 from referee.kernel.connectives import operator
 from referee.kernel.proof import Rejected
 from referee.language import Expr, Name, Number
-from referee.prove.tactics.trees import product, total, written
+from referee.prove.tactics.terms import product, total, written
 from referee.vocabulary import CORE
 
 _SAME_NAME = "exp log sin cos tan cot sinh cosh tanh asin acos atan asinh acosh atanh erf erfc gamma loggamma"

@@ -11,13 +11,13 @@ from referee.language import Expr, Name, Number
 from referee.language.terms import ONE, REAL, ZERO
 from referee.prove.derivation import Derivation
 from referee.prove.matching import unguarded
-from referee.prove.tactics.equations import by_rewriting
+from referee.prove.tactics.identities import by_rewriting
+from referee.prove.tactics.lemmas import cite
 from referee.prove.tactics.logic import by_lemma, for_each
 from referee.prove.tactics.prover import Prover, require
-from referee.prove.tactics.routine import cite
 from referee.prove.tactics.sums import combined
 from referee.prove.tactics.symbolic import Symbolic
-from referee.prove.tactics.trees import (
+from referee.prove.tactics.terms import (
     ORDERS,
     as_function,
     fresh,

@@ -12,7 +12,7 @@ from referee.prove.derivation import Derivation, Reference
 from referee.prove.tactics import samples
 from referee.prove.tactics.prover import Prover, require
 from referee.prove.tactics.symbolic import Symbolic
-from referee.prove.tactics.trees import (
+from referee.prove.tactics.terms import (
     constant,
     fresh,
     is_algebraic,

@@ -14,13 +14,13 @@ from referee.oracles.calculus import derivative_at
 from referee.prove.derivation import Derivation
 from referee.prove.matching import unguarded
 from referee.prove.tactics import samples
-from referee.prove.tactics.equations import by_rewriting, logarithm_of
-from referee.prove.tactics.limits import by_theorem, end_of, limit_of
+from referee.prove.tactics.calculus import by_theorem, end_of, limit_of
+from referee.prove.tactics.identities import by_rewriting, logarithm_of
 from referee.prove.tactics.logic import by_cases
 from referee.prove.tactics.prover import Prover, require
 from referee.prove.tactics.samples import End, Point
 from referee.prove.tactics.symbolic import Symbolic
-from referee.prove.tactics.trees import (
+from referee.prove.tactics.terms import (
     ORDERS,
     fresh,
     gap,

@@ -14,9 +14,9 @@ from referee.language.terms import ONE
 from referee.library import Lemma, library
 from referee.prove.derivation import Derivation, Reference
 from referee.prove.matching import Terms, instances_of, unguarded
+from referee.prove.tactics.lemmas import cite
 from referee.prove.tactics.prover import Prover, require
-from referee.prove.tactics.routine import cite
-from referee.prove.tactics.trees import givens, parts
+from referee.prove.tactics.terms import givens, parts
 
 _FAMILIES = {
     **dict.fromkeys(("norm", "sigma_max", "sigma_min", "singular_values", "cond", "nuc"), "sigma"),

@@ -17,7 +17,7 @@ from referee.prove.derivation import Derivation, Reference
 from referee.prove.tactics import samples
 from referee.prove.tactics.prover import Prover, require
 from referee.prove.tactics.symbolic import Symbolic
-from referee.prove.tactics.trees import fresh, parts, rewritten, total, variables_of, written
+from referee.prove.tactics.terms import fresh, parts, rewritten, total, variables_of, written
 from referee.vocabulary import CORE
 
 # Shapes in t whose limits the library knows: for SymPy's matching, and as the lemma writes them.

@@ -4,7 +4,7 @@ from referee.language import Expr, Name
 from referee.language.sizes import constant
 from referee.library import library
 from referee.prove.derivation import Derivation, Reference
-from referee.prove.tactics.trees import parts
+from referee.prove.tactics.terms import parts
 
 # By word: the lemma, and its variables in the order of the word's arguments.
 _LEMMAS = {
