@@ -49,3 +49,17 @@ def test_a_process_that_is_lost_is_no_answer(monkeypatch, tmp_path):
 def test_groebner_bases_that_run_away_are_given_up(claim):
     states = "sum(digamma(n)*z^n, n in 1..) == z*(log(1 - z) - digamma(1))/(z - 1)"
     assert prove(claim(states, "z in complex", assume=["abs(z) < 1"]), {}) is None
+
+
+def test_a_glance_holds_nothing_of_the_problem_before():
+    declared = "(declare-fun x () Real)"
+    assert z3_query.at_a_glance(f"{declared}(assert (> x 0.0))(assert (< x 0.0))", 0) == "unsat"
+    assert z3_query.at_a_glance(f"{declared}(assert (> x 0.0))", 0) == "sat"
+    assert z3_query.at_a_glance(f"{declared}(assert (< x x))(push)(assert (undeclared x))", 0) == "unknown"
+    assert z3_query.at_a_glance(f"{declared}(assert (< x x))(push)", 0) == "unknown"
+    assert z3_query.at_a_glance(f"{declared}(assert (< x 0.0))", 0) == "sat"
+
+
+def test_no_integer_lies_between_two_neighbours(claim):
+    stated = claim("m + 1 <= n", "m, n in integer", assume=["m < n"])
+    assert follows(stated.hypotheses, stated.conclusion, 0) == [0]

@@ -27,7 +27,7 @@ __all__ = [
 @cache
 def standard_theory() -> Theory:
     """The whole library, and all the oracles."""
-    return Theory(library(), oracles.SOURCES, oracles.RULES, oracles.follows)
+    return Theory(library(), oracles.SOURCES, oracles.RULES, oracles.entails)
 
 
 def check_proof(claim: Claim, proof: Proof, claims: Mapping[str, Claim]) -> Accepted:

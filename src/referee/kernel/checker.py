@@ -211,7 +211,7 @@ def concluded(context: Context, statement: Expr, step: Step) -> frozenset[Origin
     if step.rule not in context.theory.rules:
         raise Rejected(f"there is no rule {step.rule}")
     theorem = context.theory.rules[step.rule](context, step.data)
-    if context.theory.follows([theorem.conclusion], statement, FULL_EFFORT) is None:
+    if not context.theory.entails([theorem.conclusion], statement, FULL_EFFORT):
         raise Rejected(f"{step.rule} gives only {theorem.conclusion}")
     return justified(theorem.inside, theorem.premise, step.by) | theorem.rests_on | {_SOLVER}
 
@@ -230,7 +230,7 @@ def justified(context: Context, statement: Expr, by: tuple[Use, ...]) -> frozens
     """What `statement` rests on, if its normal form is true or the solver derives it from these facts."""
     if not by and Normaliser()(statement) == YES:
         return context.choices_rest_on
-    if context.theory.follows([context.instance(use) for use in by], statement, FULL_EFFORT) is None:
+    if not context.theory.entails([context.instance(use) for use in by], statement, FULL_EFFORT):
         raise Rejected(f"{statement} does not follow from the facts cited")
     return context.choices_rest_on.union([_SOLVER], *(context.fact(use).rests_on for use in by))
 

@@ -24,9 +24,7 @@ class Shows:
 
     def __call__(self, known: list[Expr], part: Expr) -> bool:
         near = [fact for fact in self.facts if fact.free & part.free]
-        follows = any(
-            self.theory.follows([*some, *near], part, 0) is not None for some in selections(known, part)
-        )
+        follows = any(self.theory.entails([*some, *near], part, 0) for some in selections(known, part))
         self.has_succeeded |= follows
         return follows
 

@@ -40,8 +40,8 @@ class Theory:
     """Oracles that make a fact out of a piece of text."""
     rules: Mapping[str, Callable[["Context", tuple[str, ...]], Theorem]]
     """Oracles that make a theorem out of a step's `data`."""
-    follows: Callable[[Sequence[Expr], Expr, int], list[int] | None]
-    """The solver: the positions of premises from which a goal follows at some effort, or None."""
+    entails: Callable[[Sequence[Expr], Expr, int], bool]
+    """The solver: whether it shows, with some effort, that a goal follows from premises."""
 
 
 @dataclass(frozen=True)

@@ -1,20 +1,26 @@
 """Statements about polynomials, in a form in which equal ones are mostly written alike."""
 
-from dataclasses import dataclass
+from functools import total_ordering
 
 from referee.kernel.polynomial import NOUGHT, Polynomial
+from referee.language.terms import Interned, remembered
 
 
-@dataclass(frozen=True, order=True, slots=True)
-class Formula:
+@total_ordering
+class Formula(metaclass=Interned):
     """`kind` is `and` or `not` of `parts`, or says that the real `polynomial` is `zero` or `positive`."""
 
-    kind: str
-    parts: tuple["Formula", ...] = ()
-    polynomial: Polynomial = NOUGHT
+    def __init__(self, kind: str, parts: tuple["Formula", ...], polynomial: Polynomial, /) -> None:
+        self.kind, self.parts, self.polynomial = kind, parts, polynomial
+        self.unknowns: frozenset[int] = polynomial.unknowns.union(*[part.unknowns for part in parts])
+        self._order: tuple[object, ...] = kind, tuple([part._order for part in parts]), polynomial.terms
 
+    def __lt__(self, other: "Formula") -> bool:
+        return self._order < other._order
+
+    @remembered
     def __invert__(self) -> "Formula":
-        return self.parts[0] if self.kind == "not" else Formula("not", (self,))
+        return self.parts[0] if self.kind == "not" else Formula("not", (self,), NOUGHT)
 
     def __and__(self, other: "Formula") -> "Formula":
         return every(self, other)
@@ -28,23 +34,22 @@ class Formula:
     def iff(self, other: "Formula") -> "Formula":
         return (self >> other) & (other >> self)
 
-    def unknowns(self) -> frozenset[int]:
-        return self.polynomial.unknowns().union(*[part.unknowns() for part in self.parts])
 
-
-YES = Formula("and")
+YES = Formula("and", (), NOUGHT)
 NO = ~YES
 
 
+@remembered
 def every(*formulas: Formula) -> Formula:
     parts = {
         part for formula in formulas for part in (formula.parts if formula.kind == "and" else (formula,))
     }
     if NO in parts:
         return NO
-    return parts.pop() if len(parts) == 1 else Formula("and", tuple(sorted(parts)))
+    return parts.pop() if len(parts) == 1 else Formula("and", tuple(sorted(parts)), NOUGHT)
 
 
+@remembered
 def is_zero(polynomial: Polynomial) -> Formula:
     return (
         _vanishes(polynomial)
@@ -56,14 +61,16 @@ def is_zero(polynomial: Polynomial) -> Formula:
 def _vanishes(real: Polynomial) -> Formula:
     if real.value is not None:
         return NO if real.value else YES
-    return Formula("zero", polynomial=real.over(real.terms[-1][1]))
+    return Formula("zero", (), real.over(real.terms[-1][1]))
 
 
+@remembered
 def is_positive(real: Polynomial) -> Formula:
     if real.value is not None:
         return YES if real.value > 0 else NO
-    return Formula("positive", polynomial=real.over(max(leading := real.terms[-1][1], -leading)))
+    return Formula("positive", (), real.over(max(leading := real.terms[-1][1], -leading)))
 
 
+@remembered
 def at_most(a: Polynomial, b: Polynomial) -> Formula:
     return ~is_positive(a - b)

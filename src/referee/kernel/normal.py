@@ -314,7 +314,7 @@ class Normaliser:
 
     def _split(self, factor: Polynomial, index: str) -> list[tuple[Polynomial, Polynomial]]:
         """Each term, as its part that is free of the index and its part that is not."""
-        varies = {k for k in factor.unknowns() if index in self.unknowns.indices[k]}
+        varies = {k for k in factor.unknowns if index in self.unknowns.indices[k]}
         return [
             (
                 monomial(*(k for k in term if k not in varies)).times(x),
@@ -365,7 +365,7 @@ class Normaliser:
             return NO if negated else YES
         truth = self.unknowns.statement(("all", body, *function[2:]), ends, inner)
         if not self.unknowns.depends(truth):
-            failing = Name(f"failing {min(truth.unknowns())}", node.indices[0].type)
+            failing = Name(f"failing {min(truth.unknowns)}", node.indices[0].type)
             there = self._normal(expanded(node.at(failing)))
             if node.head in ("all", "any"):
                 inside = self._at_most(node.ends[0], failing) & self._at_most(failing, node.ends[1])

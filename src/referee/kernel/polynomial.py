@@ -1,12 +1,14 @@
 """Polynomials over the rationals in real unknowns and the imaginary unit, and their matrix counterpart."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from fractions import Fraction
+from functools import cached_property, total_ordering
 from itertools import chain
 from typing import NamedTuple
 
 from referee.kernel.proof import Rejected
+from referee.language.terms import Interned, remembered
 
 _MOST_PRODUCTS = 200_000
 _IMAGINARY = 0
@@ -18,18 +20,21 @@ Monomial = tuple[int, ...]
 Rational = Fraction | int
 
 
-@dataclass(frozen=True, order=True, slots=True)
-class Polynomial:
-    terms: tuple[tuple[Monomial, Rational], ...] = ()
-    _hash: int = field(init=False, compare=False, repr=False)
-    _present: frozenset[int] = field(init=False, compare=False, repr=False)
+@total_ordering
+class Polynomial(metaclass=Interned):
+    """Interned, as terms are. Each problem numbers its unknowns from 1, so the same few recur."""
 
-    def __post_init__(self) -> None:
-        object.__setattr__(self, "_hash", hash(self.terms))
-        object.__setattr__(self, "_present", frozenset[int]().union(*[term[0] for term in self.terms]))
+    def __init__(self, terms: tuple[tuple[Monomial, Rational], ...], /) -> None:
+        # Whole numbers are kept as `int`, which is many times faster.
+        self.terms = tuple([(term, x.numerator if x.denominator == 1 else x) for term, x in terms])
+        present = frozenset[int]().union(*[term for term, _ in terms])
+        self.is_real = _IMAGINARY not in present
+        self.value: Rational | None = None if present else self.terms[0][1] if terms else 0
+        """The rational number that it is, if it is one."""
+        self.unknowns = present - {_IMAGINARY}
 
-    def __hash__(self) -> int:
-        return self._hash
+    def __lt__(self, other: "Polynomial") -> bool:
+        return self.terms < other.terms
 
     @staticmethod
     def of(terms: Iterable[tuple[Monomial, Rational]]) -> "Polynomial":
@@ -38,6 +43,7 @@ class Polynomial:
             total[monomial] = total[monomial] + factor if monomial in total else factor
         return Polynomial(tuple(sorted(term for term in total.items() if term[1])))
 
+    @remembered
     def __add__(self, other: "Polynomial") -> "Polynomial":
         return Polynomial.of(self.terms + other.terms)
 
@@ -47,25 +53,17 @@ class Polynomial:
     def __sub__(self, other: "Polynomial") -> "Polynomial":
         return self + -other
 
+    @remembered
     def __mul__(self, other: "Polynomial") -> "Polynomial":
-        if self.terms == UNITY.terms or other.terms == UNITY.terms:
-            return other if self.terms == UNITY.terms else self
         _refuse_over(len(self.terms) * len(other.terms))
         return Polynomial.of(_product(a, b, x * y) for a, x in self.terms for b, y in other.terms)
 
+    @remembered
     def times(self, factor: Rational) -> "Polynomial":
-        # Whole numbers are kept as `int`, which is many times faster.
-        scaled = ((monomial, x * factor) for monomial, x in self.terms if factor)
-        return Polynomial(
-            tuple((monomial, x.numerator if x.denominator == 1 else x) for monomial, x in scaled)
-        )
+        return Polynomial(tuple([(monomial, x * factor) for monomial, x in self.terms if factor]))
 
     def over(self, divisor: Rational) -> "Polynomial":
-        return self if divisor == 1 else self.times(1 / Fraction(divisor))
-
-    @property
-    def is_real(self) -> bool:
-        return _IMAGINARY not in self._present
+        return self if divisor == 1 else self.times(-1 if divisor == -1 else 1 / Fraction(divisor))
 
     @property
     def real(self) -> "Polynomial":
@@ -78,17 +76,7 @@ class Polynomial:
         return Polynomial(tuple((monomial[1:], x) for monomial, x in self.terms if _IMAGINARY in monomial))
 
     def conjugate(self) -> "Polynomial":
-        return Polynomial(
-            tuple((monomial, -x if _IMAGINARY in monomial else x) for monomial, x in self.terms)
-        )
-
-    @property
-    def value(self) -> Rational | None:
-        """The rational number that it is, if it is one."""
-        return None if self._present else self.terms[0][1] if self.terms else 0
-
-    def unknowns(self) -> frozenset[int]:
-        return self._present if self.is_real else self._present - {_IMAGINARY}
+        return self if self.is_real else self.real - IMAGINARY * self.imag
 
 
 def _refuse_over(products: int) -> None:
@@ -105,7 +93,7 @@ def monomial(*unknowns: int) -> Polynomial:
     return Polynomial(((unknowns, 1),))
 
 
-NOUGHT, UNITY, IMAGINARY = Polynomial(), monomial(), monomial(_IMAGINARY)
+NOUGHT, UNITY, IMAGINARY = Polynomial(()), monomial(), monomial(_IMAGINARY)
 
 
 def total(parts: Iterable[Polynomial]) -> Polynomial:
@@ -142,7 +130,7 @@ def flipped(product: Product, transpose: bool, conjugate: bool) -> Product:
     return letters[::-1] if transpose else letters
 
 
-@dataclass(frozen=True, order=True, slots=True)
+@dataclass(frozen=True, order=True)
 class Combination:
     """A matrix: a sum of products of unknown matrices, with scalar coefficients."""
 
@@ -180,11 +168,10 @@ class Combination:
             (flipped(p, transpose, conjugate), x.conjugate() if conjugate else x) for p, x in self.terms
         )
 
+    @cached_property
     def unknowns(self) -> frozenset[int]:
         letters = [letter.unknown for product, _ in self.terms for letter in product]
-        return self.rows.unknowns().union(
-            self.columns.unknowns(), letters, *[x.unknowns() for _, x in self.terms]
-        )
+        return self.rows.unknowns.union(self.columns.unknowns, letters, *[x.unknowns for _, x in self.terms])
 
 
 def single(product: Product, size: Polynomial) -> Combination:

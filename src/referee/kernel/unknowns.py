@@ -25,7 +25,7 @@ class Unknowns:
     """For each function, its arguments and values: equal arguments give equal values."""
 
     def depends(self, *values: Normal) -> frozenset[str]:
-        return frozenset[str]().union(*[self.indices[k] for value in values for k in value.unknowns()])
+        return frozenset[str]().union(*[self.indices[k] for value in values for k in value.unknowns])
 
     def number(self, key: Hashable, indices: frozenset[str]) -> int:
         if key not in self.numbers:
@@ -61,7 +61,7 @@ class Unknowns:
         return truth
 
     def mark_integer(self, value: Polynomial) -> None:
-        if len(unknowns := list(value.unknowns())) == 1 and value == monomial(*unknowns):
+        if len(unknowns := list(value.unknowns)) == 1 and value == monomial(*unknowns):
             self.integers.update(unknowns)
 
     def is_integer(self, value: Polynomial) -> bool:
@@ -86,7 +86,7 @@ class Unknowns:
         value = self.scalar("floor", (real,), real=True)
         self.mark_integer(value)
         self.know(at_most(value, real) & is_positive(value + UNITY - real))
-        parts = [monomial(unknown) for unknown in sorted(real.unknowns() - self.integers)]
+        parts = [monomial(unknown) for unknown in sorted(real.unknowns - self.integers)]
         if parts != [real] and all(factor.denominator == 1 for _, factor in real.terms):
             self.know(every(*(is_zero(self.floor(part) - part) for part in parts)) >> is_zero(value - real))
         return value
@@ -106,5 +106,5 @@ class Unknowns:
         if unknown in self.reciprocals:
             return self.reciprocals[unknown]
         value = self.scalar("1/", (real,), real=True)
-        self.reciprocals[min(value.unknowns())] = real
+        self.reciprocals[min(value.unknowns)] = real
         return value

@@ -105,19 +105,19 @@ class Signature(Protocol):
 _Term = TypeVar("_Term")
 
 
-class _Interned(type):
-    """Gives the term that is already alive, if one was made from the same parts."""
+class Interned(type):
+    """Gives the object that is already alive, if one was made from the same parts."""
 
     _alive: ClassVar[WeakValueDictionary[object, Any]] = WeakValueDictionary()
 
     def __call__(cls: type[_Term], *parts: Any) -> _Term:
-        term: _Term | None = _Interned._alive.get(key := (cls, *parts))
+        term: _Term | None = Interned._alive.get(key := (cls, *parts))
         if term is None:
-            term = _Interned._alive.setdefault(key, type.__call__(cls, *parts))
+            term = Interned._alive.setdefault(key, type.__call__(cls, *parts))
         return term
 
 
-class Expr(metaclass=_Interned):
+class Expr(metaclass=Interned):
     head: str
     type: Type
     args: tuple["Expr", ...] = ()

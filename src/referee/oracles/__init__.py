@@ -8,9 +8,9 @@ from referee.language import Scope
 from referee.oracles import calculus, computation, enclosure, identity
 from referee.oracles.computation import oracles_in
 from referee.oracles.mean_value import RULES
-from referee.oracles.solver import follows
+from referee.oracles.solver import entails
 
-__all__ = ["RULES", "SOURCES", "follows", "oracles_in"]
+__all__ = ["RULES", "SOURCES", "entails", "oracles_in"]
 
 
 def _named(oracle: str, source: Source) -> Source:

@@ -16,7 +16,8 @@ from referee.kernel.normal import Normaliser
 from referee.kernel.polynomial import UNITY, Monomial, Polynomial, Rational, monomial, total
 from referee.kernel.unknowns import Normal, Unknowns
 from referee.language import Expr
-from referee.oracles.z3_query import Query, answer
+from referee.language.terms import remembered
+from referee.oracles.z3_query import Query, answer, at_a_glance
 
 _MOST_CONGRUENCES = 40
 _HIGHEST_CORE_DEGREE = 7
@@ -28,17 +29,27 @@ def follows(premises: Sequence[Expr], goal: Expr, effort: int = FULL_EFFORT) -> 
     return next((core for core in islice(attempts(premises, goal), effort + 1) if core is not None), None)
 
 
-def attempts(premises: Sequence[Expr], goal: Expr) -> Iterator[list[int] | None]:
-    """As `follows`, at each effort in turn."""
+def entails(premises: Sequence[Expr], goal: Expr, effort: int) -> bool:
+    """As `follows`, which is quicker where it does not matter which premises are needed."""
+    return any(core is not None for core in islice(attempts(premises, goal, sifting=False), effort + 1))
+
+
+def attempts(premises: Sequence[Expr], goal: Expr, *, sifting: bool = True) -> Iterator[list[int] | None]:
+    """As `follows`, at each effort in turn. Unless it is `sifting`, it may name needless premises."""
     normal = Normaliser()
     denied = ~normal(goal)
     if denied == ~YES:
         yield []
         return
     formulas = [normal(premise) for premise in premises]
+    linear = _Linear(normal.unknowns, formulas, denied)
+    glance = at_a_glance(linear.text, len(premises))
+    if glance == "unsat" and not sifting:
+        yield list(range(len(premises)))
+        return
     mild = max(map(_degree, (denied, *formulas))) <= _HIGHEST_CORE_DEGREE
-    kinds = (_Linear, _Core, _Polynomials) if mild else (_Linear, _Polynomials)
-    problems = [kind(normal.unknowns, formulas, denied) for kind in kinds]
+    kinds = (_Core, _Polynomials) if mild else (_Polynomials,)
+    problems = [linear] * (glance != "sat") + [kind(normal.unknowns, formulas, denied) for kind in kinds]
     for effort in range(FULL_EFFORT + 1):
         for problem in list(problems):
             limits = problem.resources[effort], problem.megabytes[effort], problem.seconds[effort]
@@ -51,10 +62,16 @@ def attempts(premises: Sequence[Expr], goal: Expr) -> Iterator[list[int] | None]
         yield None
 
 
+@remembered
 def _degree(formula: Formula) -> int:
     return max(
         (*map(_degree, formula.parts), *(len(term) for term, _ in formula.polynomial.terms)), default=0
     )
+
+
+@remembered
+def _whole(real: Polynomial) -> Polynomial:
+    return real.times(lcm(*(factor.denominator for _, factor in real.terms)))
 
 
 def _number(value: Rational) -> str:
@@ -83,6 +100,7 @@ class _Problem:
         self.codes: dict[object, int] = {}
         self.declared: dict[str, str] = {}
         self.asserted: dict[str, None] = {}
+        self.written: dict[Formula | Polynomial, str] = {}
 
     @cached_property
     def text(self) -> str:
@@ -113,17 +131,26 @@ class _Problem:
 
     def polynomial(self, real: Polynomial) -> str:
         assert real.is_real
-        terms = [
-            _joined("*", [_number(factor)] * (factor != 1) + self.factors(term), "1.0")
-            for term, factor in real.terms
-        ]
-        return _joined("+", terms, "0.0")
+        if real not in self.written:
+            terms = [
+                _joined(
+                    "*", [_number(factor), *self.factors(term)] if factor != 1 else self.factors(term), "1.0"
+                )
+                for term, factor in real.terms
+            ]
+            self.written[real] = _joined("+", terms, "0.0")
+        return self.written[real]
 
     def formula(self, formula: Formula) -> str:
-        if formula.kind in ("zero", "positive"):
-            return self.comparison(formula)
-        parts = [self.formula(part) for part in formula.parts]
-        return f"(not {parts[0]})" if formula.kind == "not" else _joined("and", parts, "true")
+        if formula not in self.written:
+            parts = [self.formula(part) for part in formula.parts]
+            if formula.kind in ("zero", "positive"):
+                self.written[formula] = self.comparison(formula)
+            else:
+                self.written[formula] = (
+                    f"(not {parts[0]})" if formula.kind == "not" else _joined("and", parts, "true")
+                )
+        return self.written[formula]
 
     def comparison(self, formula: Formula) -> str:
         return f"({'=' if formula.kind == 'zero' else '>'} {self.polynomial(formula.polynomial)} 0.0)"
@@ -167,6 +194,14 @@ class _Linear(_Core):
     resources = (500_000, 1_000_000, 4_000_000, 16_000_000)
     megabytes = seconds = (0, 0, 0, 0)
 
+    def comparison(self, formula: Formula) -> str:
+        """z3 is told that no integer lies between 0 and 1, which by itself it may never find."""
+        whole = _whole(formula.polynomial)
+        if formula.kind == "positive" and self.unknowns.is_integer(whole):
+            text = self.polynomial(whole)
+            self.asserted[f"(or (<= {text} 0.0) (>= {text} 1.0))"] = None
+        return super().comparison(formula)
+
     def factors(self, term: Monomial) -> list[str]:
         if len(term) < 2:
             return super().factors(term)
@@ -182,9 +217,9 @@ class _Polynomials(_Problem):
 
     def comparison(self, formula: Formula) -> str:
         real = formula.polynomial
-        if (number := max(real.unknowns() & self.unknowns.reciprocals.keys(), default=None)) is not None:
+        if (number := max(real.unknowns & self.unknowns.reciprocals.keys(), default=None)) is not None:
             return self.cleared(formula, number)
-        whole = real.times(lcm(*(factor.denominator for _, factor in real.terms)))
+        whole = _whole(real)
         if self.unknowns.is_integer(whole):
             text = self.polynomial(whole)
             self.asserted[f"(or (<= {text} (- 1.0)) (= {text} 0.0) (>= {text} 1.0))"] = None

@@ -15,7 +15,7 @@ import sys
 import threading
 import time
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -25,6 +25,8 @@ Answer = tuple[str, tuple[int, ...]]
 _UNKNOWN: Answer = "unknown", ()
 _BYTES_PER_CHARACTER = 40
 _TICK_SECONDS = 0.1
+_STEPS_OF_A_GLANCE = 30_000
+_sessions = threading.local()
 
 
 class Query(NamedTuple):
@@ -41,6 +43,29 @@ class Query(NamedTuple):
 @lru_cache(maxsize=512)
 def answer(query: Query) -> Answer:
     return _in_a_new_process(query) if query.megabytes else _solved(query)
+
+
+def at_a_glance(text: str, premises: int) -> str:
+    """`sat`, `unsat` or `unknown` for a linear problem, in a few steps.
+
+    Starting z3 afresh takes several times as long as most such problems do, so one session serves them all.
+    Only whether it answers can depend on what it was asked before, and a fresh one is then given many more
+    steps.
+    """
+    import z3
+
+    context, _sessions.context = getattr(_sessions, "context", None), None
+    opening = "" if context else f"(set-option :reproducible-resource-limit {_STEPS_OF_A_GLANCE})"
+    context = context or z3.Context()
+    assumed = "".join(f"(assert p{k})" for k in range(premises))
+    script = f"{opening}(push){text}{assumed}(check-sat)(pop)(get-info :assertion-stack-levels)"
+    with suppress(z3.Z3Exception):
+        found, _, rest = z3.Z3_eval_smtlib2_string(context.ref(), script).strip().partition("\n")
+        # The session goes on only if it has answered and holds nothing of this problem.
+        if found in ("sat", "unsat") and rest == "(:assertion-stack-levels 0)":
+            _sessions.context = context
+            return str(found)
+    return "unknown"
 
 
 def _solved(query: Query) -> Answer:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from referee.language import Call, ClaimError, Expr, Scope, Type
 from referee.language.sizes import constant
-from referee.language.terms import ONE
+from referee.language.terms import ONE, remembered
 from referee.vocabulary.template import Template
 from referee.vocabulary.word import ALWAYS, Word
 
@@ -74,6 +74,7 @@ def domain_of(term: Expr) -> Domain:
     return term.word
 
 
+@remembered
 def contains(domain: Expr, value: Expr) -> Expr:
     """That a value of the right shape is a member. Inside a proof, a matrix may have no rows."""
     word = domain_of(domain)
