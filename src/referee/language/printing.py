@@ -1,11 +1,9 @@
 """A typed tree back to syntax, which reads back as the same tree."""
 
 from collections.abc import Mapping
-from decimal import Decimal, localcontext
-from fractions import Fraction
 
 from referee.language.sizes import constant
-from referee.language.syntax import BINDING, COMPARISONS, Syntax
+from referee.language.syntax import BINDING, COMPARISONS, Syntax, numeral
 from referee.language.terms import APPLICATIONS, Call, Expr, Lambda, Name, Number, parameters_of, spine
 
 
@@ -14,7 +12,7 @@ def to_syntax(node: Expr, abbreviated: Mapping[Expr, str] | None = None) -> Synt
     if abbreviated and node in abbreviated:
         return Syntax("name", abbreviated[node])
     if isinstance(node, Number):
-        return _number(node.value)
+        return numeral(node.value)
     if isinstance(node, Name):
         return Syntax("name", node.name)
     if isinstance(node, Lambda):
@@ -29,17 +27,6 @@ def to_syntax(node: Expr, abbreviated: Mapping[Expr, str] | None = None) -> Synt
     if node.head == "domain":
         return Syntax("domain", node.word.name, parts)
     return _over_indices(node, parts) if node.indices else _applied(node, parts)
-
-
-def _number(value: Fraction) -> Syntax:
-    if value < 0:
-        return Syntax("negate", parts=(_number(-value),))
-    places = value.denominator.bit_length()
-    if 10**places % value.denominator:
-        return Syntax("/", parts=(_number(Fraction(value.numerator)), _number(Fraction(value.denominator))))
-    with localcontext(prec=places + value.numerator.bit_length() + 1):
-        exact = (Decimal(value.numerator) / Decimal(value.denominator)).normalize()
-    return Syntax("number", format(exact, "f" if -8 < exact.adjusted() < 16 else "e").replace("e+", "e"))
 
 
 def _at_indices(node: Call, abbreviated: Mapping[Expr, str] | None) -> Syntax:

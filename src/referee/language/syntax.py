@@ -2,6 +2,8 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from decimal import Decimal, localcontext
+from fractions import Fraction
 
 from referee.language.errors import Place
 
@@ -105,6 +107,17 @@ class Syntax:
 
 
 UNBOUNDED = Syntax("name", "oo")
+
+
+def numeral(value: Fraction) -> Syntax:
+    if value < 0:
+        return Syntax("negate", parts=(numeral(-value),))
+    places = value.denominator.bit_length()
+    if 10**places % value.denominator:
+        return Syntax("/", parts=(numeral(Fraction(value.numerator)), numeral(Fraction(value.denominator))))
+    with localcontext(prec=places + value.numerator.bit_length() + 1):
+        exact = (Decimal(value.numerator) / Decimal(value.denominator)).normalize()
+    return Syntax("number", format(exact, "f" if -8 < exact.adjusted() < 16 else "e").replace("e+", "e"))
 
 
 def _operand(syntax: Syntax, binding: int) -> str:

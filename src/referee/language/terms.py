@@ -12,6 +12,8 @@ from functools import cached_property, lru_cache
 from typing import Any, ClassVar, Protocol, TypeVar
 from weakref import WeakValueDictionary
 
+from referee.language.syntax import numeral
+
 remembered = lru_cache(maxsize=2**16)
 """For a pure function of terms. Proofs build and examine the same ones over and over."""
 
@@ -98,6 +100,9 @@ class Signature(Protocol):
     def __call__(self, *args: "Expr") -> "Expr":
         """The word applied, or a `ClaimError` if the arguments do not suit it."""
 
+    def shown(self, call: "Call") -> str:
+        """A call of it, as text that reads back as the same term."""
+
     def unfold(self, *args: "Expr") -> "Expr | None":
         """Its definition at these arguments, if it is defined by other words."""
 
@@ -126,11 +131,6 @@ class Expr(metaclass=Interned):
     free: frozenset[str] = frozenset()
     depth = 1
     nodes = 1
-
-    def __str__(self) -> str:
-        from referee.language.printing import to_syntax
-
-        return str(to_syntax(self))
 
     def __repr__(self) -> str:
         return f"<{self}>"
@@ -207,12 +207,18 @@ class Number(Expr):
         self.value = Fraction(value)
         self.type = ((INTEGER, NATURAL) if value.denominator == 1 else (REAL, NONNEGATIVE))[value >= 0]
 
+    def __str__(self) -> str:
+        return str(numeral(self.value))
+
 
 class Name(Expr):
     head = "name"
 
     def __init__(self, name: str, type: Type, /) -> None:
         self.name, self.type, self.free = name, type, type.free | {name}
+
+    def __str__(self) -> str:
+        return self.name
 
 
 class Lambda(Expr):
@@ -224,6 +230,9 @@ class Lambda(Expr):
         self.parameter, self.args, self.type = parameter, (body,), function_type(parameter.type, body.type)
         self.free = (body.free - {parameter.name}) | parameter.type.free
         self.depth, self.nodes = body.depth, body.nodes
+
+    def __str__(self) -> str:
+        return str(self.body)
 
     def rebuilt(self, args: Sequence[Expr]) -> Expr:
         return Lambda(self.parameter, args[0])
@@ -247,6 +256,9 @@ class Call(Expr):
             self.free = frozenset[str]().union(*[arg.free for arg in args])
             self.depth = 1 + max([arg.depth for arg in args])
             self.nodes = 1 + sum([arg.nodes for arg in args])
+
+    def __str__(self) -> str:
+        return self.word.shown(self)
 
     def rebuilt(self, args: Sequence[Expr]) -> Expr:
         return self.word(*args)

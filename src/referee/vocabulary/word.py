@@ -110,6 +110,9 @@ class Word:
             return self._written_out(operands).type
         return self.result if isinstance(self.result, Type) else self.result(*operands)
 
+    def shown(self, call: Call) -> str:
+        return str(to_syntax(call))
+
     def unfold(self, *args: Expr) -> Expr | None:
         if not self.definition:
             return self.unfolding(*args) if self.unfolding else None
