@@ -21,6 +21,7 @@ COMMANDS = {
     "verify": "Check saved evidence again, with no search.",
     "diff": "Say what changed between two runs.",
     "report": "Turn saved results into a page, a review, an errata note or JUnit XML.",
+    "lemmas": "List or search the axioms and theorems that proofs may cite.",
     "init": "Make a small working audit for a new paper.",
     "lrnn": "Follow the conditioning of a recurrent weight matrix as the lags grow.",
     "tcn": "Find the fewest channels with which a dilated network comes near a filter.",

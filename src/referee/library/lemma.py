@@ -1,17 +1,6 @@
 """The results that proofs may cite: axioms, which are trusted, and theorems, whose proofs the tests check.
 
-An entry in `axioms/` or `theorems/` is a claim under its name, with `says` for a reader and these:
-
-| key | meaning |
-| --- | --- |
-| `functions` | it holds for every function of integers; these are the ones that are searched |
-| `sample` | further variables that only those definitions use |
-| `valued` | it also has a value, with nothing infinite in it, wherever its hypotheses hold |
-| `triggers` | terms at which the prover tries the lemma unasked; they bear on nothing that is checked |
-
-The proofs of the theorems of `name.toml` are in `name.json`. A module that is registered under
-`referee.words` may have axioms about its own words in a `lemmas.toml` beside it, and theorems in a
-`theorems.toml`.
+docs/library.md gives the format of an entry, and says where the files lie.
 """
 
 import json
@@ -43,8 +32,27 @@ class Lemma:
     sample: tuple[str, ...] = ()
     triggers: tuple[str, ...] = ()
     valued: bool = False
+    """Whether it also has a value, with nothing infinite in it, wherever its hypotheses hold."""
     proofs: Path | None = None
     """Of a theorem: the file that holds its proof."""
+
+    @property
+    def kind(self) -> str:
+        return "theorem" if self.proofs else "axiom"
+
+    @property
+    def statement(self) -> Statement:
+        return Statement(self.states, self.let, self.where, self.assume)
+
+    @property
+    def signatures(self) -> list[str]:
+        """Its arbitrary functions, each as `f(k)`."""
+        return [function.partition("=")[0].strip() for function in self.functions]
+
+    def mentions(self, words: str) -> bool:
+        """Whether each word is somewhere in its name, in what it says or in its statement, in any case."""
+        text = " ".join((self.name, self.says, *self.let, *self.where, *self.assume, self.states)).casefold()
+        return all(word in text for word in words.casefold().split())
 
     @property
     def evidence(self) -> dict[str, Any]:
@@ -61,7 +69,7 @@ class Lemma:
         return read_claim(statement, standard().lexicon, id=self.name, notes=Notes(note=self.says))
 
     @cached_property
-    def _symbols(self) -> tuple[Name, ...]:
+    def symbols(self) -> tuple[Name, ...]:
         symbols = []
         for function in map(parse_abbreviation, self.functions):
             type = self.claim.scope.read(
@@ -76,12 +84,11 @@ class Lemma:
     def general(self) -> Claim:
         if not self.functions:
             return self.claim
-        statement = Statement(self.states, self.let, self.where, self.assume)
-        return read_claim(statement, standard().lexicon, id=self.name, functions=self._symbols)
+        return read_claim(self.statement, standard().lexicon, id=self.name, functions=self.symbols)
 
     @cached_property
     def assumed(self) -> Fact:
-        return as_fact(self.general, ("lemma", self.name), functions=self._symbols, valued=self.valued)
+        return as_fact(self.general, ("lemma", self.name), functions=self.symbols, valued=self.valued)
 
     @cached_property
     def fact(self) -> Fact:
