@@ -34,7 +34,7 @@ def test_each_form_gives_members_and_the_same_ones_in_floats(claim, domain, form
         assert layout.forms["X"] is form
         assert examine(member, witness).outcome is Outcome.HOLDS
         np.testing.assert_allclose(
-            to_arrays(member, witness)["X"], batch.values["X"][0], rtol=1e-9, atol=1e-11
+            to_arrays(member, witness)["X"], batch.entries["X"][0], rtol=1e-9, atol=1e-11
         )
 
 

@@ -21,6 +21,8 @@ class Budget:
     def __init__(self, effort: Effort) -> None:
         self.work = 0.0
         self.trials = self.batches = 0
+        self.fewest_nodes = inf
+        """Of the evaluations that reached the statement."""
         self._fixed = effort.trials is None and effort.deadline is None
         self._share = effort.share
         self._wanted = inf if effort.trials is None else effort.trials

@@ -81,8 +81,7 @@ class Descent:
             chart = Chart(self.layout, self.best[:1], False)
             steps = 0.01 * (np.eye(width + 1, width, -1) + self.problem.rng.random(width))
             batch = self.problem.at(self.layout, chart.points(np.zeros(1, dtype=int), steps[None]))
-            names = [v.name for v in self.problem.claim.variables if v.name in batch.values]
-            entries = np.hstack([batch.values[name].reshape(width + 1, -1) for name in names])
+            entries = np.hstack([value.reshape(width + 1, -1) for value in batch.entries.values()])
             self.chart.keep((entries[1:] != entries[0]).any(axis=1))
         self.chart.keep(
             self.layout.by_column(lambda leaf: leaf.name not in self.tactic.held)[self.chart.columns]

@@ -222,7 +222,7 @@ class Sampler:
         if leaf.integer:
             entries = self._integers(entries, low, high)
         else:
-            entries = _placed(self._hinted(entries), leaf, low, high, _each(self.rng, entries.shape) < 0.5)
+            entries = placed(self._hinted(entries), leaf, low, high, _each(self.rng, entries.shape) < 0.5)
         twin = self.earlier.get(kind := (leaf.shape, leaf.bounds, leaf.integer))
         if (
             twin is not None
@@ -293,10 +293,10 @@ class Corners:
             start = np.clip(0, low, high)
             return np.where(low == start, low + digits, start + np.rint(entries * (1 + 5 * (digits == 4))))  # type: ignore[no-any-return]
         # With two ends, the first numbers stand for the ends and the middle.
-        return _placed(entries, leaf, low, high, (digits > 1) | (high - low == inf))
+        return placed(entries, leaf, low, high, (digits > 1) | (high - low == inf))
 
 
-def _placed(entries: Array, leaf: Leaf, low: Value, high: Value, may_stay: Array) -> Array:
+def placed(entries: Array, leaf: Leaf, low: Value, high: Value, may_stay: Array | bool) -> Array:
     """Entries that fall outside the ends are measured from an end instead."""
     if not leaf.moving and low == -inf and high == inf:
         return entries
@@ -308,9 +308,9 @@ def _placed(entries: Array, leaf: Leaf, low: Value, high: Value, may_stay: Array
     upward = (low > -inf) & ((entries >= 0) | (high == inf))
     measured = np.where(upward, low + step, high - step)
     kept = (low < entries) & (entries < high) & may_stay
-    placed = np.where(kept, entries, measured)
+    moved = np.where(kept, entries, measured)
     if all(leaf.closed):
-        return placed
-    at_open_end = ((placed == low) & (not leaf.closed[0])) | ((placed == high) & (not leaf.closed[1]))
+        return moved
+    at_open_end = ((moved == low) & (not leaf.closed[0])) | ((moved == high) & (not leaf.closed[1]))
     middle = np.where(width < inf, low + width / 2, np.where(upward, low + 1, high - 1))
-    return np.where(at_open_end, middle, placed)
+    return np.where(at_open_end, middle, moved)

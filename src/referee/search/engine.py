@@ -78,6 +78,9 @@ def _steps(explorer: Explorer, effort: Effort) -> Iterator[None]:
     if judge.culprit:
         # A witness that was hard to find is worth more time.
         seconds = max(FIXED_SECONDS, min(budget.total / 3, 4 * budget.spent))
+        if cost := explorer.problem.cost(judge.culprit.layout):
+            # So is one that takes many steps to evaluate.
+            seconds = max(seconds, 5e-4 * cost.nodes)
         with suppress(*FAILURES):
             yield from Shrinker(explorer, judge.culprit, seconds).steps()
         yield from deepened(explorer, judge.deepest, seconds / 8)

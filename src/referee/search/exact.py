@@ -2,17 +2,19 @@
 
 from collections.abc import Mapping
 from fractions import Fraction
+from typing import Any
 
 import numpy as np
 
-from referee.arithmetic import Array, Floats, Rigorous, Value
+from referee.arithmetic import Array, Rigorous, System, Value
 from referee.arithmetic.rigorous import to_complex
 from referee.arithmetic.scalars import Exact, Scalar
-from referee.language import Claim, Expr, Scope, Witness
+from referee.language import Claim, Expr, Name, Scope, Type, Variable, Witness
 from referee.language.points import read_point
-from referee.search.layout import Built, Layout, Leaf
+from referee.search.layout import Block, Built, Layout, Leaf
 from referee.search.numerals import spelt, written
-from referee.vocabulary import CORE, Frame, evaluate
+from referee.vocabulary import CORE, Frame
+from referee.vocabulary.sequences import Members
 
 _BITS = 256
 Constants = Mapping[float, Expr]
@@ -20,38 +22,47 @@ Constants = Mapping[float, Expr]
 
 def witness_at(layout: Layout, row: Array, constants: Constants) -> Witness:
     """The exact point that the row stands for. Raises `NoValue` or `Undecided` if a form fails there."""
-    system = Rigorous(_BITS)
+    system, scope = Rigorous(_BITS), Scope(layout.claim.scope.lexicon)
     values: dict[str, Value] = {name: system.number(size) for name, size in layout.sizes.items()}
-    frame, texts = Frame(system, values), dict[str, str]()
-    scope = Scope(layout.claim.scope.lexicon)
+    frame, witness = Frame(system, values), dict[str, str | list[list[str]]]()
 
     def exactly(x: float) -> Value:
-        number = spelt(x, constants)
+        number = spelt(float(x), constants)
         return system.number(number) if isinstance(number, Fraction) else frame(scope.read(number))
 
-    with system.active():
-        for step in layout.steps:
+    def written_end(end: Expr, inner: Frame) -> str:
+        """An irrational end as a closed term, if it depends on scalars alone."""
+        names = {node for node in end.walk() if isinstance(node, Name) and node.name in end.free}
+        if isinstance(inner(end), Exact) or any(name.type.kind != "scalar" for name in names):
+            return ""
+        texts = {name.name: witness.get(name.name) or _text(inner(name), constants) for name in names}
+        return str(end.substitute({name: scope.read(str(text)) for name, text in texts.items()}))
+
+    def make(block: Block, position: int, member: Variable) -> Value:
+        own = dict(zip(block.ranges, map(system.number, block.indices[position]), strict=True))
+        inner, text = frame.bind(own), ""
+        for step in block.steps:
             if isinstance(step, Built):
-                values[step.name] = frame(step.value)
-            elif step.shape:
-                values[step.name] = np.frompyfunc(exactly, 1, 1)(row[step.place].reshape(step.shape))
-            elif end := _end_at(step, float(row[step.place.start]), frame):
-                values[step.name] = frame(end)
-                if not isinstance(values[step.name], Exact) and not any("." in name for name in end.free):
-                    known = {
-                        n: scope.read(texts.get(n) or _text(values[n], constants)) for n in _scalars(end)
-                    }
-                    texts[step.name] = str(end.substitute(known))
+                own[step.name] = inner(step.value)
+                continue
+            entries = row[step.place].reshape(-1, *step.shape[len(block.ranges) :])[position]
+            if not entries.ndim and (end := _end_at(step, entries, inner)):
+                own[step.name] = inner(end)
+                text = written_end(end, inner) if step.name == block.name else ""
             else:
-                values[step.name] = exactly(float(row[step.place.start]))
-        return {
-            v.name: texts.get(v.name) or _table(values[v.name], v.symbol.is_matrix, constants)
-            for v in layout.claim.variables
-        }
+                own[step.name] = np.frompyfunc(exactly, 1, 1)(entries)
+        witness[member.name] = text or _table(own[block.name], member.symbol.is_matrix, constants)
+        return own[block.name]
 
-
-def _scalars(end: Expr) -> list[str]:
-    return [node.name for node in end.walk() if node.head == "name" and not node.is_matrix]  # type: ignore[attr-defined]
+    with system.active():
+        for variable in layout.claim.variables:
+            if block := layout.blocks.get(variable.name):
+                members = variable.members(lambda end: system.integer(frame(end))).items()
+                made = Members({at: make(block, k, member) for k, (at, member) in enumerate(members)})
+                values[block.name] = made if block.ranges else made[()]
+            else:
+                witness[variable.name] = _text(values[variable.name], constants)
+    return witness
 
 
 def _end_at(leaf: Leaf, x: float, frame: Frame) -> Expr | None:
@@ -84,21 +95,45 @@ def _real_text(value: Scalar, constants: Constants) -> str:
     return written(number) if isinstance(number, Fraction) else number
 
 
-def to_arrays(claim: Claim, witness: Witness) -> dict[str, int | float | complex | Array]:
-    """A witness as Python numbers and NumPy arrays. A vector is a column; a real domain gives real values."""
-    point, arrays = read_point(claim, witness), dict[str, int | float | complex | Array]()
-    for variable in claim.variables:
-        symbol, given = variable.symbol, point[variable.name]
+def values_at(claim: Claim, witness: Witness, system: System) -> dict[str, Value]:
+    """A witness in a system that takes one point at a time. Use it inside `with system.active()`."""
+    point, values = read_point(claim, witness), dict[str, Value]()
+    frame = Frame(system, values)
+
+    def value(member: Variable) -> Value:
+        given = point[member.name]
         if isinstance(given, list):
-            table = np.array([[evaluate(entry, Floats()).item() for entry in line] for line in given])
-        elif symbol.known("integer") and not symbol.is_matrix:
-            arrays[symbol.name] = Rigorous().integer(evaluate(CORE.kinds["scalar"](given), Rigorous()))
-            continue
+            table = np.array([[frame(entry) for entry in line] for line in given], dtype=object)
         else:
-            table = evaluate(CORE.kinds["matrix"](given), Floats())
-        table = table.real if symbol.known("real") else table.astype(complex)
-        arrays[symbol.name] = table.reshape(table.shape[-2:]) if symbol.is_matrix else table.item()
-    return arrays
+            table = frame(CORE.kinds["matrix"](given))
+        return table if member.symbol.is_matrix else table[0, 0]
+
+    for variable in claim.variables:
+        members = variable.members(lambda end: system.integer(frame(end)))
+        found = Members({at: value(member) for at, member in members.items()})
+        values[variable.name] = found if variable.symbol.is_function else found[()]
+    return values
+
+
+def to_arrays(claim: Claim, witness: Witness) -> dict[str, Any]:
+    """A witness as Python numbers and NumPy arrays. A vector is a column; a real domain gives real values.
+
+    A family is a dictionary, so that `A[1]` and `A[1, 2]` read as they do in the claim.
+    """
+    system = Rigorous(_BITS)
+
+    def converted(value: Value, type: Type) -> Any:
+        if type.kind == "function":
+            return {at if at[1:] else at[0]: converted(member, type.value) for at, member in value.items()}
+        if type.kind == "scalar" and "integer" in type.facts:
+            return system.integer(value)
+        table = np.vectorize(to_complex, otypes=[complex])(value)
+        table = table.real if "real" in type.facts else table
+        return table if type.shape else table.item()
+
+    with system.active():
+        values = values_at(claim, witness, system)
+        return {v.name: converted(values[v.name], v.symbol.type) for v in claim.variables}
 
 
 def plain_row(plain: Layout, values: Mapping[str, Value]) -> Array:

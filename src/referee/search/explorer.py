@@ -186,7 +186,12 @@ class Explorer:
         """A long sum is far dearer to certify than to add up in floats, so its length is bisected first."""
         layout, row = point.layout, point.row
         for leaf in layout.leaves:
-            if leaf.integer and leaf.name in layout.roles.lengths and row[leaf.place.start] > 256:
+            if (
+                leaf.integer
+                and leaf.size == 1
+                and leaf.name in layout.roles.lengths
+                and row[leaf.place.start] > 256
+            ):
                 passing, place = 0, leaf.place.start
                 while row[place] > 1.001 * passing + 1:
                     trial = np.where(np.arange(layout.width) == place, (passing + row[place]) // 2, row)

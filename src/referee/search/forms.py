@@ -1,7 +1,7 @@
 """A domain's forms, read into trees, and what a tree demands of its variables."""
 
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 
 from referee.language import Call, Expr, Name, Variable
@@ -18,9 +18,13 @@ class Roles:
 
     shapes: frozenset[str] = frozenset()
     lengths: frozenset[str] = frozenset()
+    counts: frozenset[str] = frozenset()
+    """Those of the shapes that decide how many members a family has."""
+    has_recurrence: bool = False
+    """A recurrence takes a step for each term, where a sum takes one for all of them."""
 
     def __or__(self, other: "Roles") -> "Roles":
-        return Roles(self.shapes | other.shapes, self.lengths | other.lengths)
+        return replace(self, shapes=self.shapes | other.shapes, lengths=self.lengths | other.lengths)
 
 
 @dataclass(frozen=True)
@@ -30,6 +34,18 @@ class Recipe:
     parts: tuple[Variable, ...]
     value: Expr
     roles: Roles
+
+
+@lru_cache(maxsize=4096)
+def member_of(variable: Variable) -> tuple[Variable, dict[Name, tuple[Expr, ...]]]:
+    """A family's general member, and the ends of each index. Any other variable is its own member."""
+    domain: Expr = variable.within
+    ranges: dict[Name, tuple[Expr, ...]] = {}
+    while domain.indices:
+        # No variable has such a name.
+        index = Name(f"{variable.name}.{len(ranges)}", domain.indices[0].type)
+        ranges[index], domain = domain.ends, domain.at(index)
+    return Variable.of(variable.name, domain), ranges
 
 
 def forms_of(variable: Variable) -> tuple[Form, ...]:
@@ -64,9 +80,13 @@ def membership(variable: Variable) -> Expr:
 
 def roles(variables: Iterable[Variable], trees: Iterable[Expr]) -> Roles:
     variables = list(variables)
-    shapes, lengths = set[str](), set[str]()
+    shapes, lengths, has_recurrence = set[str](), set[str](), False
     for node in _nodes([*trees, *(v.symbol for v in variables), *(a for v in variables for a in v.args)]):
-        shapes.update(*(size.free for size in node.type.shape))
+        shapes |= node.type.free
+        has_recurrence |= node.head == "recursion"
+        if node.head in ("term", "provided"):
+            # A recurrence runs from the index of its starting value to the one at which it is read.
+            lengths |= node.args[1].free
         if isinstance(node, Call):
             for arg, kind in zip(node.args, word_of(node).parameters, strict=False):
                 if kind == "size" or (kind == "integer" and node.head in ("slice", "matrix")):
@@ -79,7 +99,9 @@ def roles(variables: Iterable[Variable], trees: Iterable[Expr]) -> Roles:
             shapes |= ends
         if variable.name in lengths:
             lengths |= ends
-    return Roles(frozenset(shapes), frozenset(lengths))
+    ranges = (ends for variable in variables for ends in member_of(variable)[1].values())
+    counts = frozenset[str]().union(*(end.free for ends in ranges for end in ends))
+    return Roles(frozenset(shapes), frozenset(lengths), counts, has_recurrence)
 
 
 def _nodes(trees: Iterable[Expr], depth: int = 0) -> Iterator[Expr]:

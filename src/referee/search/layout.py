@@ -1,8 +1,13 @@
-"""A layout: the sizes, and a form for each variable. Within one, a point is a flat row of free numbers."""
+"""A layout: the sizes, and a form for each variable. Within one, a point is a flat row of free numbers.
+
+The ends of a family's ranges are sizes too. Its members share one form, and each of that form's leaves has a
+leading axis for each index: `a[t] in real for t in 1..n` is searched just as `a in vector(n)` is.
+"""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import product
 from math import inf, prod
 from typing import Protocol
 
@@ -11,10 +16,11 @@ import numpy as np
 from referee.arithmetic import Array, NoValue, OutOfReach
 from referee.arithmetic.system import checked_shape
 from referee.language import Claim, Expr, Name, Variable
+from referee.language.limits import MAX_ENTRIES, MAX_TERMS
 from referee.language.terms import REAL
 from referee.search.budget import Budget
 from referee.search.ends import assumed_ends
-from referee.search.forms import Roles, forms_of, membership, recipe
+from referee.search.forms import Roles, forms_of, member_of, membership, recipe
 from referee.search.meter import Meter, metered
 from referee.vocabulary import CORE, Form, domain_of
 from referee.vocabulary.domain import ENTRIES
@@ -36,7 +42,7 @@ class Leaf:
     ends: tuple[Expr, ...]
     closed: tuple[bool, bool]
     moving: bool
-    """Whether the ends depend on other leaves."""
+    """Whether the ends depend on other leaves, or on the index of a family."""
 
     @property
     def size(self) -> int:
@@ -48,6 +54,27 @@ class Built:
     name: str
     value: Expr
     facts: frozenset[str]
+
+
+@dataclass
+class Block:
+    """The steps that make one variable, or all the members of a family at once."""
+
+    name: str
+    ranges: dict[str, range]
+    """By the name of each index. Only a family has any."""
+    steps: list[Leaf | Built] = field(default_factory=list)
+    guards: list[Expr] = field(default_factory=list)
+    """The domains that the leaves do not meet by construction."""
+
+    @cached_property
+    def shape(self) -> tuple[int, ...]:
+        return tuple(map(len, self.ranges.values()))
+
+    @cached_property
+    def indices(self) -> list[tuple[int, ...]]:
+        """Of each member, in the order of a leaf's entries."""
+        return list(product(*self.ranges.values()))
 
 
 class Chooser(Protocol):
@@ -81,10 +108,9 @@ class Layout:
         self.claim, self.roles, self.budget, self.reach = claim, roles, budget, reach
         self.sizes: dict[str, int] = {}
         self.forms: dict[str, Form] = {}
-        self.steps: list[Leaf | Built] = []
+        self.blocks: dict[str, Block] = {}
+        """For each variable that is not a size."""
         self.leaves: list[Leaf] = []
-        self.guards: list[Expr] = []
-        """The domains that the leaves do not meet by construction."""
         self.width = 0
         self._assumed = [end for hypothesis in claim.hypotheses for end in assumed_ends(hypothesis)]
         self._uniform: dict[str, np.float64] = {}
@@ -92,7 +118,11 @@ class Layout:
         """Holds what depends on the sizes alone, for all batches."""
         with self.root.system.active():
             for variable in claim.variables:
-                self._add(variable, chooser, ())
+                if self._is_size(variable):
+                    self._add_size(variable, chooser)
+                else:
+                    self._add_block(variable, chooser)
+        self.steps = sum(len(block.steps) for block in self.blocks.values())
 
     def resized(self, sizes: Mapping[str, int]) -> "Layout":
         return Layout(
@@ -128,13 +158,33 @@ class Layout:
     def imaginary(self) -> Array:
         return self.by_column(lambda leaf: leaf.name.endswith(".im"))
 
-    def _add(self, variable: Variable, chooser: Chooser, within: tuple[str, ...], alias: bool = True) -> None:
+    def _is_size(self, variable: Variable) -> bool:
+        is_integer = variable.symbol.known("integer") and not variable.symbol.is_matrix
+        return variable.name in self.roles.shapes and is_integer and variable.within.free <= self.sizes.keys()
+
+    def _add_size(self, variable: Variable, chooser: Chooser) -> None:
+        size = self.sizes[variable.name] = chooser.size(variable.name, *self._bounds(variable))
+        self._uniform[variable.name] = np.float64(size)
+
+    def _integers(self, terms: Sequence[Expr], variable: Variable) -> list[int]:
+        if not all(term.free <= self.sizes.keys() for term in terms):
+            raise OutOfReach(f"the shape of `{variable.name}` depends on more than integers")
+        return [self.root.system.integer(self.root(term)) for term in terms]
+
+    def _add_block(self, variable: Variable, chooser: Chooser) -> None:
+        member, ranges = member_of(variable)
+        ends = {index.name: self._integers(pair, variable) for index, pair in ranges.items()}
+        if prod(max(last - first + 1, 1) for first, last in ends.values()) > MAX_TERMS:
+            raise OutOfReach(f"a family may have at most {MAX_TERMS:,} members")
+        block = Block(variable.name, {index: range(first, last + 1) for index, (first, last) in ends.items()})
+        self.blocks[variable.name] = block
+        if all(block.shape):
+            self._add(block, member, chooser, ())
+
+    def _add(
+        self, block: Block, variable: Variable, chooser: Chooser, within: tuple[str, ...], alias: bool = True
+    ) -> None:
         name, domain = variable.name, domain_of(variable.within)
-        if name in self.roles.shapes and variable.symbol.known("integer") and self._is_size(variable):
-            low, high = self._bounds(variable)
-            self.sizes[name] = chooser.size(name, low, high)
-            self._uniform[name] = np.float64(self.sizes[name])
-            return
         forms = [form for form in forms_of(variable) if not form.square_only or self._is_square(variable)]
         if domain.name in within or len(within) > _DEEPEST_FORM // 2:
             forms = forms[:1]
@@ -142,39 +192,37 @@ class Layout:
             raise OutOfReach(f"the forms of `{domain.name}` go too deep")
         form = self.forms[name] = chooser.form(variable, forms, not alias)
         if form is ENTRIES:
-            self._add_entries(variable)
+            self._add_entries(block, variable)
             return
         made = recipe(variable, form)
         self.roles |= made.roles
         for part in made.parts:
-            self._add(part, chooser, (*within, domain.name), alias and made.value == part.symbol)
-        self.steps.append(Built(name, made.value, variable.symbol.type.facts))
-
-    def _is_size(self, variable: Variable) -> bool:
-        return not variable.symbol.is_matrix and all(arg.free <= self.sizes.keys() for arg in variable.args)
+            if self._is_size(part):
+                self._add_size(part, chooser)
+            else:
+                self._add(block, part, chooser, (*within, domain.name), alias and made.value == part.symbol)
+        block.steps.append(Built(name, made.value, variable.symbol.type.facts))
 
     def _is_square(self, variable: Variable) -> bool:
         return bool(self.root(variable.args[0]) == self.root(variable.args[1]))
 
-    def _add_entries(self, variable: Variable) -> None:
+    def _add_entries(self, block: Block, variable: Variable) -> None:
         symbol, domain = variable.symbol, domain_of(variable.within)
         if domain.vocabulary is not CORE or not (_is_range(variable) or domain.name in _EXACTLY_DRAWN):
-            self.guards.append(membership(variable))
+            block.guards.append(membership(variable))
         if symbol.known("real"):
-            self._add_leaf(symbol.name, variable)
+            self._add_leaf(block, symbol.name, variable)
             return
         type = symbol.type.__class__(symbol.type.kind, REAL.facts, symbol.type.shape)
         re, im = (Name(f"{symbol.name}.{part}", type) for part in ("re", "im"))
-        self._add_leaf(re.name, variable)
-        self._add_leaf(im.name, variable)
+        self._add_leaf(block, re.name, variable)
+        self._add_leaf(block, im.name, variable)
         value = CORE.operators["+"](re, CORE.operators["*"](CORE.operators["1j"](), im))
-        self.steps.append(Built(symbol.name, CORE.kinds[type.kind](value), frozenset()))
+        block.steps.append(Built(symbol.name, CORE.kinds[type.kind](value), frozenset()))
 
-    def _add_leaf(self, name: str, variable: Variable) -> None:
-        sides = variable.symbol.type.shape
-        if not all(side.free <= self.sizes.keys() for side in sides):
-            raise OutOfReach(f"the shape of `{variable.name}` depends on more than integers")
-        shape = checked_shape(*(self.root.system.integer(self.root(side)) for side in sides)) if sides else ()
+    def _add_leaf(self, block: Block, name: str, variable: Variable) -> None:
+        sides = self._integers(variable.symbol.type.shape, variable)
+        shape: tuple[int, ...] = checked_shape(*sides) if sides else ()
         kind, ends = domain_of(variable.within).name, variable.args if _is_range(variable) else ()
         closed = (kind[0] != "(" and kind != "positive", kind[-1] != ")")
         moving = not all(end.free <= self.sizes.keys() for end in ends)
@@ -185,10 +233,12 @@ class Layout:
         if name in self.roles.lengths:
             middle = min(max(0, low), high)
             low, high = max(low, middle - self.reach), min(high, middle + self.reach)
+        if prod(shape := block.shape + shape) > MAX_ENTRIES:
+            raise OutOfReach(f"a family may have at most {MAX_ENTRIES:,} entries")
         place = slice(self.width, self.width + prod(shape))
         leaf = Leaf(name, place, shape, variable.symbol.known("integer"), (low, high), ends, closed, moving)
         self.width = place.stop
-        self.steps.append(leaf)
+        block.steps.append(leaf)
         self.leaves.append(leaf)
 
     def _bounds(self, variable: Variable, *, assuming: bool = True) -> tuple[float, float]:

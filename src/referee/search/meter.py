@@ -2,12 +2,14 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from math import inf
 
 import numpy as np
 
 from referee.arithmetic import Floats, OutOfReach, Value
 from referee.arithmetic.system import as_matrix
 from referee.language import Call, Expr
+from referee.language.terms import APPLICATIONS, spine
 from referee.search.budget import Budget
 from referee.vocabulary import CORE, Frame, word_of
 
@@ -16,6 +18,7 @@ MOST_ENTRIES = 1_500_000
 
 _NODE = 9e-6
 _ENTRY = 2.5e-9
+_READ = 1.5e-6
 _ROUNDING = 2.0**-48
 _FACTORING = {
     **dict.fromkeys(("singular_values", "eigenvalues"), 0.6),
@@ -63,6 +66,8 @@ class MeteredFrame(Frame):
 
     def _compute(self, node: Expr) -> Value:
         value, meter = super()._compute(node), self.meter
+        if node.is_function:
+            return value
         if isinstance(node, Call):
             self._charge(node, value)
         if meter.noise and node.type.kind != "statement" and not node.known("integer"):
@@ -79,6 +84,11 @@ class MeteredFrame(Frame):
             meter.cubes += (
                 _IN_RATIONALS.get(head, _FACTORING[head]) * matrices.size * min(matrices.shape[-2:])
             )
+        elif head in APPLICATIONS:
+            # The terms are gathered one at a time.
+            reads = np.broadcast(*map(self, spine(node)[1])).size
+            work += _READ * reads
+            meter.budget.work += _NODE * (2 if reads == 1 else 12)
         elif (word := word_of(node)).vocabulary is not CORE and (word.shared or "floats" in word.meanings):
             # Nothing is known of another vocabulary's routine. One with no definition is seldom a cheap one.
             entries = size + sum(np.size(self(arg)) for arg in node.args)
@@ -97,8 +107,13 @@ class MeteredFrame(Frame):
                 raise OutOfReach("a matrix is too large for this budget")
         if not meter.nodes % 16 or work > 0.01:
             meter.budget.check()
-            if meter.nodes * _NODE > meter.budget.total / 10 and meter.budget.trials:
+            if meter.nodes > most_nodes(meter.budget):
                 raise OutOfReach("a point takes too many steps for this budget")
+
+
+def most_nodes(budget: Budget) -> float:
+    """Of one evaluation. However long the claim's shortest recurrence is, it can be evaluated."""
+    return max(budget.total / 10 / _NODE, 2 * budget.fewest_nodes) if budget.trials else inf
 
 
 def _shaken(node: Expr, value: Value, rng: np.random.Generator) -> Value:

@@ -168,7 +168,7 @@ def resonating(explorer: Explorer) -> Iterator[None]:
 
 def _denominators(node: Expr, name: str) -> list[int]:
     system, found, (before, last) = Precise(120), [], (0, 1)
-    if any(part.indices for part in node.walk()):
+    if any(part.is_function for part in node.walk()):
         return []
     with system.active():
         first, second = (evaluate(node.args[0], system, {name: mp.mpf(10**40 + k)}) for k in (0, 1))

@@ -17,7 +17,7 @@ from referee.search.budget import Budget
 from referee.search.conditions import Condition, conditions
 from referee.search.forms import roles
 from referee.search.layout import Chooser, Layout
-from referee.search.meter import MOST_ENTRIES, Meter, MeteredFrame
+from referee.search.meter import MOST_ENTRIES, Meter, MeteredFrame, most_nodes
 from referee.vocabulary import CORE, Frame
 
 FAILURES = (NoValue, Undecided, NotUniform, MemoryError, np.linalg.LinAlgError)
@@ -58,7 +58,7 @@ class Problem:
             Condition(CORE.operators["=="](*g.node.args)) for g in self.goals if g.node.head == "!="
         ]
         """The equations whose solutions break the statement."""
-        shapes = (variable.symbol.type.shape for variable in claim.variables)
+        shapes = (variable.symbol.type.value.shape for variable in claim.variables)
         self.has_matrices = any(shape and ONE not in shape for shape in shapes)
         self.costs: dict[tuple[float, ...], Cost] = {}
         self._roots: dict[object, MeteredFrame] = {}
@@ -83,13 +83,13 @@ class Problem:
     def layout(self, chooser: Chooser, reach: float = inf) -> Layout:
         self.budget.work += 1e-4
         layout = Layout(self.claim, self.roles, self.budget, chooser, reach)
-        self.budget.work += 4e-5 * len(layout.steps)
+        self.budget.work += 4e-5 * layout.steps
         if sum(map(abs, layout.sizes.values())) <= 12:
             layout.root = self._roots.setdefault(tuple(layout.sizes.items()), layout.root)
         return layout
 
     def drawn(self, layout: Layout, count: int, source: Source, *, noisy: bool = False) -> Batch:
-        self.budget.work += 6e-5 + 3e-5 * len(layout.steps) + 6e-9 * count * layout.width
+        self.budget.work += 6e-5 + 3e-5 * layout.steps + 6e-9 * count * layout.width
         return Batch(layout, Meter(self.budget, self.rng if noisy else None), count, source)
 
     def at(self, layout: Layout, points: Array, *, noisy: bool = False) -> Batch:
@@ -150,6 +150,8 @@ class Problem:
             measured = [max(new, 0.8 * old) for new, old in zip(measured, known, strict=False)]
         work, peak, entries, cubes = measured
         self.costs[batch.layout.scale] = Cost(work, peak, entries, cubes, meter.nodes + root.nodes, partial)
+        if not partial:
+            self.budget.fewest_nodes = min(self.budget.fewest_nodes, meter.nodes)
 
     def cost(self, layout: Layout) -> Cost | None:
         """As measured at these sizes, or else at the cheapest larger ones."""
@@ -163,6 +165,12 @@ class Problem:
         if layout.scale in self.costs or not self.costs:
             return 0
         ratios = np.maximum(np.abs(layout.scale) / np.maximum(np.abs(list(self.costs)), 1), 1)
+        if self.roles.has_recurrence:
+            # Its steps grow as its length, which is a size or the reach.
+            lengths = [*(variable.name in self.roles.lengths for variable in self.claim.variables), True]
+            nodes = ratios[:, lengths].max(axis=1) * [cost.nodes for cost in self.costs.values()]
+            if nodes.min() > 1.5 * most_nodes(self.budget):
+                return inf
         growth = (ratios[:, :-1] ** 3).prod(axis=1) * ratios[:, -1]
         return float((growth * [cost.work for cost in self.costs.values()]).min())
 
@@ -171,6 +179,9 @@ class Problem:
         cost = self.cost(layout)
         if self.pointwise or not layout.width:
             return 1
+        if cost is None and self.roles.has_recurrence and self.costs:
+            # Its steps cost as much for two points as for a hundred.
+            return int(min(max(seconds / self.forecast(layout), 2), 256))
         if cost is None:
             largest = max(map(abs, layout.scale[:-1]), default=0)
             return 2 if largest > 3 or layout.scale[-1] > 16 else 32 if largest > 2 else 128

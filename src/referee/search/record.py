@@ -9,6 +9,7 @@ import numpy as np
 
 from referee.arithmetic import Array
 from referee.search.batch import Batch
+from referee.search.forms import member_of
 from referee.search.layout import Layout
 from referee.search.numerals import complexity
 from referee.search.problem import Problem
@@ -31,8 +32,8 @@ class Point:
 
 def ink(layout: Layout, rows: Array) -> Array:
     """How long each point is to write. A smaller integer is always the simpler, and an end is short."""
-    cost = np.where(layout.integer, 3 * np.log10(1 + abs(rows)) + 0.2 * (rows < 0), complexity(rows))
-    cost = np.where((rows == layout.low) | (rows == layout.high), np.minimum(cost, 3), cost)
+    cost = np.minimum(complexity(rows), np.where((rows == layout.low) | (rows == layout.high), 3, inf))
+    cost = np.where(layout.integer, 3 * np.log10(1 + abs(rows)) + 0.2 * (rows < 0), cost)
     # Of two points that differ only in order, the one that starts with its largest entries reads better.
     return (cost + 0.8 * layout.imaginary * (rows != 0)) @ (1 + 1e-4 * np.arange(layout.width))  # type: ignore[no-any-return]
 
@@ -120,11 +121,10 @@ class Record:
 
     def _cover(self, batch: Batch, valued: Array) -> None:
         for variable in self.problem.claim.variables:
-            name, symbol = variable.name, variable.symbol
+            name, symbol = variable.name, member_of(variable)[0].symbol
             if name in batch.layout.sizes:
                 self.widen(name, batch.layout.sizes[name], batch.layout.sizes[name])
-            elif not symbol.is_matrix:
-                values = batch.values[name][valued]
+            elif not symbol.is_matrix and (values := batch.entries[name][valued]).size:
                 values = values if symbol.known("real") else abs(values)
                 self.widen(name, values.min(), values.max())
 
@@ -134,7 +134,9 @@ class Record:
 
     def coverage(self) -> dict[str, str]:
         texts = {}
-        for symbol in (v.symbol for v in self.problem.claim.variables if v.name in self._ranges):
+        for symbol in (
+            member_of(v)[0].symbol for v in self.problem.claim.variables if v.name in self._ranges
+        ):
             low, high = self._ranges[symbol.name]
             if symbol.known("integer"):
                 texts[symbol.name] = f"{int(low)}..{int(high)}"

@@ -37,8 +37,11 @@ def sampling(explorer: Explorer) -> Iterator[None]:
 def _opening(explorer: Explorer, names: list[str]) -> Iterator[None]:
     """The simplest points at the smallest sizes, so that an easy claim falls where a person would look."""
     choices = sorted(product((1, 2, 3), repeat=len(names)), key=lambda sizes: (max((0, *sizes)), sum(sizes)))
-    seen = set[object]()
-    for sizes in (dict(zip(names, sizes, strict=True)) for sizes in choices[:6]):
+    openings, seen = [dict(zip(names, sizes, strict=True)) for sizes in choices[:6]], set[object]()
+    if counts := explorer.problem.roles.counts:
+        # A family may have no members at all.
+        openings.insert(0, {name: int(name not in counts) for name in names})
+    for sizes in openings:
         if (layout := explorer.layout(3, sizes, bias=inf)) and layout.scale[:-1] not in seen:
             try:
                 _corners(explorer, layout, 1 if seen else 4)

@@ -93,11 +93,12 @@ def sharpen(claim: Claim, constant: str, effort: Effort) -> Iterator[Sharpening]
 
 def first_guess(claim: Claim, constant: str) -> Decimal:
     """The constant's value in the claim. Raises `ClaimError` if it is not one that can be sharpened."""
-    abbreviations = {a.name: a for a in map(parse_abbreviation, claim.statement.where)}
+    lines = [*map(parse_abbreviation, claim.statement.where)]
+    abbreviations = [line.name for line in lines if not line.index]
     if constant not in abbreviations:
         remedy = did_you_mean(constant, abbreviations, f"Name it in `where`, as in `{constant} = 1`.")
         raise ClaimError(f"the claim has no constant called `{constant}`", remedy)
-    texts = [parse(claim.statement.states), *(a.body for a in abbreviations.values())]
+    texts = [parse(claim.statement.states), *(line.body for line in lines)]
     if not any(constant in text.names() for text in texts):
         raise ClaimError(f"the statement does not use `{constant}`", "Name the constant with `--constant`.")
     node = claim.scope.read(constant)

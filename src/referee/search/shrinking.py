@@ -62,7 +62,7 @@ class Shrinker:
 
     def _plain(self, point: Point) -> Point:
         layout = point.layout.plain()
-        values = self.problem.at(point.layout, point.row[None]).values
+        values = self.problem.at(point.layout, point.row[None]).entries
         return Point(layout, plain_row(layout, values))
 
     def _rank(self, point: Point) -> Rank:
@@ -189,9 +189,12 @@ class Shrinker:
 
 def _extent(layout: Layout) -> tuple[float, float]:
     """The number of entries in a witness, and the sum of its sizes."""
-    symbols = [variable.symbol for variable in layout.claim.variables]
-    entries = sum(prod(layout.root(side).item() for side in symbol.type.shape) for symbol in symbols)
-    return entries, sum(abs(layout.sizes.get(symbol.name, 0)) for symbol in symbols)
+    entries = sizes = 0
+    for variable in layout.claim.variables:
+        block, sides = layout.blocks.get(variable.name), variable.symbol.type.value.shape
+        entries += prod(layout.root(side).item() for side in sides) * (len(block.indices) if block else 1)
+        sizes += abs(layout.sizes.get(variable.name, 0))
+    return entries, sizes
 
 
 def _as_written(rank: Rank, witness: Witness | None) -> Rank:

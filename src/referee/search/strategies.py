@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from math import inf
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -11,6 +10,7 @@ from referee.arithmetic import Array, Floats, Value
 from referee.check import Outcome, examine
 from referee.language import Claim, ClaimError, Variable, Witness
 from referee.search.budget import Budget, Exhausted
+from referee.search.draws import placed
 from referee.search.exact import witness_at
 from referee.search.explorer import Explorer
 from referee.search.findings import Effort
@@ -134,23 +134,11 @@ class _Choices:
         return self.draw(self.st.sampled_from([f for f in forms for _ in range(max(1, round(f.weight)))]))
 
     def entries(self, leaf: Leaf, low: Value, high: Value) -> Array:
-        st, (low, high) = self.st, (float(np.ravel(end)[0]) for end in (low, high))
-        if leaf.integer and low <= high:
-            number = st.integers(int(max(low, min(high, 0) - 10**6)), int(min(high, max(low, 0) + 10**6)))
-        else:
-            number = self.number.map(lambda x: _inside(x, low, high, leaf.closed))
+        number, first, last = self.number, np.min(low), np.max(high)
+        if leaf.integer and first <= last:
+            first, last = max(first, min(last, 0) - 10**6), min(last, max(first, 0) + 10**6)
+            number = self.st.integers(int(first), int(last))
         # A large leaf repeats a short list, since Hypothesis allows a test only so many choices.
         count = leaf.size if leaf.size <= 64 else 23
-        return np.resize(np.array([self.draw(number) for _ in range(count)], dtype=float), (1, leaf.size))
-
-
-def _inside(x: float, low: float, high: float, closed: tuple[bool, bool]) -> float:
-    def fits(y: float) -> bool:
-        return (low < y or (low == y and closed[0])) and (y < high or (y == high and closed[1]))
-
-    if high - low < inf:
-        step = (high - low) * (abs(x) if abs(x) <= 1 else 1 / abs(x))
-        options = [x, low + step if x >= 0 else high - step, (low + high) / 2]
-    else:
-        options = [x, low + abs(x), high - abs(x), low + 1, high - 1]
-    return next(filter(fits, options), low)
+        entries = np.resize(np.array([self.draw(number) for _ in range(count)], dtype=float), (1, leaf.size))
+        return entries if leaf.integer else placed(entries, leaf, low, high, may_stay=True)

@@ -12,7 +12,7 @@ from referee.arithmetic import Floats
 from referee.check import Outcome, examine
 from referee.kernel.connectives import TRUE, both, conjuncts, implies, linked, operator
 from referee.kernel.valued import in_plain_terms, sufficient
-from referee.language import Claim, Expr, Name, Witness
+from referee.language import Claim, Expr, Lambda, Name, Witness
 from referee.language.terms import ZERO
 from referee.search.budget import Budget
 from referee.search.engine import search
@@ -59,7 +59,7 @@ class Survey:
 
     def sighted(self) -> Iterator[Witness]:
         """After `thin_part`, points that the main search may pass over, as floats give them no value."""
-        yield from (point for point in self._sighted if len(point) == len(self.claim.variables))
+        yield from self._sighted
         plain = [hypothesis for hypothesis in self.hypotheses if _is_total(hypothesis)]
         if others := [hypothesis for hypothesis in self.hypotheses if hypothesis not in plain]:
             has_values = both(*(CORE.functions["iff"](other, other) for other in others))
@@ -71,8 +71,10 @@ class Survey:
             earlier = self.claim.variables[:position]
             names = {other.name for other in earlier}
             given = [part for part in self.hypotheses if part.free <= names and _is_total(part)]
-            for end in (end for end in variable.args if not (is_infinity(end) or _is_total(end))):
-                if gap := self._gap(self.claim.stating(operator("==", end, end), given, earlier), end):
+            for end, has_value in _ends(variable.within):
+                if not _is_total(has_value) and (
+                    gap := self._gap(self.claim.stating(has_value, given, earlier), end)
+                ):
                     return gap
         return None
 
@@ -109,13 +111,13 @@ class Survey:
     def _gap(self, claim: Claim, part: Expr) -> Gap | None:
         if not claim.variables:
             return None
-        condition = in_plain_terms(part)
+        condition = in_plain_terms(claim.conclusion)
         for whole, leaf in _leaves(condition):
             # An equation that fails anywhere holds on a thin set at most, however few points are admitted.
             if (reason := _as_equation(leaf)) and self._search(
                 claim.stating(whole, claim.hypotheses)
             ).witness:
-                return Gap(part, reason, leaf)
+                return Gap(part, reason, leaf if leaf.free <= claim.conclusion.free else whole)
         ruling = self._at_ordinary_points(claim)
         if ruling is None:
             return None
@@ -155,7 +157,8 @@ class Survey:
                 )
                 for row in rows:
                     found = judge.hear(Point(point.layout, row), QUICK[:1], problem.budget.total)
-                    if found.outcome in (Outcome.NO_VALUE, Outcome.VIOLATED) and found.witness is not None:
+                    is_notable = found.outcome in (Outcome.NO_VALUE, Outcome.VIOLATED)
+                    if is_notable and found.witness is not None and claim.variables == self.claim.variables:
                         self._sighted.append(found.witness)
                     if found.outcome is Outcome.NO_VALUE:
                         return None if is_valued else found
@@ -169,6 +172,16 @@ class Survey:
 
 def _is_total(node: Expr) -> bool:
     return sufficient(node) == TRUE or in_plain_terms(node) == TRUE
+
+
+def _ends(domain: Expr) -> Iterator[tuple[Expr, Expr]]:
+    """Each argument of a domain, and a statement that has a value just where that has one."""
+    for end in domain.operands:
+        if end.type.kind == "domain":
+            for inner, each in _ends(end):
+                yield inner, CORE.binders["all"](Lambda(domain.indices[0], each), *domain.ends)
+        elif not is_infinity(end):
+            yield end, operator("==", end, end)
 
 
 def _denied(statement: Expr) -> Expr:

@@ -8,9 +8,8 @@ import numpy as np
 from referee.arithmetic import Precise, Truth
 from referee.check import Outcome
 from referee.language import Claim, Witness
-from referee.language.points import read_point
 from referee.search.chart import Chart
-from referee.search.exact import witness_at
+from referee.search.exact import values_at, witness_at
 from referee.search.judge import TOO_DEAR, Ruling
 from referee.search.problem import FAILURES, Problem
 from referee.search.projection import MET, Constraints
@@ -45,11 +44,7 @@ def suspected(
 def _fails_in_mpmath(claim: Claim, witness: Witness) -> bool:
     for system in (Precise(30), Precise(90)):
         with system.active():
-            empty, values = Frame(system, {}), {}
-            for name, given in read_point(claim, witness).items():
-                table = isinstance(given, list)
-                values[name] = np.array([list(map(empty, line)) for line in given]) if table else empty(given)  # type: ignore[arg-type, union-attr]
-            frame = Frame(system, values)
+            frame = Frame(system, values_at(claim, witness, system))
             if (
                 any(frame(h) is not Truth.TRUE for h in claim.hypotheses)
                 or frame(claim.conclusion) is Truth.TRUE
