@@ -227,3 +227,21 @@ def telescoping(d):
         last_term(d, "f(k)"),
         d.rule("instance", "all(f(k) == g(k + 1) - g(k), (k, a, b))")(k="n"),
     )
+
+
+def matrix_telescoping(d):
+    states = "sum(F(k), (k, a, j)) == G(j + 1) - G(a)"
+    with d.block(states, let="j in (a - 1)..b", induction="j - a + 1") as step:
+        last = d.use("matrix-sum-last", F="k: F(k)", m="m", n="n", a="a", b="j")
+        with step.block(states, assume="j < a") as empty:
+            empty.have("G(j + 1) - G(a) == G(a) - G(a)")
+            empty.conclude(last)
+        with step.block(states, assume="j >= a") as more:
+            each = d.rule("instance", "all(F(k) == G(k + 1) - G(k), (k, a, b))")(k="j")
+            more.have(
+                "sum(F(k), (k, a, j)) == (G(j) - G(a)) + (G(j + 1) - G(j))",
+                last,
+                step.induction(j="j - 1"),
+                each,
+            )
+    d.conclude(step.fact(j="b"))

@@ -214,3 +214,66 @@ def product_by_columns(d):
                 extended.fact(s="(r - 1)*m", c="m"),
             )
     d.conclude(rows.fact(r="n"))
+
+
+def product_monotone(d):
+    d.write("F(n) = prod(f(k), (k, a, n))", "G(n) = prod(g(k), (k, a, n))")
+    each = d.have("im(f(j)) == 0 and im(g(j)) == 0 and 0 <= f(j) <= g(j)", let="j in a..b")
+    factors = d.have(
+        "im(u*x) == 0 and im(v*y) == 0 and 0 <= u*x <= v*y",
+        let="u, v, x, y in complex",
+        assume=("im(u) == im(v) == im(x) == im(y) == 0", "0 <= u <= v", "0 <= x <= y"),
+    )
+    by_induction(
+        d,
+        "im(F(n)) == 0 and im(G(n)) == 0 and 0 <= F(n) <= G(n)",
+        last_factor(d, "f(k)"),
+        last_factor(d, "g(k)"),
+        each(j="n"),
+        factors(u="F(n - 1)", v="G(n - 1)", x="f(n)", y="g(n)"),
+    )
+
+
+def arithmetic_geometric_means(d):
+    """Each factor is at most A*exp(f/A - 1), where A is the mean, and these multiply to A^n."""
+    d.write("S(m) = sum(f(k), (k, 1, m))", "P(m) = prod(f(k), (k, 1, m))")
+    each = d.have("im(f(j)) == 0 and f(j) >= 0", let="j in 1..n")
+    with d.block("im(S(m)) == 0 and S(m) >= 0", let="m in 0..n", induction="m") as sums:
+        sums.conclude(sums.induction(m="m - 1"), last_term(d, "f(k)", 1, "m"), each(j="m"))
+    d.have("im(S(n)) == 0 and S(n) >= 0", sums.fact(m="n"))
+    d.choose("A in real", "A == S(n)/n", d.rule("instance", "any(A == S(n)/n, A in real)")(A="re(S(n))/n"))
+    d.have("S(n) == n*A and A >= 0")
+    with d.block("P(n) == 0", assume="A == 0") as vanishing:
+        vanishing.have("f(n) == 0", sums.fact(m="n - 1"), last_term(d, "f(k)", 1, "n"), each(j="n"))
+        vanishing.conclude(last_factor(d, "f(k)", 1, "n"))
+    with d.block("P(n) <= A^n", assume="A > 0") as positive:
+        positive.write("E(m) = exp(re(S(m))/A - m)", "e(m) = exp(re(f(m))/A - 1)")
+        states = "im(P(m)) == 0 and 0 <= P(m) <= A^m*E(m)"
+        factors = positive.have(
+            "im(u*x) == 0 and 0 <= u*x <= v*y",
+            let=("u, x in complex", "v, y in real"),
+            assume=("im(u) == im(x) == 0", "0 <= u <= v", "0 <= x <= y"),
+        )
+        with positive.block(states, let="m in 0..n", induction="m") as step:
+            recursions = last_term(d, "f(k)", 1, "m"), last_factor(d, "f(k)", 1, "m")
+            with step.block(states, assume="m == 0") as empty:
+                empty.have("P(m) == 1 and S(m) == 0 and A^m == 1", *recursions)
+                empty.have("E(m) == 1", d.use("exponential-bound", x="re(S(m))/A - m"))
+            with step.block(states, assume="m > 0") as more:
+                more.have("f(m) <= A*e(m)", d.use("exponential-bound", x="re(f(m))/A - 1"))
+                more.have("re(S(m))/A == re(S(m - 1) + f(m))/A", recursions[0])
+                more.have(
+                    "E(m) == E(m - 1)*e(m)",
+                    d.use("exponential", z="re(S(m - 1))/A - m + 1", w="re(f(m))/A - 1"),
+                )
+                more.have("A^m*E(m) == (A*A^(m - 1))*(E(m - 1)*e(m))", d.use("power-step", z="A", n="m - 1"))
+                more.conclude(
+                    step.induction(m="m - 1"),
+                    recursions[1],
+                    each(j="m"),
+                    factors(u="P(m - 1)", x="f(m)", v="A^(m - 1)*E(m - 1)", y="A*e(m)"),
+                )
+        positive.have("re(S(n))/A == n")
+        positive.have("E(n) == 1", d.use("exponential-bound", x="re(S(n))/A - n"))
+        positive.conclude(step.fact(m="n"))
+    d.conclude(d.use("power-sign", x="A", p="n"))

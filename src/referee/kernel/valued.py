@@ -110,7 +110,10 @@ def necessary(node: Expr) -> Expr:
 def when_true(statement: Expr) -> Expr:
     """What follows inside a proof from `statement` having a value and being true."""
     if not may_be_infinite(statement):
-        return both(necessary(statement), statement)
+        # An `all` that is true has stopped at no term, so each has a value.
+        is_finite_all = statement.head == "all" and not any(map(infinite_sign, statement.ends))
+        terms = _at_each_index(statement, necessary(statement.body)) if is_finite_all else TRUE
+        return both(necessary(statement), statement, terms or TRUE)
     if statement.head == "and":
         return both(*map(when_true, statement.args))
     known = implies(sufficient(statement), statement)
@@ -237,7 +240,7 @@ class _Conditions:
         return both(*parts)
 
 
-def _at_each_index(node: Call, condition: Expr) -> Expr | None:
+def _at_each_index(node: Expr, condition: Expr) -> Expr | None:
     """None where one index of a matrix would capture a name in the range of the other."""
     for k, index in reversed(list(enumerate(node.indices))):
         if condition != TRUE:
