@@ -9,6 +9,7 @@ from sympy import Dummy, Eq, Product, Rational, Sum, Symbol, oo
 
 import referee
 from referee.audit.from_sympy import to_text
+from referee.vocabulary import CORE
 
 x, y, j, k, m, n = sp.symbols("x y j k m n")
 A, B = sp.MatrixSymbol("A", 2, 2), sp.MatrixSymbol("B", 2, 2)
@@ -56,14 +57,17 @@ def test_an_expression_keeps_its_value(expression):
 
 
 NUMBERS = [-3, -1, Rational(-1, 2), 0, Rational(1, 3), 1, 2, sp.I, 1 - 2 * sp.I, -2 * sp.I]
-UNARY = """exp log sin cos tan cot sinh cosh tanh asin acos atan asinh acosh atanh gamma loggamma digamma
-zeta erf erfc factorial re im sign floor ceiling Abs conjugate LambertW arg"""
+FUNCTIONS = {
+    word.sympy: len(word.parameters)
+    for word in CORE.functions.values()
+    if word.sympy and {*word.parameters} <= {"scalar", "real", "integer"}
+} | {"arg": 1, "Pow": 2}
 
 
-@pytest.mark.parametrize("name", [*UNARY.split(), "binomial", "besselj", "Mod", "Pow"])
+@pytest.mark.parametrize("name", FUNCTIONS)
 def test_a_function_agrees_on_its_cuts_and_at_its_poles(name):
     function, claim = getattr(sp, name), referee.claim("x == y", let="x, y in complex")
-    seconds = [()] if name in UNARY.split() else [(second,) for second in NUMBERS[:7]]
+    seconds = [()] if FUNCTIONS[name] == 1 else [(second,) for second in NUMBERS[:7]]
     text, compared = to_text(function(x, *[y] * len(seconds[0]))), 0
     for args in ((first, *second) for first in NUMBERS for second in seconds):
         try:

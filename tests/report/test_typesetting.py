@@ -43,11 +43,31 @@ def latex(text, where=()):
         ("(p or q) and r", r"(p\text{or}q)\text{and}r"),
         ("all(p, (j, 1, m)) and q", r"(p\text{forall}j=1,\ldots,m)\text{and}q"),
         ("implies(implies(p, q), r)", r"(p\Rightarrowq)\Rightarrowr"),
+        ("A[t].T*x[t + 1]^2", r"A_{t}^{\top}x_{t+1}^{2}"),
+        ("A[i, t][1, 2]", "(A_{i,t})_{1,2}"),
+        ("x[0] + x0 + y0", r"x_{0}+\mathrm{x0}+y_{0}"),
+        ("any(p, A in matrix(m, 2))", r"p\text{forsome}A\in\mathbb{R}^{m\times2}"),
+        ("norm(A)*fro(A)*nuc(A)", r"\lVertA\rVert_{2}\lVertA\rVert_{\mathrm{F}}\lVertA\rVert_{\ast}"),
+        ("eye(m) - besselj(m, x)", r"\mathrm{I}_{m}-J_{m}(x)"),
+        ("is_psd(pinv(A) - B)", r"A^{+}-B\succeq0"),
         ("beta1*rate_at(g, 1)", r"\beta_{1}\,\mathrm{rate\_at}(g,1)"),
     ],
 )
 def test_the_notation_keeps_the_meaning(text, wanted):
     assert latex(text) == wanted
+
+
+def test_families_and_recurrences_have_subscripts():
+    let = ("a[i, t], b[i, t] in [0, 1/t] for i in 1..m, t in 0..T",)
+    formulas = Formulas(Statement("x[T] > 0", let, ("x[0] = 1", "x[t + 1] = a[1, t]*x[t]")))
+    boxes = [box for _, boxes in formulas.clauses() for box in boxes] + formulas.point({"a[1, 2]": "3"})
+    assert [to_latex(box).replace(" ", "").replace(r"\allowbreak", "") for box in boxes] == [
+        r"a_{i,t},b_{i,t}\in\biggl[0,\frac{1}{t}\biggr]\text{for}i=1,\ldots,m\text{and}t=0,\ldots,T",
+        "x_{0}=1",
+        "x_{t+1}=a_{1,t}x_{t}",
+        "a_{1,2}=3",
+    ]
+    assert "<msub><mi>x</mi><mrow><mi>t</mi><mo>+</mo><mn>1</mn></mrow></msub>" in to_mathml(boxes[2])
 
 
 def test_an_abbreviation_hides_a_function():

@@ -1,6 +1,5 @@
 """Expansions of the special functions at a large argument, each with its classical bound on the remainder."""
 
-from collections.abc import Callable
 from fractions import Fraction
 from math import prod
 
@@ -36,7 +35,7 @@ def _bernoulli(x: Expansion) -> list[tuple[int, Fraction]]:
     return [(n, Fraction(int(value.p), int(value.q))) for n, value in numbers]
 
 
-def _loggamma(x: Expansion) -> Expansion:
+def loggamma(x: Expansion) -> Expansion:
     """Stirling's series. In the right half-plane sec(arg(x)/2)^2 <= 2 bounds the remainder's factor."""
     numbers, ray = _bernoulli(_right_half(x)), x.ray
     series = _asymptotic(x, [value / (n * (n - 1)) for n, value in numbers], 2 ** len(numbers))
@@ -44,13 +43,13 @@ def _loggamma(x: Expansion) -> Expansion:
     return (x - ray.term(HALF)) * x.log() - x + ray.term(constant) + series * x**MINUS_ONE
 
 
-def _digamma(x: Expansion) -> Expansion:
+def digamma(x: Expansion) -> Expansion:
     numbers = _bernoulli(_right_half(x))
     series = _asymptotic(x, [Fraction(0), *(value / n for n, value in numbers)], 2 ** (len(numbers) + 1))
     return x.log() - (x**MINUS_ONE).times(HALF) - series
 
 
-def _zeta(x: Expansion) -> Expansion:
+def zeta(x: Expansion) -> Expansion:
     """For re(x) >= 2, the terms from the third on add up to at most 4*|3^-x|."""
     _right_half(x - x.ray.term(exact(2)))
     second, third = (x.times(-rigorous.log(exact(k))).exp() for k in (2, 3))
@@ -58,11 +57,11 @@ def _zeta(x: Expansion) -> Expansion:
     return x.ray.term(ONE) + second + third * x.ray.bound(rest)
 
 
-def _erfc(x: Expansion) -> Expansion:
+def erfc(x: Expansion) -> Expansion:
     if not x.looks_real():
         raise OutOfReach("no expansion covers `erfc` far from the real line")
     if x.sign() < 0:
-        return x.ray.term(exact(2)) - _erfc(-x)
+        return x.ray.term(exact(2)) - erfc(-x)
     coefficients = [
         prod((Fraction(1 - 2 * j, 2) for j in range(1, k + 1)), start=Fraction(1)) for k in range(x.ray.order)
     ]
@@ -70,11 +69,9 @@ def _erfc(x: Expansion) -> Expansion:
     return (series * (-(x * x)).exp()).times(scalars.sqrt(rigorous.pi()).reciprocal())
 
 
-FAR_OUT: dict[str, Callable[[Expansion], Expansion]] = {
-    "loggamma": _loggamma,
-    "gamma": lambda x: _loggamma(x).exp(),
-    "digamma": _digamma,
-    "zeta": _zeta,
-    "erfc": _erfc,
-    "erf": lambda x: x.ray.term(ONE) - _erfc(x),
-}
+def gamma(x: Expansion) -> Expansion:
+    return loggamma(x).exp()
+
+
+def erf(x: Expansion) -> Expansion:
+    return x.ray.term(ONE) - erfc(x)

@@ -1,6 +1,6 @@
 """SymPy's expressions as text in the claim language, with SymPy's meaning. The text is what is checked.
 
-Only the classes that are listed here are read, each by its class and never by the name that SymPy prints.
+A class is read only if a word's record names it or it is listed here. The name that SymPy prints is not used.
 """
 
 from collections.abc import Callable, Mapping
@@ -20,24 +20,12 @@ from referee.language.claim_file import read_entries
 from referee.language.limits import MAX_DIGITS
 from referee.language.terms import fresh_name
 from referee.vocabulary import ALWAYS, Vocabulary
+from referee.vocabulary.sympy_words import word_for
 
 _STATEMENT, _SUM, _PRODUCT, _POWER, _ATOM = range(5)
 """How tightly a text binds."""
 _Text = tuple[str, int]
 
-_SAME_NAME = """exp log sin cos tan cot sinh cosh tanh asin acos atan asinh acosh atanh gamma loggamma digamma
-zeta erf erfc factorial re im sign floor"""
-_FUNCTIONS: dict[tuple[type, int], str] = {(getattr(sympy, name), 1): name for name in _SAME_NAME.split()} | {
-    (sympy.Abs, 1): "abs", (sympy.ceiling, 1): "ceil", (sympy.conjugate, 1): "conj",
-    (sympy.LambertW, 1): "lambertw", (sympy.Determinant, 1): "det", (sympy.Trace, 1): "tr",
-    (sympy.Identity, 1): "eye", (sympy.ZeroMatrix, 2): "zeros", (sympy.OneMatrix, 2): "ones",
-    (sympy.besselj, 2): "besselj", (sympy.binomial, 2): "binomial", (sympy.polygamma, 2): "polygamma",
-    (sympy.Mod, 2): "mod", (sympy.Implies, 2): "implies",
-}  # fmt: skip
-"""By class and number of arguments, those that mean the same as a word of ours."""
-_CONSTANTS = {
-    sympy.pi: ("pi", _ATOM), sympy.I: ("1j", _ATOM), sympy.oo: ("oo", _ATOM), -sympy.oo: ("-oo", _SUM),
-}  # fmt: skip
 _REMEDIES = {
     sympy.Indexed: "It does not say where it counts from. Write `v[k]` as text, or use a `MatrixSymbol`.",
     sympy.MatrixSlice: "A SymPy slice counts from 0 and leaves out its end. Write `A[1:k, :]` as text.",
@@ -97,10 +85,8 @@ class _Printer:
 
     def __call__(self, node: Any, least: int = _STATEMENT) -> str:
         """In brackets, unless it binds at least so tightly."""
-        if name := _FUNCTIONS.get((type(node), len(node.args))):
-            text, binding = self.call(name, *node.args)
-        elif node in _CONSTANTS:
-            text, binding = _CONSTANTS[node]
+        if word := word_for(node):
+            text, binding = self.call(word.name, *node.args) if node.args else (word.name, _ATOM)
         else:
             text, binding = self.method(node)(self, node)
         return text if binding >= least else f"({text})"
@@ -300,6 +286,8 @@ _METHODS: dict[type, Callable[[_Printer, Any], _Text]] = {
     **dict.fromkeys((sympy.Adjoint, sympy.adjoint), lambda p, n: (f"{p(n.args[0], _ATOM)}.H", _ATOM)),
     sympy.Rational: _Printer.rational,
     sympy.Float: _Printer.decimal,
+    type(sympy.oo): lambda p, n: ("oo", _ATOM),
+    type(-sympy.oo): lambda p, n: ("-oo", _SUM),
     type(sympy.E): lambda p, n: p.call("exp", "1"),
     type(sympy.EulerGamma): lambda p, n: (f"-{p.call('digamma', '1')[0]}", _SUM),
     sympy.UnevaluatedExpr: lambda p, n: (p(n.args[0], _ATOM), _ATOM),
@@ -307,8 +295,6 @@ _METHODS: dict[type, Callable[[_Printer, Any], _Text]] = {
     sympy.log: _Printer.logarithm,
     # Our `arg(0)` is 0, and SymPy's has no value.
     sympy.arg: lambda p, n: p.call("im", p.call("log", *n.args)[0]),
-    sympy.Max: lambda p, n: p.call("max", *n.args),
-    sympy.Min: lambda p, n: p.call("min", *n.args),
     sympy.Piecewise: lambda p, n: p.cases(*n.args),
     sympy.ITE: lambda p, n: p.cases((n.args[1], n.args[0]), (n.args[2], sympy.true)),
     sympy.And: lambda p, n: p.joined("and", n.args),

@@ -6,22 +6,26 @@ argument lies in its real domain. Both are left as conditions of the fact.
 
 import operator as arithmetic
 from collections.abc import Callable
+from contextlib import suppress
+from fractions import Fraction
 from functools import lru_cache
-from math import inf
+from math import factorial, inf
 from typing import Any
 
 from flint import acb, arb, arb_series, ctx
 
-from referee.arithmetic import NoValue, Rigorous, Undecided
-from referee.arithmetic.scalars import Ball
+from referee.arithmetic import NoValue, Rigorous, Truth, Undecided
+from referee.arithmetic.scalars import Ball, Infinite, Scalar, exact
 from referee.kernel.connectives import both, conjuncts, implies, operator
 from referee.kernel.fact import Fact
 from referee.kernel.proof import Rejected
 from referee.kernel.unfolding import expanded
 from referee.kernel.valued import sufficient
-from referee.language import Expr, Name, Number, Scope
+from referee.language import Call, Expr, Name, Number, Scope
 from referee.language.sizes import constant
-from referee.vocabulary import CORE, evaluate, word_of
+from referee.language.terms import REAL, remembered
+from referee.vocabulary import CORE, Frame, Word, evaluate, word_of
+from referee.vocabulary.oracles.derivatives import derivatives
 
 Interval = tuple[arb, arb]
 Box = dict[str, Interval]
@@ -29,24 +33,8 @@ Box = dict[str, Interval]
 _BITS, _ORDER, _MOST_BOXES, _DEEPEST = 192, 6, 1500, 90
 _UP, _DOWN = arb("inf"), arb("-inf")
 _LINE = (_DOWN, _UP)
-
-# For each function: the ends of a domain on which it is monotone, and bounds of its range at those ends.
-_MONOTONE: dict[str, tuple[float, float, Callable[[], arb], Callable[[], arb]]] = {
-    "exp": (-inf, inf, lambda: arb(0), lambda: _UP),
-    "log": (0, inf, lambda: _DOWN, lambda: _UP),
-    "sqrt": (0, inf, lambda: arb(0), lambda: _UP),
-    "digamma": (0, inf, lambda: _DOWN, lambda: _UP),
-    "sinh": (-inf, inf, lambda: _DOWN, lambda: _UP),
-    "asinh": (-inf, inf, lambda: _DOWN, lambda: _UP),
-    "tanh": (-inf, inf, lambda: arb(-1), lambda: arb(1)),
-    "erf": (-inf, inf, lambda: arb(-1), lambda: arb(1)),
-    "erfc": (-inf, inf, lambda: arb(2), lambda: arb(0)),
-    "atan": (-inf, inf, lambda: -arb.pi() / 2, lambda: arb.pi() / 2),
-    "asin": (-1, 1, lambda: -arb.pi() / 2, lambda: arb.pi() / 2),
-    "acos": (-1, 1, arb.pi, lambda: arb(0)),
-}
-_WITH_SERIES = {"exp", "log", "sqrt", "sin", "cos", "tan", "asin", "acos", "atan", "erf", "erfc", "gamma"}
-_BY_EXPONENTIALS = {"sinh", "cosh", "tanh", "cot", "asinh", "atanh"}
+_BALLS, _X = Rigorous(_BITS), Name("the argument", REAL)
+_EXP, _LOG = CORE.functions["exp"], CORE.functions["log"]
 _RING: dict[str, Callable[..., Any]] = {
     "+": arithmetic.add,
     "-": arithmetic.sub,
@@ -77,11 +65,15 @@ def enclosure(scope: Scope, text: str) -> Fact:
 
 
 def _in_domain(node: Expr) -> Expr:
-    name = "sqrt" if node.head == "^" and _whole_exponent(node) is None else node.head
-    if name not in _MONOTONE:
+    """The argument of a monotone function of one variable is taken to lie where the function is monotone."""
+    if node.head == "^" and _whole_exponent(node) is None:
+        return _in_domain(_LOG(node.args[0]))
+    if len(node.args) != 1 or not (rule := word_of(node).monotone) or rule.even:
         return both()
-    pairs = zip((">=", "<="), _MONOTONE[name][:2], strict=True)
-    return both(*(operator(sign, node.args[0], Number(end)) for sign, end in pairs if isinstance(end, int)))
+    ends = ((">=", rule.first), ("<=", rule.last))
+    return both(
+        *(operator(sign, node.args[0], Number(Fraction(end))) for sign, end in ends if abs(end) < inf)
+    )
 
 
 def _whole_exponent(power: Expr) -> int | None:
@@ -120,7 +112,7 @@ def _box(gap: Expr, ends: Expr) -> Box:
 
 def _constant(node: Expr) -> arb:
     try:
-        value: arb = evaluate(node, Rigorous(_BITS)).ball.real
+        value: arb = evaluate(node, _BALLS).ball.real
     except (NoValue, Undecided):
         raise Rejected(f"{node} cannot be enclosed") from None
     return value
@@ -162,11 +154,53 @@ def _power(base: Interval, exponent: int) -> Interval:
     return _hull(*(x**exponent if x.is_finite() else x for x in ends))
 
 
-def _monotone(name: str, argument: Interval) -> Interval:
-    first, last, at_first, at_last = _MONOTONE[name]
-    return _hull(
-        *(at_first() if x <= first else at_last() if x >= last else getattr(x, name)() for x in argument)
-    )
+def _scalar(ball: arb) -> Scalar:
+    return Ball(acb(ball), (), 0)
+
+
+def _is_monotone(node: Expr, argument: Interval) -> bool:
+    """Whether the word's record applies. Only a word of one argument has its interval as a condition."""
+    word, others = word_of(node), node.args[:-1]
+    if not (rule := word.monotone) or not others:
+        return bool(rule)
+    if any(other.free for other in others) or not rule.first <= argument[0] <= argument[1] <= rule.last:
+        return False
+    try:
+        return evaluate(word.read(rule.provided, node.args), _BALLS) is Truth.TRUE
+    except (NoValue, Undecided):
+        return False
+
+
+def _monotone(word: Word, argument: Interval, others: tuple[Expr, ...] = ()) -> Interval:
+    rule = word.monotone
+    assert rule
+
+    def at(x: arb) -> arb:
+        if x <= rule.first or x >= rule.last:
+            return _at_an_end(word(*others, _X), bool(x >= rule.last))
+        value: arb = word.apply(
+            _BALLS, [*(evaluate(other, _BALLS) for other in others), _scalar(x)]
+        ).ball.real
+        return value
+
+    try:
+        return _hull(*map(at, _modulus(*argument) if rule.even else argument))
+    except (NoValue, Undecided):
+        return _LINE
+
+
+@remembered
+def _at_an_end(call: Expr, is_last: bool) -> arb:
+    """Where a monotone word has no value at an end of its interval, it is taken to be unbounded there."""
+    rule = word_of(call).monotone
+    assert rule
+    end = rule.last if is_last else rule.first
+    place = exact(Fraction(end)) if abs(end) < inf else Infinite(1 if is_last else -1)
+    try:
+        value = evaluate(call, _BALLS, {_X.name: place})
+    except NoValue:
+        return _DOWN if is_last == rule.falling else _UP
+    return _UP * value.sign if isinstance(value, Infinite) else arb(value.ball.real)
 
 
 class _Intervals:
@@ -217,33 +251,26 @@ class _Intervals:
                 return _times(a, _reciprocal(*b))
             case "^", [a, b]:
                 whole = _whole_exponent(node)
-                return _monotone("exp", _times(b, _monotone("log", a))) if whole is None else _power(a, whole)
+                return _monotone(_EXP, _times(b, _monotone(_LOG, a))) if whole is None else _power(a, whole)
             case "max" | "min", _:
                 pick = max if node.head == "max" else min
                 return pick(a[0] for a in args), pick(a[1] for a in args)
-            case name, [a] if name in _MONOTONE:
-                return _monotone(name, a)
-            case "cosh", [a]:
-                return _hull(*(x.cosh() if x.is_finite() else _UP for x in _modulus(*a)))
-            case "sin" | "cos", [(low, high)]:
-                low, high = _hull(getattr(low.union(high), node.head)())
-                return max(low, arb(-1)), min(high, arb(1))
+        if _is_monotone(node, args[-1]):
+            return _monotone(word_of(node), args[-1], node.args[:-1])
         return _in_balls(node, args)
 
 
 def _in_balls(node: Expr, args: list[Interval]) -> Interval:
-    """Any other word. Unless its type says that it is real, the enclosure must."""
-    balls = [low.union(high) for low, high in args]
-    try:
+    """Any other word. Unless its type or its record says that it is real, the enclosure must."""
+    word, balls = word_of(node), [low.union(high) for low, high in args]
+    (low, high), is_real = _LINE, node.known("real") or bool(word.bounds)
+    with suppress(NoValue, Undecided):
         if all(ball.is_finite() for ball in balls):
-            value = word_of(node).apply(Rigorous(_BITS), [Ball(acb(ball), (), 0) for ball in balls])
-            if value.is_real or node.known("real"):
-                return _hull(value.ball.real)
-    except (NoValue, Undecided):
-        pass
-    if node.known("real"):
-        return _LINE
-    raise Rejected(f"{node} may not be real")
+            value = word.apply(_BALLS, [*map(_scalar, balls)])
+            (low, high), is_real = _hull(value.ball.real), is_real or value.is_real
+    if not is_real:
+        raise Rejected(f"{node} may not be real")
+    return (max(low, arb(word.bounds[0])), min(high, arb(word.bounds[1]))) if word.bounds else (low, high)
 
 
 class _Series:
@@ -262,8 +289,12 @@ class _Series:
     def _computed(self, node: Expr) -> Any:
         if not node.args:
             return arb_series([self.at, 1] if isinstance(node, Name) else [_constant(node)], prec=_ORDER + 1)
-        if node.head in _BY_EXPONENTIALS or (node.head == "^" and _whole_exponent(node) is None):
-            return self(word_of(node).read(word_of(node).elementary, node.args))
+        word = word_of(node)
+        if word.is_holomorphic and word.elementary and not word.taylor:
+            form = word.read(word.elementary, node.args)
+            is_real = all(part.head != "1j" for part in form.walk())
+            if is_real and (node.head != "^" or _whole_exponent(node) is None):
+                return self(form)
         args = [self(arg) for arg in node.args]
         match node.head, args:
             case head, _ if head in _RING:
@@ -277,12 +308,28 @@ class _Series:
                 return result
             case "abs", [a] if a[0] != 0:
                 return a if a[0] > 0 else -a
-            case "log" | "sqrt" | "gamma", [a] if not a[0] > 0:
-                raise Undecided
-            case "asin" | "acos", [a] if not abs(a[0]) < 1:
-                raise Undecided
-            case "loggamma", [a] if a[0] > 0:
-                return a.lgamma()
-            case head, [a] if head in _WITH_SERIES:
-                return getattr(a, head)()
+            case _, [a] if word.taylor:
+                return word.taylor(a)
+            case head, _ if word.is_holomorphic and head not in ("/", "^"):
+                return _by_derivatives(node, args)
         raise Undecided
+
+
+def _by_derivatives(node: Expr, args: list[arb_series]) -> arb_series:
+    """The series of a word in its one varying argument, from the rule for its derivative."""
+    assert isinstance(node, Call)
+    position, *others = [k for k, arg in enumerate(node.args) if arg.free] or [len(args) - 1]
+    if others:
+        raise Undecided
+    function, inner = node.word(*node.args[:position], _X, *node.args[position + 1 :]), args[position]
+    frame, steps = Frame(_BALLS, {_X.name: _scalar(inner[0])}), derivatives(function, _X, _ORDER)
+    try:
+        values = [frame(tree) for tree in (function, *(step.tree for step in steps))]
+        if not all(v.is_real for v in values) or any(frame(s.condition) is not Truth.TRUE for s in steps):
+            raise Undecided
+    except NoValue:
+        raise Undecided from None
+    series, change = arb_series([], prec=_ORDER + 1), arb_series([0, *inner.coeffs()[1:]], prec=_ORDER + 1)
+    for k in reversed(range(_ORDER + 1)):
+        series = series * change + values[k].ball.real / factorial(k)
+    return series

@@ -14,7 +14,6 @@ from referee.language.sizes import constant
 from referee.language.terms import ZERO
 from referee.vocabulary import CORE, word_of
 
-_UNDERSTOOD = {"+", "*", "pi", "sqrt", "exp", "log", "cosh", "sinh", "tanh", "cos", "sin", "tan", "cot"}
 _NOUGHT = ZERO.value
 
 
@@ -69,8 +68,9 @@ class _ClosedForms:
             *first, last = (self(word_of(node)(term)) for term in inner.args)
             return reduce(mul, first, last if inner.head == "+" else last.reciprocal())
         args = [self(arg) for arg in node.args]
-        if node.head in (*_UNDERSTOOD, "/", "^", "as_real", "as_integer"):
-            self.conditions.append(word_of(node).read(word_of(node).requires, node.args))
+        word = word_of(node)
+        if word.has_closed_form or node.head in ("/", "^", "as_real", "as_integer"):
+            self.conditions.append(word.read(word.requires, node.args))
         match node.head, args:
             case "1j", _:
                 return gaussian(_NOUGHT, _NOUGHT + 1)
@@ -86,4 +86,4 @@ class _ClosedForms:
                 if (power := constant(node.args[1])) is None or power < 0:
                     self.conditions.append(operator("!=", node.args[0], ZERO))
                 return closed_forms.apply("^", *args)
-        return closed_forms.apply(node.head if node.head in _UNDERSTOOD else word_of(node), *args)
+        return closed_forms.apply(word.name if word.has_closed_form else word, *args)

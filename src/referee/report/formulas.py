@@ -30,7 +30,8 @@ class Formulas:
 
     def __init__(self, statement: Statement) -> None:
         self.statement = statement
-        self._set = Typesetter(frozenset(re.split(r"\W", line)[0] for line in statement.where))
+        own = frozenset(re.split(r"\W", line)[0] for line in statement.where)
+        self._set = Typesetter(own, frozenset(re.findall(r"(\w+)\[", str(statement))))
 
     def __call__(self, text: str) -> Text:
         return _or_code(text, lambda: self._set(parse(text)))

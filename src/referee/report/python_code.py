@@ -7,20 +7,24 @@ import ast
 import builtins
 import keyword
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from fractions import Fraction
 
 from referee.language import Call, ClaimError, Expr, Name, Number, Type
-from referee.language.terms import NATURAL, ONE, ZERO, fresh_name
+from referee.language.terms import APPLICATIONS, INTEGER, NATURAL, ONE, ZERO, fresh_name, parameters_of, spine
+from referee.prove.matching import shifted
 from referee.report.python_words import HELPERS, MPMATH, NUMPY
 from referee.vocabulary import CORE
 from referee.vocabulary.guards import is_infinity
+from referee.vocabulary.sequences import TERM
 from referee.vocabulary.word import word_of
 
-_RESERVED = {*keyword.kwlist, *dir(builtins), *HELPERS, "np", "mp", "left", "right"}
+_RESERVED = {*keyword.kwlist, *dir(builtins), *HELPERS, "np", "mp", "cache", "left", "right"}
 _REAL_AS_COMPUTED = ("as_real", "as_integer", "abs", "re", "im", "arg", "rank", "if", "rows", "columns")
 _MEASURES = tuple(f"(np.linalg.{name}" for name in ("svdvals", "eigvalsh", "cond", "norm"))
 _WIDTH = 92
+_DEEPEST = 50
+"""A longer recurrence is first run in a loop, since Python limits the depth of calls."""
 
 
 class NoCode(Exception):
@@ -30,12 +34,18 @@ class NoCode(Exception):
 class Program:
     """Gathers the functions and abbreviations that its expressions need."""
 
-    def __init__(self, digits: int | None, abbreviations: Mapping[Expr, str]) -> None:
-        """With `digits` it uses mpmath, and otherwise float64."""
-        self.digits, self.abbreviations = digits, abbreviations
+    def __init__(
+        self,
+        digits: int | None,
+        abbreviations: Mapping[Expr, str],
+        needed: Callable[[Expr], list[int]] = lambda _: [],
+    ) -> None:
+        """With `digits` it uses mpmath, and otherwise float64. `needed` tells where a recurrence is read."""
+        self.digits, self.abbreviations, self.needed = digits, abbreviations, needed
         self.words = MPMATH if digits else NUMPY
         self.functions: dict[str, str] = {}
-        self.assignments: dict[str, str] = {}
+        self.preparations: dict[str, str] = {}
+        """The statements that set an abbreviation or fill the cache of a recurrence, in order."""
         self._identifiers: dict[object, str] = {}
         self._shapes: dict[str, str] = {}
 
@@ -46,9 +56,13 @@ class Program:
         return self._identifiers[name, meaning]
 
     def value(self, node: Expr, is_integer: bool) -> str:
-        """A witness's number, in a type that divides as it should."""
+        """A number of a witness or of a sequence, in a type that divides as it should."""
         code = self(node)
-        return f"mp.mpf({code})" if self.digits and node.known("integer") and not is_integer else code
+        return (
+            f"mp.mpf({code})"
+            if self.digits and node.known("integer") and not (is_integer or node.is_matrix)
+            else code
+        )
 
     def array(self, rows: Sequence[Sequence[str]]) -> str:
         array = f"np.array({_nested(rows)})"
@@ -66,8 +80,8 @@ class Program:
         if node not in self.abbreviations:
             return self._call(node)
         name = self.identifier(self.abbreviations[node])
-        if name not in self.assignments:
-            self.assignments[name] = self._call(node)
+        if name not in self.preparations:
+            self.preparations[name] = tidied(f"{name} = {self._call(node)}")
         return name
 
     def _number(self, value: Fraction) -> str:
@@ -76,6 +90,12 @@ class Program:
         return f"mp.mpf({value.numerator}) / {value.denominator}" if self.digits else repr(float(value))
 
     def _call(self, node: Call) -> str:
+        if node.head in APPLICATIONS:
+            function, indices = spine(node)
+            places = ", ".join(self._plus(index, 0) for index in indices)
+            return f"{self(function)}[{places}]" if node.head == "member" else f"{self(function)}({places})"
+        if node.head == "recursion":
+            return self._recurrence(node)
         code = f"({self._bound(node) if node.indices else self._applied(node)})"
         values = [arg for arg in node.operands if arg.type.kind != "statement"]
         may_round_off_the_line = not all(arg.known("real") for arg in values) and not code.startswith(
@@ -91,8 +111,6 @@ class Program:
         match head:
             case "and" | "or":
                 return f" {head} ".join(map(self, args))
-            case "max" | "min":
-                return f"{head}({', '.join(map(self, args))})"
             case "entry":
                 return f"{self(args[0])}[{self._plus(args[1], -1)}, {self._plus(args[2], -1)}]"
             case "slice":
@@ -112,7 +130,10 @@ class Program:
                 head = "T"
             case "matrix_power" if args[1].known("integer"):
                 head = "whole_power"
-        if head in self.words or not word_of(node).definition:
+        word = word_of(node)
+        if own := (word.mpmath if self.digits else word.numpy) or word.python:
+            return self._filled(own, *map(self, args))
+        if head in self.words or not word.definition:
             return self.format(head, *map(self, args))
         return self._defined(node)
 
@@ -131,24 +152,51 @@ class Program:
         if word == "matrix":
             return f"np.array([{terms} {loops[0]}])" + " * mp.one" * bool(self.digits)
         if word == "prod" and body.is_matrix:
-            identity = self.format("eye", self(body.rows))
+            identity = self(CORE.functions["eye"](body.rows))
             return f"np.linalg.multi_dot([{identity}, {identity}, *{terms}])"
         return f"np.prod({terms}, dtype=object)" if word == "prod" else f"{word}({terms})"
 
     def format(self, word: str, *args: str, **named: str) -> str:
         if word not in self.words:
             raise NoCode(f"`{word}` is not something that a few lines of NumPy or mpmath compute")
-        for helper in re.findall(r"(?<![.\w])(\w+)\(", self.words[word]):
+        return self._filled(self.words[word], *args, **named)
+
+    def _filled(self, spelling: str, *args: str, **named: str) -> str:
+        """In a format, `{all}` stands for all the arguments. A `def` is added to the program, and called."""
+        if defined := re.match(r"def (\w+)", spelling):
+            name = self.identifier(defined[1], spelling)
+            self.functions[name] = f"def {name}{spelling[defined.end() :]}"
+            return f"{name}({', '.join(args)})"
+        for helper in re.findall(r"(?<![.\w])(\w+)\(", spelling):
             if helper in HELPERS:
                 self.functions[helper] = HELPERS[helper]
-        return self.words[word].format(*args, **named)
+        return spelling.format(*args, all=", ".join(args), **named)
 
     def _plus(self, node: Expr, step: int) -> str:
-        if isinstance(node, Number):
-            return str(node.value + step)
-        if node.head in ("+", "-") and isinstance(last := node.args[1], Number):
-            node, step = node.args[0], step + int(last.value if node.head == "+" else -last.value)
-        return f"{self(node)} {step:+}" if step else self(node)
+        return self(shifted(node, step))
+
+    def _recurrence(self, sequence: Call) -> str:
+        """Defines a cached function of the index, from the starting values and the rule, and names it."""
+        name = self.identifier(str(sequence), sequence)
+        if name in self.functions:
+            return name
+        is_outermost, self.functions[name] = all(self.functions.values()), ""
+        index = Name(fresh_name(parameters_of(sequence.args[1])[-1].name, sequence.free), INTEGER)
+        term = TERM.unfold(sequence, index)
+        assert term
+        lines, is_integer = ["@cache", f"def {name}({self(index)}):"], term.known("integer")
+        while term.head == "if":
+            start, condition, term = term.args
+            lines.append(f"    if {ast.unparse(ast.parse(self(condition)))}:")
+            lines.append(tidied(f"return {self.value(start, is_integer)}", indent=" " * 8))
+        lines.append(tidied(f"return {self.value(term.args[0], is_integer)}", indent=" " * 4))
+        self.functions[name] = "\n".join(lines)
+        if is_outermost and len(found := self.needed(sequence)) > _DEEPEST:
+            first, second, *_, last = sorted(found, reverse=found[0] > found[-1])
+            ends = f"{first}, {last}" + f", {second - first}" * (second != first + 1)
+            counter = self.identifier("k", range)
+            self.preparations[name] = f"for {counter} in range({ends}):\n    {name}({counter})"
+        return name
 
     def _defined(self, node: Call) -> str:
         """A call of a function that is written from the word's definition."""
@@ -187,7 +235,9 @@ def tidied(statement: str, indent: str = "") -> str:
     if len(line) <= _WIDTH:
         return line
     line = re.sub(
-        r"^( *(?:return|assert|\w+ =) )(?!np\.array\(\[\[[^a-z]*(?:float)?\)$)(.*)", r"\1(\2)", line
+        r"^( *(?:return|assert|\w+(?:\[[^]]*\])? =) )(?!np\.array\(\[\[[^a-z]*(?:float)?\)$)(.*)",
+        r"\1(\2)",
+        line,
     )
     lines, depth = [], 0
     while len(line) > _WIDTH:

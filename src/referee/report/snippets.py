@@ -1,10 +1,11 @@
 """A few lines of NumPy or mpmath that reproduce a refutation. Each is run before it is offered."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from decimal import Decimal
+from functools import cache, partial
 from typing import Any
 
 import numpy as np
@@ -12,9 +13,10 @@ from mpmath import mp
 
 from referee.arithmetic import Precise
 from referee.audit.result import Link, Point
-from referee.language import Claim, Expr, Name, Scope
+from referee.check.witness import examine
+from referee.language import Claim, Expr, Name, Scope, Type
 from referee.language.parser import parse_abbreviation
-from referee.language.points import read_point
+from referee.language.points import Written, read_point
 from referee.language.terms import INTEGER, Call
 from referee.report.python_code import NoCode, Program, tidied
 from referee.vocabulary import CORE, evaluate
@@ -40,9 +42,10 @@ def snippet_for(claim: Claim, point: Point) -> Snippet:
     if _needs_infinity(claim, point.link):
         return Snippet(remark="It turns on something being unbounded, which no finite computation can show.")
     best = Snippet(remark="A few lines of floating-point arithmetic could not give its certified values.")
+    needed = cache(partial(_needed_terms, claim, point))
     for digits in _DIGITS:
         try:
-            found = _attempt(claim, point, point.link, digits)
+            found = _attempt(claim, partial(_code, claim, point, point.link, digits, needed), point.link)
         except NoCode as error:
             if digits and not best.code and not _is_written_in_floats(claim, point.link):
                 return Snippet(remark=f"{error}.")
@@ -79,21 +82,27 @@ def _is_written_in_floats(claim: Claim, link: Link) -> bool:
     return False
 
 
-def _attempt(claim: Claim, point: Point, link: Link, digits: int | None) -> Snippet | None:
+def _needed_terms(claim: Claim, point: Point, sequence: Expr) -> list[int]:
+    """The indices at which the claim reads a recurrence, at this point."""
+    frame = examine(claim, point.values).frame
+    return frame(sequence).computed() if frame and sequence.free <= frame.values.keys() else []
+
+
+def _attempt(claim: Claim, code_with: Callable[[list[Expr]], str], link: Link) -> Snippet | None:
     """The code with each hypothesis that this arithmetic can confirm, if it reproduces the sides."""
     try:
-        if not _reproduces(_code(claim, point, link, digits, []), link):
+        if not _reproduces(code_with([]), link):
             return None
     except (RecursionError, SyntaxError, OverflowError):
         return None
     confirmed, skipped = [], []
     for hypothesis, text in zip(claim.hypotheses, claim.statement.assume, strict=True):
         with suppress(NoCode, RecursionError, SyntaxError, OverflowError):
-            if _reproduces(_code(claim, point, link, digits, [hypothesis]), link):
+            if _reproduces(code_with([hypothesis]), link):
                 confirmed.append(hypothesis)
                 continue
         skipped.append(f"`{text}`")
-    code = _code(claim, point, link, digits, confirmed)
+    code = code_with(confirmed)
     if len(code) > _LONGEST:
         return Snippet(remark="The code would be too long to read.")
     remarks = [f"It leaves out the hypothesis {text}, which it cannot confirm." for text in skipped]
@@ -103,10 +112,18 @@ def _attempt(claim: Claim, point: Point, link: Link, digits: int | None) -> Snip
     return Snippet(code, " ".join(remarks))
 
 
-def _code(claim: Claim, point: Point, link: Link, digits: int | None, hypotheses: list[Expr]) -> str:
-    names = (a.name for a in map(parse_abbreviation, claim.statement.where) if not a.parameters)
+def _code(
+    claim: Claim,
+    point: Point,
+    link: Link,
+    digits: int | None,
+    needed: Callable[[Expr], list[int]],
+    hypotheses: list[Expr],
+) -> str:
+    lines = map(parse_abbreviation, claim.statement.where)
+    names = (line.name for line in lines if not (line.parameters or line.index))
     nodes = {claim.scope.read(name): name for name in names}
-    program = Program(digits, {node: name for node, name in nodes.items() if isinstance(node, Call)})
+    program = Program(digits, {node: name for node, name in nodes.items() if isinstance(node, Call)}, needed)
     witness = [*_witness(claim, point, program)]
     checks = [f"assert {program(hypothesis)}" for hypothesis in hypotheses]
     for each in (*point.also, link):
@@ -119,25 +136,38 @@ def _code(claim: Claim, point: Point, link: Link, digits: int | None, hypotheses
             checks.append(
                 f"assert {'' if each.holds else 'not '}{program(scope_at(claim, each).read(each.text))}"
             )
-    abbreviations = [f"{name} = {code}" for name, code in program.assignments.items()]
-    body = "\n\n".join(
-        [*program.functions.values(), "\n".join(map(tidied, witness + abbreviations + checks))]
-    )
-    imports = ["import numpy as np"] * ("np." in body) + [
-        f"from mpmath import mp\n\nmp.dps = {digits}"
-    ] * bool(digits)
-    return "\n\n".join(filter(None, ["\n".join(imports), body])) + "\n"
+    statements = [*map(tidied, witness), *program.preparations.values(), *map(tidied, checks)]
+    body = "\n\n".join([*program.functions.values(), "\n".join(statements)])
+    imports = {
+        "from functools import cache": "@cache" in body,
+        "import numpy as np": "np." in body,
+        f"from mpmath import mp\n\nmp.dps = {digits}": digits,
+    }
+    return "\n\n".join(filter(None, ["\n".join(filter(imports.get, imports)), body])) + "\n"
 
 
 def _witness(claim: Claim, point: Point, program: Program) -> Iterator[str]:
+    """A family is a dictionary, so that its members keep their indices."""
+
+    def written(value: Written, type: Type) -> str:
+        if isinstance(value, list):
+            table = program.array([[program(entry) for entry in row] for row in value])
+            return table if type.shape else f"{table}[0, 0]"
+        if type.shape and not value.is_matrix:
+            return program.array([[program(value)]])
+        return program.value(CORE.kinds[type.kind](value), "integer" in type.facts)
+
     values = read_point(claim, point.values)
     for variable in claim.variables:
-        value, symbol = values[variable.name], variable.symbol
-        if isinstance(value, list):
-            code = program.array([[program(entry) for entry in row] for row in value])
-        else:
-            code = program.value(value, symbol.known("integer"))
-        yield f"{program(symbol)} = {code}"
+        name, type = program(variable.symbol), variable.symbol.type.value
+        if not variable.symbol.is_function:
+            yield f"{name} = {written(values[variable.name], type)}"
+            continue
+        yield f"{name} = {{}}"
+        for key, value in values.items():
+            # A results file is text from outside, so only digits are copied from a key.
+            if member := re.fullmatch(rf"{re.escape(variable.name)}(\[[-0-9, ]+\])", key):
+                yield f"{name}{member[1]} = {written(value, type)}"
 
 
 def _reproduces(code: str, link: Link) -> bool:

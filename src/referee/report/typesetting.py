@@ -2,25 +2,23 @@
 
 import re
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import IntEnum, auto
 
 from referee.language.syntax import Abbreviation, Let, Syntax
 from referee.report.notation import GREEK, THIN, WIDE, Box, row
+from referee.vocabulary import standard
 
 SIGNS = {"<=": "≤", ">=": "≥", "==": "=", "!=": "≠", "~": "≈", "-": "−", "<": "<", ">": ">", "+": "+"}
 _NOTHING = row()
-_FENCES = {"abs": "||", "floor": "⌊⌋", "ceil": "⌈⌉", "norm": "‖‖", "fro": "‖‖", "nuc": "‖‖"}
-_NORMS = {"norm": Box("number", "2"), "fro": Box("word", "F"), "nuc": row("∗")}
-_RAISED = {"inv": row("−", Box("number", "1")), "pinv": row("+"), "T": row("⊤"), "H": row("∗")}
-_RENAMED = {"gamma": "Gamma", "re": "Re", "im": "Im", "eig_max": "lambda_max", "eig_min": "lambda_min"}
-_INDEXED = {"sigma": "σ", "eig": "λ"}
+_FLIPS = {"T": row("⊤"), "H": row("∗")}
 _LARGE = {
     "sum": Box("sign", "∑"),
     "prod": Box("sign", "∏"),
     "max": Box("word", "max"),
     "min": Box("word", "min"),
 }
+_QUANTIFIERS = {"all": " for all ", "any": " for some ", "bounded": " is bounded over "}
 _FIELDS = {"real": "ℝ", "complex": "ℂ", "integer": "ℤ"}
 _SPACES = {"vector": "ℝ", "matrix": "ℝ", "complex vector": "ℂ", "complex matrix": "ℂ"}
 
@@ -41,12 +39,20 @@ class Hold(IntEnum):
 
 
 Laid = tuple[Box, Hold]
+_INFIX = {
+    **dict.fromkeys("⇒⇔", (Hold.RELATION, Hold.LOOSE)),
+    **dict.fromkeys("⊗∘", (Hold.FACTOR, Hold.TENSOR)),
+    "⪰": (Hold.SUM, Hold.RELATION),
+}
+"""How tightly the operands of each sign must hold together, and how tightly the whole then does."""
 
 
 @dataclass(frozen=True)
 class Typesetter:
     own: frozenset[str] = frozenset()
     """The user's abbreviations, which hide the functions of those names."""
+    indexed: frozenset[str] = frozenset()
+    """The names that take subscripts, so that `x0` must not look like `x[0]`."""
     small: bool = False
     """In an exponent or an index, where a quotient takes a slash."""
 
@@ -55,37 +61,51 @@ class Typesetter:
         return box if hold >= least else _fence(box)
 
     def abbreviation(self, line: Abbreviation) -> Box:
-        parameters = _fence(_listed(map(name, line.parameters))) if line.parameters else _NOTHING
-        return row(
-            name(line.name),
-            parameters,
-            "=",
-            self(line.body, Hold.SUM if _is_logic(line.body) else Hold.LOOSE),
-        )
+        head = self._name(line.name)
+        if line.index:
+            head = _indexed(head, self._script(line.index))
+        elif line.parameters:
+            head = row(head, _fence(_listed(map(name, line.parameters))))
+        return row(head, "=", self(line.body, Hold.SUM if _is_logic(line.body) else Hold.LOOSE))
 
     def declaration(self, let: Let) -> Box:
-        names, args = _listed(map(name, let.names)), [self(arg) for arg in let.args]
-        if let.domain == ".." and args[0] == args[1]:
+        names = _listed(_indexed(self._name(each), _listed(map(name, let.indices))) for each in let.names)
+        spans = (
+            row(_prose(" and " if k else " for "), self._span(*r.parts)) for k, r in enumerate(let.ranges)
+        )
+        return row(self._membership(names, let.domain, let.args), *spans)
+
+    def _membership(self, names: Box, domain: str, written: tuple[Syntax, ...]) -> Box:
+        args = [self(arg) for arg in written]
+        if domain == ".." and args[0] == args[1]:
             return row(names, "=", args[0])
-        if let.domain == "..":
+        if domain == "..":
             ends = [_prose(" from "), args[0], _prose(" to "), args[1]]
             return row(
-                _prose("integers "), names, *([row("≥"), args[0]] if let.args[1].text == "oo" else ends)
+                _prose("integers "), names, *([row("≥"), args[0]] if written[1].text == "oo" else ends)
             )
-        if let.is_range:
-            domain = _fence(_listed(args), let.domain)
-        elif let.domain in _FIELDS:
-            domain = Box("letter", _FIELDS[let.domain])
-        elif let.domain in _SPACES:
-            sizes = _listed((self._script(arg, Hold.PRODUCT) for arg in let.args), "×")
-            domain = _scripts(Box("letter", _SPACES[let.domain]), upper=sizes)
+        if not domain[0].isalpha():
+            members = _fence(_listed(args), domain)
+        elif domain in _FIELDS:
+            members = Box("letter", _FIELDS[domain])
+        elif domain in _SPACES:
+            sizes = _listed((self._script(arg, Hold.PRODUCT) for arg in written), "×")
+            members = _scripts(Box("letter", _SPACES[domain]), upper=sizes)
         else:
-            words = _listed((Box("word", word) for word in let.domain.split()), _prose(" "))
-            domain = row(_unit(words), _fence(_listed(args)) if args else _NOTHING)
-        return row(names, "∈", domain)
+            words = _listed((Box("word", word) for word in domain.split()), _prose(" "))
+            members = row(_unit(words), _fence(_listed(args)) if args else _NOTHING)
+        return row(names, "∈", members)
+
+    def _name(self, text: str) -> Box:
+        lookalike = re.fullmatch(r"(.+?)(?:_?[0-9]+|_.)", text)
+        return Box("word", text) if lookalike and lookalike[1] in self.indexed else name(text)
+
+    def _span(self, index: Syntax, first: Syntax, last: Syntax) -> Box:
+        values = (self(first), row("…"), *([] if last.text == "oo" else [self(last)]))
+        return row(self(index), "=", _listed(values))
 
     def _script(self, node: Syntax, least: Hold = Hold.LOOSE) -> Box:
-        return Typesetter(self.own, small=True)(node, least)
+        return replace(self, small=True)(node, least)
 
     def _laid(self, node: Syntax) -> Laid:
         parts = node.parts
@@ -93,7 +113,7 @@ class Typesetter:
             case "number":
                 return _number(node.text)
             case "name":
-                return name(node.text), Hold.ATOM
+                return self._name(node.text), Hold.ATOM
             case "+" | "-":
                 return row(self(parts[0], Hold.SUM), SIGNS[node.form], self(parts[1], Hold.TENSOR)), Hold.SUM
             case "negate":
@@ -110,11 +130,11 @@ class Typesetter:
             case "^":
                 return self._raised(parts[0], self._script(parts[1]))
             case "attribute":
-                return self._raised(parts[0], _RAISED[node.text])
+                return self._raised(parts[0], _FLIPS[node.text])
             case "index":
-                base = self(parts[0], Hold.ATOM)
-                base = _fence(base) if base.kind == "scripts" else base
-                return _scripts(base, _listed(map(self._script, parts[1:]))), Hold.ATOM
+                return _indexed(self(parts[0], Hold.ATOM), _listed(map(self._script, parts[1:]))), Hold.ATOM
+            case "in":
+                return self._membership(self(parts[0]), parts[1].text, parts[1].parts), Hold.RELATION
             case "slice":
                 return row(self(parts[0], Hold.OPEN), ":", self(parts[1], Hold.OPEN)), Hold.ATOM
             case "list":
@@ -172,44 +192,49 @@ class Typesetter:
         return row(*before, _scripts(last, upper=upper)), Hold.FACTOR
 
     def _notation(self, node: Syntax) -> Laid | None:
-        """The functions that have a notation of their own."""
+        """A call in the `notation` of its word's record, if that has one."""
         match node.text, node.parts:
-            case "sqrt" | "conj", [x]:
-                return Box("root" if node.text == "sqrt" else "bar", parts=(self(x),)), Hold.FACTOR
-            case word, [x] if word in _FENCES:
-                fenced = _fence(self(x), _FENCES[word])
-                return _scripts(fenced, _NORMS[word]) if word in _NORMS else fenced, Hold.ATOM
-            case "inv" | "pinv", [x]:
-                return self._raised(x, _RAISED[node.text])
-            case word, [x] if word in _RENAMED:
-                return row(name(_RENAMED[word]), _fence(self(x))), Hold.ATOM
-            case "sigma" | "eig", [x, j]:
-                return row(
-                    _scripts(Box("letter", _INDEXED[node.text]), self._script(j)), _fence(self(x))
-                ), Hold.ATOM
-            case "eye", [m]:
-                return _scripts(Box("word", "I"), self._script(m)), Hold.ATOM
-            case "factorial", [x]:
-                return row(self(x, Hold.ATOM), "!"), Hold.FACTOR
-            case "binomial", [x, k]:
-                return Box("binomial", parts=(self(x), self(k))), Hold.ATOM
             case "block", [Syntax(form="list") as blocks]:
                 return self._laid(blocks)
-            case "kron" | "hadamard", [a, b]:
-                sign = "⊗" if node.text == "kron" else "∘"
-                return row(self(a, Hold.FACTOR), sign, self(b, Hold.FACTOR)), Hold.TENSOR
-            case "is_psd", [x]:
-                return row(self(x, Hold.SUM), "⪰", Box("number", "0")), Hold.RELATION
-            case "implies" | "iff", [p, q]:
-                sign = "⇒" if node.text == "implies" else "⇔"
-                return row(self(p, Hold.RELATION), sign, self(q, Hold.RELATION)), Hold.LOOSE
             case "diff", [body, Syntax(form="name") as x]:
                 return row(_derivative(x), self(body, Hold.OPEN)), Hold.OPEN
+        word = standard().functions.get(node.text)
+        if not (word and word.notation and len(node.parts) == len(word.parameters)):
+            return None
+        args = dict(zip(word.parameter_names, node.parts, strict=True))
+        match re.findall(r"\w+|\S", word.notation):
+            case ["√" | "‾" as sign, x]:
+                return Box("root" if sign == "√" else "bar", parts=(self(args[x]),)), Hold.FACTOR
+            case [x, "!"]:
+                return row(self(args[x], Hold.ATOM), "!"), Hold.FACTOR
+            case [x, "^", *upper]:
+                return self._raised(args[x], row(*map(_symbol, upper)))
+            case [x, "choose", k]:
+                return Box("binomial", parts=(self(args[x]), self(args[k]))), Hold.ATOM
+            case [a, sign, b] if sign in _INFIX:
+                least, hold = _INFIX[sign]
+                return row(
+                    self(args[a], least), sign, self(args[b], least) if b in args else _symbol(b)
+                ), hold
+            case [opening, x, closing, *lower] if not opening[0].isalpha():
+                fenced = _fence(self(args[x]), opening + closing)
+                return _scripts(fenced, _symbol("".join(lower)[1:]) if lower else _NOTHING), Hold.ATOM
+            case [head, *bracketed]:
+                stem, _, lower = head.partition("_")
+                # With no argument after it, a letter is a constant, and stands upright.
+                letter = name(stem) if bracketed else _symbol(stem)
+                symbol = _scripts(letter, self._script(args[lower])) if lower in args else name(head)
+                inside = [self(args[x]) for x in bracketed if x in args]
+                return row(symbol, _fence(_listed(inside))) if inside else symbol, Hold.ATOM
         return None
 
     def _bound(self, node: Syntax) -> Laid | None:
         """The functions that bind an index."""
         body, *ranges = node.parts
+        if node.text in _QUANTIFIERS and len(ranges) == 1 and ranges[0].form == "in":
+            return row(
+                self(body, Hold.RELATION), _prose(_QUANTIFIERS[node.text]), self(ranges[0])
+            ), Hold.LOOSE
         if not ranges or any(each.form != "tuple" for each in ranges):
             return None
         match node.text, [each.parts for each in ranges]:
@@ -225,12 +250,11 @@ class Typesetter:
                 sign = Box("limits", parts=(Box("word", "lim"), row(self(x), "→", target), _NOTHING))
                 return row(sign, THIN, self(body, Hold.OPEN)), Hold.OPEN
             case "diff", [[t, point]]:
-                slope = _fence(row(_derivative(t), self(body, Hold.OPEN)), "[]")
-                return _scripts(slope, row(self(t), "=", self._script(point))), Hold.FACTOR
-            case "all" | "any" | "bounded", [[k, first, last]]:
-                words = {"all": " for all ", "any": " for some ", "bounded": " is bounded over "}[node.text]
-                span = (self(first), row("…"), *([] if last.text == "oo" else [self(last)]))
-                return row(self(body, Hold.RELATION), _prose(words), self(k), "=", _listed(span)), Hold.LOOSE
+                derivative = _fence(row(_derivative(t), self(body, Hold.OPEN)), "[]")
+                return _scripts(derivative, row(self(t), "=", self._script(point))), Hold.FACTOR
+            case word, [[k, first, last]] if word in _QUANTIFIERS:
+                span = self._span(k, first, last)
+                return row(self(body, Hold.RELATION), _prose(_QUANTIFIERS[word]), span), Hold.LOOSE
             case "matrix", [[_, _, _] as down, [_, _, _] as across]:
                 indices = row(self._between(*down), ",", THIN, self._between(*across))
                 return _scripts(_fence(self(body), "[]"), indices), Hold.FACTOR
@@ -271,14 +295,15 @@ def _number(text: str) -> Laid:
     return (boxes[0], Hold.ATOM) if len(boxes) == 1 and not exponent else (row(*boxes), Hold.PRODUCT)
 
 
+def _symbol(text: str) -> Box:
+    if text.isalnum():
+        return Box("number" if text.isdigit() else "word", text)
+    return row(SIGNS.get(text, text))
+
+
 def _is_logic(node: Syntax) -> bool:
-    return node.form in ("chain", "and", "or", "not") or node.text in (
-        "all",
-        "any",
-        "implies",
-        "iff",
-        "is_psd",
-    )
+    is_a_call = node.form == "call" and node.text in ("all", "any", "implies", "iff", "is_psd")
+    return is_a_call or node.form in ("chain", "and", "or", "not")
 
 
 def _cells(line: Syntax) -> tuple[Syntax, ...]:
@@ -304,6 +329,11 @@ def _fence(box: Box, brackets: str = "()") -> Box:
 
 def _scripts(base: Box, lower: Box = _NOTHING, upper: Box = _NOTHING) -> Box:
     return Box("scripts", parts=(base, lower, upper)) if lower or upper else base
+
+
+def _indexed(base: Box, lower: Box) -> Box:
+    """A base that already has a subscript or an exponent goes in brackets."""
+    return _scripts(_fence(base) if lower and base.kind == "scripts" else base, lower)
 
 
 def _listed(boxes: Iterable[Box], between: Box | str = ",") -> Box:

@@ -29,6 +29,10 @@ CORE.operator(
     floats=lambda: np.float64(np.pi),
     precise=lambda: +mp.pi,
     rigorous=rigorous.pi,
+    has_closed_form=True,
+    sympy="pi",
+    numpy="np.pi",
+    mpmath="+mp.pi",
 )
 CORE.operator(
     "1j",
@@ -37,6 +41,8 @@ CORE.operator(
     floats=lambda: np.complex128(1j),
     precise=lambda: mp.j,
     rigorous=lambda: scalars.UNIT,
+    sympy="I",
+    python="1j",
 )
 CORE.operator(
     "oo",
@@ -46,6 +52,8 @@ CORE.operator(
     floats=lambda: np.float64(np.inf),
     precise=lambda: mp.inf,
     rigorous=lambda: scalars.INFINITY,
+    numpy="np.inf",
+    mpmath="mp.inf",
 )
 
 
@@ -89,6 +97,7 @@ ADD = CORE.operator(
     requires=ALWAYS,
     partials=(Partial("d"), Partial("d")),
     shared=_alike(operator.add),
+    has_closed_form=True,
 )
 SUBTRACT = CORE.operator(
     "-(a: value, b: value)",
@@ -143,6 +152,7 @@ MULTIPLY = CORE.operator(
     requires=ALWAYS,
     partials=(Partial("d*b"), Partial("a*d")),
     shared=_alike(operator.mul),
+    has_closed_form=True,
 )
 MATMUL = CORE.operator(
     "@(A: matrix, B: matrix)",

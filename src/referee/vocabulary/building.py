@@ -57,6 +57,7 @@ for _axis, _name in enumerate(facts.SIDES):
         ),
         requires=ALWAYS,
         shared=partial(_side, _axis),
+        python=f"{{}}.shape[{_axis}]",
     )
 
 
@@ -74,6 +75,10 @@ CORE.function(
     result=lambda m: _filled_type(m, m),
     requires="m >= 1",
     shared=lambda system, m: system.integers(np.eye(system.shape(m, m)[0], dtype=np.int64)),
+    notation="I_m",
+    sympy="Identity",
+    numpy="np.eye({})",
+    mpmath="array(mp.eye({}))",
 )
 for _value, _name in enumerate(("zeros", "ones")):
     CORE.function(
@@ -82,6 +87,9 @@ for _value, _name in enumerate(("zeros", "ones")):
         result=_filled_type,
         requires="m >= 1 and n >= 1",
         shared=partial(_filled, _value),
+        sympy=("ZeroMatrix", "OneMatrix")[_value],
+        numpy=f"np.{_name}(({{all}}))",
+        mpmath=f"array(mp.{_name}({{all}}))",
     )
 
 
@@ -192,6 +200,7 @@ DIAG = CORE.function(
     requires=ALWAYS,
     partials=(Partial("diag(d)"),),
     shared=_diag,
+    python="np.diagflat({})",
 )
 
 
@@ -229,6 +238,8 @@ CORE.function(
     requires=ALWAYS,
     partials=(Partial("kron(d, B)"), Partial("kron(A, d)")),
     shared=_kron,
+    notation="A ⊗ B",
+    python="np.kron({}, {})",
 )
 CORE.function(
     "hadamard(A: matrix, B: matrix)",
@@ -237,6 +248,8 @@ CORE.function(
     requires=ALWAYS,
     partials=(Partial("hadamard(d, B)"), Partial("hadamard(A, d)")),
     shared=lambda system, a, b: a * b,
+    notation="A ∘ B",
+    python="{} * {}",
 )
 
 

@@ -1,13 +1,14 @@
 """Elementary and special functions. Each takes its principal value, with mpmath's on a branch cut."""
 
 from collections.abc import Callable, Mapping
+from math import inf
 from typing import Any
 
 import numpy as np
-from flint import acb
+from flint import acb, arb_series
 from mpmath import mp
 
-from referee.arithmetic import Array, floats, precise, rigorous
+from referee.arithmetic import Array, Undecided, asymptotic_series, floats, precise, rigorous
 from referee.arithmetic.extrapolation import by_cauchy
 from referee.arithmetic.floats import counterclockwise, from_above, principal, without_poles
 from referee.arithmetic.scalars import INFINITY, ONE, ZERO, Scalar, sqrt
@@ -15,7 +16,7 @@ from referee.language import Expr, Type
 from referee.language.terms import REAL
 from referee.vocabulary import facts
 from referee.vocabulary.registry import CORE
-from referee.vocabulary.word import ALWAYS, Meaning, Partial, is_whole, off_the_negative_axis
+from referee.vocabulary.word import ALWAYS, Meaning, Monotone, Partial, is_whole, off_the_negative_axis
 
 
 def _special(name: str) -> Callable[..., Array]:
@@ -33,6 +34,27 @@ def _when(given: str, gives: str) -> Callable[[Expr], Type]:
     return lambda x: facts.scalar(frozenset({gives} if x.known(given) else ()))
 
 
+def _taylor(name: str, low: float = -inf, high: float = inf) -> Callable[[arb_series], arb_series]:
+    """One of FLINT's functions of a power series, which is real and analytic between these ends."""
+
+    def function(series: arb_series) -> arb_series:
+        if not low < series[0] < high:
+            raise Undecided("a function may not be analytic")
+        return getattr(series, name)()  # type: ignore[no-any-return]
+
+    return function
+
+
+def _named_alike(header: str, doc: str, **entry: Any) -> None:
+    """Enters a word that mpmath and SymPy know by the same name. NumPy may know it too."""
+    name = header.partition("(")[0]
+    call = f"{name}({', '.join(['{}'] * header.count(':'))})"
+    spellings = {"sympy": name, "mpmath": f"mp.{call}", "numpy": f"np.{call}" if hasattr(np, name) else ""}
+    if "precise" not in entry:
+        entry["precise"] = precise.without_poles(getattr(mp, name))
+    CORE.function(header, doc, **spellings | entry)
+
+
 def _analytic(
     name: str,
     doc: str,
@@ -45,20 +67,15 @@ def _analytic(
     at_infinity: Mapping[int, Scalar] | None = None,
     **entry: Any,
 ) -> None:
+    """Enters a function of one variable. FLINT knows it by the same name, or as `in_balls`."""
     in_mpmath = precise.without_poles(getattr(mp, name))
-    meanings = {
+    defaults = {
         "floats": in_floats if requires == ALWAYS else lambda x: without_poles(in_floats(x)),
         "precise": in_mpmath if name in ("log", "sqrt") else lambda x: in_mpmath(precise.within_reach(x)),
         "rigorous": rigorous.lifted(name, getattr(acb, in_balls or name), at_infinity),
+        "partials": (derivative,),
     }
-    CORE.function(
-        f"{name}(x: scalar)",
-        doc,
-        result=result,
-        requires=requires,
-        partials=(derivative,),
-        **meanings | entry,
-    )
+    _named_alike(f"{name}(x: scalar)", doc, result=result, requires=requires, **defaults | entry)
 
 
 def _complex_from_above(name: str) -> Callable[[Array], Array]:
@@ -88,6 +105,9 @@ _analytic(
     Partial("exp(x)*d"),
     _when("real", "nonnegative"),
     at_infinity={1: INFINITY, -1: ZERO},
+    monotone=Monotone(),
+    taylor=_taylor("exp"),
+    has_closed_form=True,
 )
 _analytic(
     "log",
@@ -98,6 +118,9 @@ _analytic(
     requires="x != 0",
     real_where="x > 0",
     at_infinity={1: INFINITY},
+    monotone=Monotone(0),
+    taylor=_taylor("log", 0),
+    has_closed_form=True,
 )
 _analytic(
     "sqrt",
@@ -108,11 +131,40 @@ _analytic(
     real_where="x >= 0",
     elementary="x^0.5",
     rigorous=sqrt,
+    monotone=Monotone(0),
+    taylor=_taylor("sqrt", 0),
+    has_closed_form=True,
+    notation="√x",
 )
-_analytic("sin", "The sine.", np.sin, Partial("cos(x)*d"), elementary="sinh(1j*x)/1j")
-_analytic("cos", "The cosine.", np.cos, Partial("-sin(x)*d"), elementary="cosh(1j*x)")
 _analytic(
-    "tan", "The tangent.", np.tan, Partial("d/cos(x)^2"), requires="cos(x) != 0", elementary="sin(x)/cos(x)"
+    "sin",
+    "The sine.",
+    np.sin,
+    Partial("cos(x)*d"),
+    elementary="sinh(1j*x)/1j",
+    bounds=(-1, 1),
+    taylor=_taylor("sin"),
+    has_closed_form=True,
+)
+_analytic(
+    "cos",
+    "The cosine.",
+    np.cos,
+    Partial("-sin(x)*d"),
+    elementary="cosh(1j*x)",
+    bounds=(-1, 1),
+    taylor=_taylor("cos"),
+    has_closed_form=True,
+)
+_analytic(
+    "tan",
+    "The tangent.",
+    np.tan,
+    Partial("d/cos(x)^2"),
+    requires="cos(x) != 0",
+    elementary="sin(x)/cos(x)",
+    taylor=_taylor("tan"),
+    has_closed_form=True,
 )
 _analytic(
     "cot",
@@ -121,6 +173,8 @@ _analytic(
     Partial("-d/sin(x)^2"),
     requires="sin(x) != 0",
     elementary="cos(x)/sin(x)",
+    has_closed_form=True,
+    numpy="1 / np.tan({})",
 )
 _analytic(
     "sinh",
@@ -129,6 +183,8 @@ _analytic(
     Partial("cosh(x)*d"),
     at_infinity=_ODD,
     elementary="(exp(x) - exp(-x))/2",
+    monotone=Monotone(),
+    has_closed_form=True,
 )
 _analytic(
     "cosh",
@@ -138,6 +194,8 @@ _analytic(
     _when("real", "nonnegative"),
     at_infinity={1: INFINITY, -1: INFINITY},
     elementary="(exp(x) + exp(-x))/2",
+    monotone=Monotone(0, even=True),
+    has_closed_form=True,
 )
 _analytic(
     "tanh",
@@ -147,6 +205,8 @@ _analytic(
     requires="cosh(x) != 0",
     at_infinity=_SATURATING,
     elementary="sinh(x)/cosh(x)",
+    monotone=Monotone(),
+    has_closed_form=True,
 )
 _analytic(
     "asin",
@@ -156,6 +216,8 @@ _analytic(
     _anything,
     real_where="-1 <= x <= 1",
     elementary="log(1j*x + sqrt(1 - x^2))/1j",
+    monotone=Monotone(-1, 1),
+    taylor=_taylor("asin", -1, 1),
 )
 _analytic(
     "acos",
@@ -165,6 +227,8 @@ _analytic(
     _anything,
     real_where="-1 <= x <= 1",
     elementary="pi/2 - asin(x)",
+    monotone=Monotone(-1, 1, falling=True),
+    taylor=_taylor("acos", -1, 1),
 )
 _analytic(
     "atan",
@@ -174,6 +238,8 @@ _analytic(
     requires="x^2 != -1",
     elementary="atanh(1j*x)/1j",
     rigorous=rigorous.atan,
+    monotone=Monotone(),
+    taylor=_taylor("atan"),
 )
 _analytic(
     "asinh",
@@ -182,6 +248,7 @@ _analytic(
     Partial("d/sqrt(1 + x^2)", _OFF_THE_IMAGINARY_CUTS, ALWAYS),
     at_infinity=_ODD,
     elementary="log(x + sqrt(1 + x^2))",
+    monotone=Monotone(),
 )
 _analytic(
     "acosh",
@@ -210,6 +277,9 @@ _analytic(
     _gamma_type,
     requires=_NO_GAMMA_POLE,
     rigorous=rigorous.gamma,
+    taylor=_taylor("gamma", 0),
+    asymptotic=asymptotic_series.gamma,
+    notation="Gamma(x)",
 )
 _analytic(
     "loggamma",
@@ -220,6 +290,8 @@ _analytic(
     requires=_NO_GAMMA_POLE,
     real_where="x > 0",
     in_balls="lgamma",
+    taylor=_taylor("lgamma", 0),
+    asymptotic=asymptotic_series.loggamma,
 )
 _analytic(
     "digamma",
@@ -227,6 +299,8 @@ _analytic(
     _special("digamma"),
     Partial("polygamma(1, x)*d"),
     requires=_NO_GAMMA_POLE,
+    monotone=Monotone(0),
+    asymptotic=asymptotic_series.digamma,
 )
 _analytic(
     "zeta",
@@ -234,9 +308,17 @@ _analytic(
     _special("zeta"),
     Partial("zeta_derivative(1, x)*d"),
     requires="x != 1",
+    asymptotic=asymptotic_series.zeta,
 )
 _analytic(
-    "erf", "The error function.", _special("erf"), Partial("2/sqrt(pi)*exp(-x^2)*d"), at_infinity=_SATURATING
+    "erf",
+    "The error function.",
+    _special("erf"),
+    Partial("2/sqrt(pi)*exp(-x^2)*d"),
+    at_infinity=_SATURATING,
+    monotone=Monotone(),
+    taylor=_taylor("erf"),
+    asymptotic=asymptotic_series.erf,
 )
 _analytic(
     "erfc",
@@ -245,6 +327,9 @@ _analytic(
     Partial("-2/sqrt(pi)*exp(-x^2)*d"),
     _when("real", "nonnegative"),
     at_infinity={1: ZERO, -1: ONE + ONE},
+    monotone=Monotone(falling=True),
+    taylor=_taylor("erfc"),
+    asymptotic=asymptotic_series.erfc,
 )
 _analytic(
     "lambertw",
@@ -253,6 +338,7 @@ _analytic(
     Partial("d/(x + exp(lambertw(x)))", off_the_negative_axis("x + exp(-1)"), "x != -exp(-1)"),
     _when("nonnegative", "nonnegative"),
     real_where="x >= -exp(-1)",
+    sympy="LambertW",
 )
 _analytic(
     "arg",
@@ -262,13 +348,15 @@ _analytic(
     REAL,
     elementary="im(log(x))",
     rigorous=rigorous.lifted("arg", lambda z: acb(z.arg())),
+    sympy="",
+    numpy="np.angle({})",
 )
 
 
 def _derivatives_of(
-    name: str, of: str, requires: str, in_precise: Meaning, to_pole: Callable[[Array], Array]
+    name: str, of: str, requires: str, in_precise: Meaning, to_pole: Callable[[Array], Array], **entry: Any
 ) -> None:
-    CORE.function(
+    _named_alike(
         f"{name}(n: integer, x: scalar)",
         f"The n-th derivative of `{of}`.",
         result=lambda n, x: facts.scalar(real=x.known("real")),
@@ -277,6 +365,7 @@ def _derivatives_of(
         floats=lambda n, x: by_cauchy(_special(of), n, x, to_pole(x)),
         precise=precise.without_poles(lambda n, x: in_precise(int(n), x) if n >= 0 else mp.nan),
         rigorous=getattr(rigorous, name),
+        **entry,
     )
 
 
@@ -284,14 +373,23 @@ _derivatives_of(
     "polygamma", "digamma", _NO_GAMMA_POLE, mp.psi, lambda x: abs(x - np.minimum(np.rint(x.real), 0))
 )
 _derivatives_of(
-    "zeta_derivative", "zeta", "x != 1", lambda n, x: mp.zeta(x, 1, n), lambda x: np.minimum(abs(x - 1), 2)
+    "zeta_derivative",
+    "zeta",
+    "x != 1",
+    lambda n, x: mp.zeta(x, 1, n),
+    lambda x: np.minimum(abs(x - 1), 2),
+    sympy="",
+    mpmath="mp.zeta({1}, 1, {0})",
 )
 CORE.define(
     "factorial(x: scalar)",
     "gamma(x + 1)",
     result=lambda x: facts.scalar(x.type.facts if x.known("nonnegative") else x.type.facts - {"integer"}),
+    notation="x!",
+    sympy="factorial",
+    mpmath="mp.factorial({})",
 )
-CORE.function(
+_named_alike(
     "binomial(x: scalar, k: scalar)",
     "The binomial coefficient; 0 for an integer k < 0.",
     result=lambda x, k: facts.scalar(
@@ -306,8 +404,9 @@ CORE.function(
     floats=lambda x, k: without_poles(floats.binomial(x, k)),
     precise=precise.without_poles(precise.binomial),
     rigorous=rigorous.binomial,
+    notation="x choose k",
 )
-CORE.function(
+_named_alike(
     "besselj(order: scalar, x: scalar)",
     "The Bessel function of the first kind.",
     result=lambda order, x: facts.scalar(
@@ -325,6 +424,6 @@ CORE.function(
     floats=lambda order, x: np.where(
         order.imag == 0, without_poles(_special("jv")(order.real, x + 0j)), np.nan
     ),
-    precise=precise.without_poles(mp.besselj),
     rigorous=rigorous.lifted("besselj", lambda order, x: x.bessel_j(order)),
+    notation="J_order(x)",
 )

@@ -85,6 +85,9 @@ CORE.function(
     "`not p or q`",
     definition="not p or q",
     lazy=lambda frame, node: frame(node.unfolded),
+    notation="p ⇒ q",
+    sympy="Implies",
+    python="not {} or {}",
 )
 
 
@@ -99,6 +102,8 @@ CORE.function(
     result=STATEMENT,
     requires=ALWAYS,
     shared=_iff,
+    notation="p ⇔ q",
+    python="{} == {}",
 )
 
 

@@ -56,22 +56,36 @@ _routine(
     rigorous_matrices,
     requires="det(A) != 0",
     partials=(Partial("-inv(A)*d*inv(A)"),),
+    notation="A^-1",
+    numpy="np.linalg.inv({})",
+    mpmath="array(mp.inverse(matrix({})))",
 )
-_routine("pinv(A: matrix)", "The Moore-Penrose inverse.", _inverse_type, rigorous_matrices)
+_routine(
+    "pinv(A: matrix)",
+    "The Moore-Penrose inverse.",
+    _inverse_type,
+    rigorous_matrices,
+    notation="A^+",
+    numpy="np.linalg.pinv({})",
+)
 _routine(
     "det(A: square)",
     "The determinant.",
     _determinant_type,
     rigorous_matrices,
     partials=(Partial("det(A)*tr(inv(A)*d)"),),
+    sympy="Determinant",
+    numpy="np.linalg.det({})",
+    mpmath="mp.det(matrix({}))",
 )
-_routine("rank(A: matrix)", "The rank.", NATURAL, rigorous_matrices)
+_routine("rank(A: matrix)", "The rank.", NATURAL, rigorous_matrices, numpy="np.linalg.matrix_rank({})")
 _routine(
     "expm(A: square)",
     "The matrix exponential.",
     lambda a: facts.like(a, a.type.facts & {"real"}, psd=a.known("hermitian")),
     rigorous_matrices,
     partials=(Partial("expm(block([[A, d], [0*A, A]]))[1:rows(A), rows(A) + 1:2*rows(A)]"),),
+    mpmath="array(mp.expm(matrix({})))",
 )
 _routine(
     "logm(A: psd)",
@@ -79,6 +93,10 @@ _routine(
     lambda a: facts.like(a, a.type.facts & {"real"}, hermitian=True),
     spectra,
     requires="det(A) != 0",
+    numpy="""def logm(A):
+    values, U = np.linalg.eigh(A)
+    return U * np.log(values) @ U.conj().T""",
+    mpmath="array(mp.logm(matrix({})))",
 )
 CORE.function(
     "tr(A: square)",
@@ -87,6 +105,8 @@ CORE.function(
     requires=ALWAYS,
     partials=(Partial("tr(d)"),),
     shared=lambda system, a: np.trace(a, axis1=-2, axis2=-1),
+    sympy="Trace",
+    python="np.trace({})",
 )
 CORE.define(
     "sqrtm(A: psd)",
@@ -96,21 +116,50 @@ CORE.define(
 )
 CORE.define("absm(A: matrix)", "sqrtm(A.H * A)", floats=float_matrices.absm)
 CORE.define("dot(u: vector, v: vector)", "(u.H * v)[1, 1]", "`u.H * v`")
-CORE.define("fro(A: matrix)", "sqrt(tr(A.H * A))", floats=lambda a: np.linalg.norm(a, axis=(-2, -1)))
+CORE.define(
+    "fro(A: matrix)",
+    "sqrt(tr(A.H * A))",
+    floats=lambda a: np.linalg.norm(a, axis=(-2, -1)),
+    notation="‖A‖_F",
+    numpy="np.linalg.norm({})",
+)
 
 _routine(
     "singular_values(A: matrix)",
     "The vector of the min(rows, columns) singular values, largest first.",
     lambda a: facts.matrix(_smaller_side(a), ONE, NONNEGATIVE.facts),
     spectra,
+    numpy="np.linalg.svdvals({})[:, None]",
+    mpmath="array(mp.svd(matrix({}), compute_uv=False))",
 )
-CORE.define("sigma(A: matrix, j: integer)", "singular_values(A)[j]", "The j-th largest singular value.")
-CORE.define("sigma_max(A: matrix)", "sigma(A, 1)")
-CORE.define("sigma_min(A: matrix)", "sigma(A, rows(singular_values(A)))", "The last singular value.")
-CORE.define("norm(A: matrix)", "sigma_max(A)", "The operator 2-norm; a vector's length.")
-CORE.define("cond(A: matrix)", "sigma_max(A)/sigma_min(A)")
 CORE.define(
-    "nuc(A: matrix)", "sum(sigma(A, j), (j, 1, rows(singular_values(A))))", "The sum of the singular values."
+    "sigma(A: matrix, j: integer)",
+    "singular_values(A)[j]",
+    "The j-th largest singular value.",
+    notation="sigma_j(A)",
+    numpy="np.linalg.svdvals({})[{} - 1]",
+)
+CORE.define("sigma_max(A: matrix)", "sigma(A, 1)", numpy="np.linalg.svdvals({})[0]")
+CORE.define(
+    "sigma_min(A: matrix)",
+    "sigma(A, rows(singular_values(A)))",
+    "The last singular value.",
+    numpy="np.linalg.svdvals({})[-1]",
+)
+CORE.define(
+    "norm(A: matrix)",
+    "sigma_max(A)",
+    "The operator 2-norm; a vector's length.",
+    notation="‖A‖_2",
+    numpy="np.linalg.norm({}, 2)",
+)
+CORE.define("cond(A: matrix)", "sigma_max(A)/sigma_min(A)", numpy="np.linalg.cond({})")
+CORE.define(
+    "nuc(A: matrix)",
+    "sum(sigma(A, j), (j, 1, rows(singular_values(A))))",
+    "The sum of the singular values.",
+    notation="‖A‖_∗",
+    numpy="np.linalg.norm({}, 'nuc')",
 )
 
 _routine(
@@ -118,16 +167,29 @@ _routine(
     "The vector of a Hermitian matrix's eigenvalues, largest first.",
     lambda a: facts.matrix(a.rows, ONE, REAL.facts, nonnegative=a.known("psd")),
     spectra,
+    numpy="np.linalg.eigvalsh({})[::-1, None]",
+    mpmath="array(mp.eigh(matrix({}), eigvals_only=True))[::-1]",
 )
-CORE.define("eig(A: hermitian, j: integer)", "eigenvalues(A)[j]", "The j-th largest eigenvalue.")
-CORE.define("eig_max(A: hermitian)", "eig(A, 1)")
-CORE.define("eig_min(A: hermitian)", "eig(A, rows(A))")
+CORE.define(
+    "eig(A: hermitian, j: integer)",
+    "eigenvalues(A)[j]",
+    "The j-th largest eigenvalue.",
+    notation="lambda_j(A)",
+    numpy="np.linalg.eigvalsh({})[-{}]",
+)
+CORE.define(
+    "eig_max(A: hermitian)", "eig(A, 1)", notation="lambda_max(A)", numpy="np.linalg.eigvalsh({})[-1]"
+)
+CORE.define(
+    "eig_min(A: hermitian)", "eig(A, rows(A))", notation="lambda_min(A)", numpy="np.linalg.eigvalsh({})[0]"
+)
 
 _routine(
     "eigvals(A: square)",
     "The eigenvalues of any square matrix, in no order.",
     lambda a: Type("multiset", shape=(a.rows, ONE)),
     spectra,
+    numpy="np.linalg.eigvals({})",
 )
 CORE.function(
     "spectral_radius(A: square)",
@@ -137,6 +199,8 @@ CORE.function(
     floats=lambda a: abs(float_matrices.eigvals(a)).max(axis=(-2, -1)),
     precise=lambda a: abs(precise.eigvals(a)).max(),
     rigorous=spectra.spectral_radius,
+    numpy="max(abs(np.linalg.eigvals({})))",
+    mpmath="max(map(abs, mp.eig(matrix({}))[0]))",
 )
 
 
@@ -148,7 +212,13 @@ def _as_many(u: Expr, v: Expr) -> Type:
     return STATEMENT
 
 
-_routine("same_values(u: multiset, v: multiset)", "Equality as multisets.", _as_many, spectra)
+_routine(
+    "same_values(u: multiset, v: multiset)",
+    "Equality as multisets.",
+    _as_many,
+    spectra,
+    numpy="np.allclose(np.poly(np.ravel({})), np.poly(np.ravel({})))",
+)
 
 
 def _is_psd(frame: Frame, node: Call) -> Value:
@@ -175,4 +245,6 @@ CORE.function(
     result=STATEMENT,
     requires=ALWAYS,
     lazy=_is_psd,
+    notation="A ⪰ 0",
+    numpy="def is_psd(A):\n    return np.allclose(A, A.conj().T) and np.linalg.eigvalsh(A)[0] > -1e-12",
 )

@@ -30,6 +30,9 @@ _total(
     partials=(Partial("re(conj(sign(x))*d)", "", "x != 0"),),
     elementary="sqrt(x*conj(x))",
     shared=lambda _, x: abs(x),
+    notation="|x|",
+    sympy="Abs",
+    python="abs({})",
 )
 _total(
     "re(x: scalar)",
@@ -38,6 +41,9 @@ _total(
     partials=(Partial("re(d)", "", ALWAYS),),
     elementary="(x + conj(x))/2",
     shared=lambda _, x: x.real,
+    notation="Re(x)",
+    sympy="re",
+    python="{}.real",
 )
 _total(
     "im(x: scalar)",
@@ -47,6 +53,9 @@ _total(
     elementary="(x - conj(x))/2j",
     floats=lambda x: x.imag + 0 * x.real,
     shared=lambda _, x: x.imag,
+    notation="Im(x)",
+    sympy="im",
+    python="{}.imag",
 )
 _total(
     "conj(x: scalar)",
@@ -55,6 +64,9 @@ _total(
     resolve=_conjugate_matrix,
     partials=(Partial("conj(d)", "", ALWAYS),),
     shared=lambda _, x: x.conjugate(),
+    notation="‾x",
+    sympy="conjugate",
+    python="np.conj({})",
 )
 _total(
     "sign(x: scalar)",
@@ -65,6 +77,9 @@ _total(
     floats=np.sign,
     precise=mp.sign,
     rigorous=rigorous.sign,
+    sympy="sign",
+    numpy="np.sign({})",
+    mpmath="mp.sign({})",
 )
 _total(
     "floor(x: real)",
@@ -74,9 +89,21 @@ _total(
     floats=np.floor,
     precise=precise.floor,
     rigorous=rigorous.floor,
+    notation="⌊x⌋",
+    sympy="floor",
+    numpy="int(np.floor({}))",
+    mpmath="int(mp.floor({}))",
 )
-CORE.define("ceil(x: real)", "-floor(-x)", result=lambda x: facts.scalar(x.type.facts, integer=True))
-CORE.define("mod(a: real, b: real)", "a - b*floor(a/b)")
+CORE.define(
+    "ceil(x: real)",
+    "-floor(-x)",
+    result=lambda x: facts.scalar(x.type.facts, integer=True),
+    notation="⌈x⌉",
+    sympy="ceiling",
+    numpy="int(np.ceil({}))",
+    mpmath="int(mp.ceil({}))",
+)
+CORE.define("mod(a: real, b: real)", "a - b*floor(a/b)", sympy="Mod", python="{} % {}")
 
 EXTREMES: dict[str, dict[str, Any]] = {
     "max": {"floats": np.maximum, "precise": max, "rigorous": rigorous.maximum},
@@ -92,6 +119,8 @@ def _extreme(name: str, doc: str, elementary: str, result: Callable[..., Type]) 
         result,
         elementary=elementary,
         shared=lambda system, *xs: reduce(pairwise[system.name], xs),
+        sympy=name.title(),
+        python=f"{name}({{all}})",
     )
 
 

@@ -184,14 +184,14 @@ class _Needs(Exception):
 
 
 class _Solution:
-    """The terms of sequences that read one another, each computed once."""
+    """The value of a recurrence. It computes each term once, and so those of the sequences that it reads."""
 
-    def __init__(self, frame: Frame, rules: tuple[Expr, ...]) -> None:
-        self.system, self.rules = frame.system, rules
+    def __init__(self, frame: Frame, node: Call) -> None:
+        self.system, self.which, self.rules = frame.system, _position(node.args[0]), node.args[1:]
         self.terms: dict[Indices, Value] = {}
         self.frames = [
             frame.bind({x.name: partial(self._known, k) for k, x in enumerate(_sequences(rule))})
-            for rule in rules
+            for rule in self.rules
         ]
 
     def _known(self, which: int, indices: Indices) -> Value:
@@ -201,8 +201,16 @@ class _Solution:
             raise NoValue(*term.args)
         return term
 
-    def __call__(self, which: int, indices: Indices) -> Value:
-        waiting = {} if (which, *indices) in self.terms else {(which, *indices): None}
+    def computed(self) -> list[int]:
+        """The index of each term that has been found so far, in the order in which they were found."""
+        return [
+            k
+            for (which, k), term in self.terms.items()
+            if which == self.which and not isinstance(term, NoValue)
+        ]
+
+    def __call__(self, indices: Indices) -> Value:
+        waiting = {} if (self.which, *indices) in self.terms else {(self.which, *indices): None}
         while waiting:
             if len(self.terms) + len(waiting) > MAX_TERMS * len(self.rules):
                 raise OutOfReach(f"a recurrence may need at most {MAX_TERMS:,} terms")
@@ -220,7 +228,7 @@ class _Solution:
                     continue
                 self.terms[key] = NoValue("a term of a recurrence needs itself")
             del waiting[key]
-        return self._known(which, indices)
+        return self._known(self.which, indices)
 
 
 def _position(which: Expr) -> int:
@@ -233,7 +241,7 @@ RECURSION = CORE.operator(
     resolve=_weakened,
     result=lambda which, *rules: _sequences(rules[0])[_position(which)].type,
     requires=ALWAYS,
-    lazy=lambda frame, node: partial(_Solution(frame, node.args[1:]), _position(node.args[0])),
+    lazy=_Solution,
 )
 
 

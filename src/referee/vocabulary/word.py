@@ -1,10 +1,14 @@
-"""A word: its shape rule and its meaning in each number system, in one entry."""
+"""The record of a word, which holds all that referee knows of it. Whatever walks a term asks the record."""
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
+from math import inf
 from typing import TYPE_CHECKING
 
+from flint import arb_series
+
 from referee.arithmetic import OutOfReach, System, Value
+from referee.arithmetic.expansions import Expansion
 from referee.language import Call, ClaimError, Expr, Type
 from referee.language.printing import to_syntax
 from referee.language.sizes import constant, same_size
@@ -31,14 +35,27 @@ def off_the_negative_axis(x: str) -> str:
 
 @dataclass(frozen=True)
 class Partial:
-    """How a word changes with one of its arguments, as text about its parameters."""
+    """A word's partial derivative in one argument, as text about its parameters."""
 
     differential: str
-    """The word's derivative, where the argument's is `d`. Empty if no words express it."""
+    """The differential of the word, where `d` is that of the argument. It is empty if no words express it."""
     holomorphic: str = ALWAYS
-    """Where the word, if it has a value, is holomorphic in the argument. Empty if it is nowhere."""
+    """Where the word, if it has a value, is holomorphic in the argument. It is empty if that is nowhere."""
     along_reals: str = ""
-    """Enough for `change` to hold along a real variable. A word with a cut also needs a real argument."""
+    """Where `differential` holds along a real variable. A word with a cut also needs a real argument."""
+
+
+@dataclass(frozen=True)
+class Monotone:
+    """A closed interval of its last argument on which a word is real and monotone wherever it has a value."""
+
+    first: float = -inf
+    last: float = inf
+    falling: bool = False
+    even: bool = False
+    """Whether the word is an even function, so that the interval from 0 to `oo` tells all about it."""
+    provided: str = ALWAYS
+    """What the other arguments must satisfy."""
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -63,25 +80,49 @@ class Word:
     may_be_infinite: bool = False
     """Whether finite arguments can give `oo`."""
     partials: tuple[Partial | None, ...] = ()
-    """By parameter; None, or left out, where there is no rule."""
+    """The derivative in each parameter. It is None, or left out, where there is no rule."""
     real_where: str = ""
-    """Of a word that may not be real at real arguments: a condition on them under which it is."""
+    """For a word that may not be real at real arguments, this is a condition under which it is."""
     elementary: str = ""
     """The word by `exp`, `log`, powers and cases, for calculus. It is equal wherever it has a value."""
+    monotone: Monotone | None = None
+    bounds: tuple[float, float] | None = None
+    """At real arguments its values are real, and lie between these."""
+    taylor: Callable[[arb_series], arb_series] | None = None
+    """The word of a real power series. Without it, bisection works from `elementary` or from `partials`."""
+    asymptotic: Callable[[Expansion], Expansion] | None = None
+    """The word of an expansion that tends to infinity, with a bound on the remainder."""
+    has_closed_form: bool = False
+    """Whether the rule `identity` may rewrite it by the rule of its name in `closed_forms`."""
     meanings: Mapping[str, Meaning] = field(default_factory=dict)
-    """By the name of a system: a function of the arguments' values."""
+    """Under the name of a number system, this has a function of the arguments' values."""
     shared: Meaning | None = None
-    """For the other systems: a function of the system and the arguments' values."""
+    """The meaning in every other system, as a function of the system and the arguments' values."""
     lazy: Callable[["Frame", Call], Value] | None = None
-    """For a word that evaluates its own arguments."""
+    """The meaning of a word that evaluates its own arguments, as `if` and `sum` do."""
     index_count: int = 0
-    """Of a word such as `sum`: the indices of its first argument, a function whose values have that kind."""
+    """How many indices a word such as `sum` binds. The kind of its first argument is then that of a term."""
     oracle: str = ""
-    """The procedure with no certificate that evaluates it; for a sum or the like, over an infinite range."""
+    """The procedure with no certificate that evaluates it. A sum needs it only over an infinite range."""
+    notation: str = ""
+    """How it is typeset if not as a call, such as `J_order(x)`, `‖A‖_F`, `A^-1`, `x!` or `A ⊗ B`."""
+    sympy: str = ""
+    """The name in SymPy of the function that has the same value at the same arguments."""
+    numpy: str = ""
+    """How a snippet computes it in float64: a format for the arguments, or the whole `def` of a function."""
+    mpmath: str = ""
+    """The same for a snippet in mpmath, where a matrix is still a NumPy array."""
+    python: str = ""
+    """The same for both kinds of snippet. With none of the three, a snippet writes out the definition."""
 
     @property
     def head(self) -> str:
         return self.name
+
+    @property
+    def is_holomorphic(self) -> bool:
+        """Whether it is so in some argument, away from its poles and cuts."""
+        return any(rule and rule.holomorphic for rule in self.partials)
 
     @property
     def usage(self) -> str:

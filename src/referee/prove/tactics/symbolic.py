@@ -6,15 +6,12 @@ from typing import Any
 
 from referee.kernel.connectives import operator
 from referee.kernel.proof import Rejected
-from referee.language import Expr, Name, Number
+from referee.language import Call, Expr, Name, Number
 from referee.prove.tactics.terms import product, total, written
-from referee.vocabulary import CORE
+from referee.vocabulary import CORE, word_of
+from referee.vocabulary.sympy_words import in_sympy, word_for
 
-_SAME_NAME = "exp log sin cos tan cot sinh cosh tanh asin acos atan asinh acosh atanh erf erfc gamma loggamma"
-_FUNCTIONS = {name: name for name in (*_SAME_NAME.split(), "polygamma", "binomial", "sign")}
-_FUNCTIONS |= {"abs": "Abs", "lambertw": "LambertW"}
-_WORDS = {theirs: ours for ours, theirs in _FUNCTIONS.items()}
-_CONSTANTS = {"Pi": "pi", "Exp1": "exp(1)", "ImaginaryUnit": "1j", "EulerGamma": "-digamma(1)"}
+_CONSTANTS = {"Exp1": "exp(1)", "EulerGamma": "-digamma(1)"}
 
 
 class Symbolic:
@@ -30,7 +27,7 @@ class Symbolic:
         sympy = self.sympy
         if isinstance(node, Number):
             return sympy.Rational(node.value.numerator, node.value.denominator)
-        if node.indices or any(arg.type.kind != "scalar" for arg in node.args):
+        if not isinstance(node, Call) or node.indices or any(arg.type.kind != "scalar" for arg in node.args):
             return self.symbol(node)
         args = [self(arg) for arg in node.args]
         match node.head, args:
@@ -48,13 +45,12 @@ class Symbolic:
                 return -a
             case "as_real" | "as_integer" | "re", [a]:
                 return a
-            case "pi" | "1j", _:
-                return sympy.pi if node.head == "pi" else sympy.I
             case "factorial", [a]:
                 return sympy.gamma(a + 1)
-            case "sqrt" | "digamma", _:
-                return getattr(sympy, node.head)(*args)
-        return getattr(sympy, _FUNCTIONS[node.head])(*args) if node.head in _FUNCTIONS else self.symbol(node)
+        word = word_of(node)
+        # SymPy's algebra does better with a symbol than with a function such as `floor` or `conj`.
+        is_shown = word.sympy and (word.is_holomorphic or node.head in ("abs", "sign") or not args)
+        return in_sympy(word, *args) if is_shown else self.symbol(node)
 
     def symbol(self, node: Expr) -> Any:
         if node not in self.symbols:
@@ -90,9 +86,9 @@ class Symbolic:
             return operator("^", *map(self.tree, term.args))
         if kind == "polygamma" and term.args[0] == 0:
             return CORE.functions["digamma"](self.tree(term.args[1]))
-        if kind not in _WORDS:
+        if not (word := word_for(term)):
             raise Rejected(f"there is no word for SymPy's {kind}")
-        return CORE.functions[_WORDS[kind]](*map(self.tree, term.args))
+        return word(*map(self.tree, term.args))
 
     def _quotient(self, term: Any) -> Expr:
         scale, factors = term.as_coeff_mul()

@@ -8,7 +8,6 @@ from math import factorial
 from flint import acb, acb_mat, arb
 
 from referee.arithmetic import NoValue, OutOfReach, scalars
-from referee.arithmetic.asymptotic_series import FAR_OUT
 from referee.arithmetic.expansions import Expansion, Ray
 from referee.arithmetic.monomials import CONSTANT, Monomial, TooEarly, U
 from referee.arithmetic.rigorous_matrices import frobenius, to_balls
@@ -19,7 +18,7 @@ from referee.vocabulary.evaluator import Frame
 from referee.vocabulary.guards import is_infinity
 from referee.vocabulary.oracles.derivatives import (
     derivative_of,
-    differentiate,
+    derivatives,
     in_other_words,
     no_rule,
     partials_of,
@@ -109,8 +108,8 @@ class Expander:
                 return self._binomial(node)
             case "tr" | "entry" if not self._varies(*others):
                 return self._part_of_matrix(node)
-            case head if head in FAR_OUT and self(x).envelope()[1].trend > 0:
-                return FAR_OUT[head](self(x))
+            case _ if (asymptotic := word_of(node).asymptotic) and self(x).envelope()[1].trend > 0:
+                return asymptotic(self(x))
         return None
 
     def truth(self, node: Expr) -> bool:
@@ -189,9 +188,8 @@ class Expander:
         )
         tree, coefficients = node.word(*node.args[:position], x, *node.args[position + 1 :]), []
         around(tree)  # Refuses a pole.
-        for k in range(_TAYLOR_TERMS):
+        for k, derivative in enumerate(derivatives(tree, x, _TAYLOR_TERMS)):
             coefficients.append(there(tree) / exact(factorial(k)))
-            derivative = differentiate(tree, x)
             if not around(derivative.condition).decided():
                 raise no_rule(node)
             tree = derivative.tree

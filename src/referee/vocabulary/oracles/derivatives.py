@@ -45,6 +45,13 @@ def derivative_of(diff: Expr) -> Derivative:
     return Derivative(*(e.substitute({index.name: at}) for e in (found.tree, condition)))
 
 
+@remembered
+def derivatives(node: Expr, variable: Name, count: int) -> tuple[Derivative, ...]:
+    """The first `count` derivatives. The condition of each is for the step from the one before."""
+    first = differentiate(node, variable)
+    return (first, *derivatives(first.tree, variable, count - 1)) if count > 1 else (first,)
+
+
 def in_other_words(node: Call) -> Expr | None:
     """The node by its word's `elementary` form or its definition."""
     word = word_of(node)
