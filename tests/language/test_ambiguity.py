@@ -201,7 +201,7 @@ def test_a_remedy_says_the_same_mathematics(read, states, advice):
 @pytest.mark.parametrize(
     "call",
     [
-        "besseli(1, x)",
+        "besselk(1, x)",
         "erfi(x)",
         "sinc(x)",
         "sqr(x)",

@@ -164,7 +164,7 @@ def for_function(name: str, known: Iterable[str]) -> str:
 
 
 def for_slip(written: str, known: Iterable[str]) -> str:
-    """Only a slip of the fingers is mended, as `besseli` is no misspelling of `besselj`.
+    """Only a slip of the fingers is mended, as `besselk` is no misspelling of `besselj`.
 
     >>> for_slip("Sqtr", ["sqrt"]), for_slip("sqr", ["sqrt"])
     ('Did you mean `sqrt`?', '')
