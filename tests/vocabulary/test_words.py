@@ -76,6 +76,11 @@ VALUES = {
     "diff(t^t, (t, 2))": 4 * math.log(2) + 4, "integral(exp(-t^2), (t, 0, oo))": math.sqrt(math.pi) / 2,
     "limit(sin(t)/t, (t, 0))": 1, "sum(2^-k, (k, 0, oo))": 2, "polygamma(1, 1)": math.pi**2 / 6,
     "zeta_derivative(1, 0)": -math.log(2 * math.pi) / 2, "polygamma(0, 1)": -np.euler_gamma,
+    "besseli(0, 0)": 1, "besseli(-2, 0)": 0, "besseli(0.5, 0)": 0,
+    "besseli(0.5, 2)": math.sinh(2) / math.sqrt(math.pi),
+    "besseli(0.5, -2)": 1j * math.sinh(2) / math.sqrt(math.pi),
+    "besseli(-0.5, -2)": -1j * math.cosh(2) / math.sqrt(math.pi),
+    "besseli(-1, -2)": -sum(1 / math.factorial(k) / math.factorial(k + 1) for k in range(20)),
     "polygamma(2, -0.5)": 16 - 14 * 1.2020569031595942,
 }  # fmt: skip
 # Each goes once through exact matrices, and once through balls.
@@ -121,7 +126,7 @@ NO_VALUE = [
     "1/0 > 0 or 1 < 2", "iff(1 > 2, 1/0 > 0)", "A[4, 1]", "A[1.5, 1]", "A[2:4, 1:2]", "sigma(R, 3)",
     "inv(J)", "J^-1", "J^-0.5", "logm(J)", "sqrtm(-P)", "A^0.5", "eig_max(A)", "cond(diag(1, 0))",
     "max(k, (k, 1, 0))", "sum(1/k, (k, -1, 1))", "all(1/(3 - k) > 0, (k, 1, 5))", "rank([[1/0]])",
-    "sign(1/0)", "im(1/0)", "polygamma(1, -1)", "polygamma(-1, 1)",
+    "sign(1/0)", "im(1/0)", "polygamma(1, -1)", "polygamma(-1, 1)", "besseli(-0.5, 0)", "besseli(1j, 0)",
 ]  # fmt: skip
 
 

@@ -427,3 +427,27 @@ _named_alike(
     rigorous=rigorous.lifted("besselj", lambda order, x: x.bessel_j(order)),
     notation="J_order(x)",
 )
+_named_alike(
+    "besseli(order: scalar, x: scalar)",
+    "The modified Bessel function of the first kind.",
+    result=lambda order, x: facts.scalar(
+        real="real" in facts.common(order, x) and (order.known("integer") or x.known("nonnegative")),
+        nonnegative="nonnegative" in facts.common(order, x),
+    ),
+    requires=f"x != 0 or re(order) > 0 or {is_whole('order')}",
+    real_where="x >= 0",
+    partials=(
+        None,
+        Partial(
+            "(besseli(order - 1, x) + besseli(order + 1, x))/2*d",
+            f"{is_whole('order')} or {_OFF_THE_NEGATIVE_AXIS}",
+            f"{is_whole('order')} or x != 0",
+        ),
+    ),
+    monotone=Monotone(0, provided="order >= 0"),
+    floats=lambda order, x: np.where(order.imag == 0, _special("iv")(order.real, x + 0j), np.nan),
+    # mpmath reaches a negative whole order by a limit, which leaves an imaginary part.
+    precise=precise.without_poles(lambda order, x: mp.besseli(abs(order) if mp.isint(order) else order, x)),
+    rigorous=rigorous.lifted("besseli", lambda order, x: x.bessel_i(order)),
+    notation="I_order(x)",
+)
