@@ -40,6 +40,45 @@ def imports(path):
             yield from (f"{node.module}.{alias.name}" for alias in node.names)
 
 
+def circles(root):
+    """The sets of modules that import each other, be it inside a function or only for types."""
+    paths = {
+        ".".join(path.relative_to(root.parent).with_suffix("").parts): path for path in root.rglob("*.py")
+    }
+    paths = {name.removesuffix(".__init__"): path for name, path in paths.items()}
+    direct = {
+        module: {name if name in paths else name.rpartition(".")[0] for name in imports(path)} & paths.keys()
+        for module, path in paths.items()
+    }
+
+    def reached(module):
+        found = list(direct[module])
+        for other in found:
+            found += direct[other].difference(found)
+        return set(found)
+
+    below = {module: reached(module) for module in paths}
+    return {frozenset(other for other in below[m] if m in below[other]) for m in paths if m in below[m]}
+
+
+def test_no_module_lies_on_an_import_circle():
+    known = {f"referee.vocabulary.{name}" for name in ("domain", "evaluator", "registry", "word")}
+    assert [circle for circle in circles(PACKAGE) if not circle <= known] == []
+
+
+def test_a_circle_is_found_wherever_its_imports_stand(tmp_path):
+    files = {
+        "a": "import p.b",
+        "b": "def f():\n from p import c",
+        "c": "if 0:\n from p.a import x",
+        "d": "import p.a",
+    }
+    (tmp_path / "p").mkdir()
+    for name, text in files.items():
+        (tmp_path / "p" / f"{name}.py").write_text(text)
+    assert circles(tmp_path / "p") == {frozenset({"p.a", "p.b", "p.c"})}
+
+
 def test_each_package_has_its_place():
     assert {path.parent.name for path in PACKAGE.glob("*/__init__.py")} == set(BELOW)
 
