@@ -221,7 +221,7 @@ def test_a_result_lists_the_lemmas_behind_the_claims_that_it_cites():
     proof = {"root": {"by": [{"source": "claim", "name": "first", "values": {"x": "x"}}]}}
     data = referee.run(first).to_json()
     [cited] = data["claims"]
-    argument = {"data": proof, "cites": ["first"]}
+    argument = {"data": proof, "cites": ["first"], "oracles": ["z3"]}
     data["claims"] = [cited, cited | {"id": "second", "proof": argument, "trusts": []}]
     assert (
         "does not list the lemmas"

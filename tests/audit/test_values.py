@@ -6,6 +6,7 @@ import referee
 from referee.report.documents import write_reports
 from referee.report.findings import tally, verdict_words
 from referee.report.terminal import audit_rows
+from referee.runner import tasks, worker
 
 SQUARE = "A in matrix(m, m)"
 FORM = "dot(v, A*v) >= 0", f"{SQUARE}; v in vector(m)"
@@ -95,6 +96,20 @@ def test_a_survivor_shows_where_a_hypothesis_has_no_value():
 )
 def test_points_that_floats_cannot_evaluate_are_not_passed_over(states, let, words):
     assert verdict_words(run(states, let)["claim"]) == words
+
+
+def test_a_claim_does_not_survive_a_budget_that_cuts_its_survey_short(monkeypatch):
+    run_task = worker.Worker.run
+
+    def cutting(self, task, limit, patience):
+        if task.func is tasks.surveying:
+            raise worker.OutOfTime("no time")
+        return run_task(self, task, limit, patience)
+
+    monkeypatch.setattr(worker.Worker, "run", cutting)
+    result = run(*FORM, "eig_min(A) > 0", proof=False, budget=60, trials=30)["claim"]
+    assert (result.verdict, result.trials) == ("undecided", 30)
+    assert "survey" in result.reason
 
 
 def test_a_condition_shows_wherever_the_verdict_does(tmp_path):

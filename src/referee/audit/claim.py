@@ -1,10 +1,11 @@
 """A claim of an audit: as text, and once it is read, as one that can be examined, evaluated and sampled."""
 
+import pickle
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
 
@@ -15,11 +16,13 @@ from referee import language
 from referee.arithmetic import Precise, Truth, Value
 from referee.arithmetic.rigorous import PRECISIONS
 from referee.audit.folder import Folder
-from referee.audit.points import completed, describe
+from referee.audit.points import describe
 from referee.audit.result import Point
-from referee.language import ClaimError, Expr, Statement, Witness, did_you_mean, read_claim, within
+from referee.audit.witness_text import completed, flattened, implied_sizes, indices_of, name_of
+from referee.language import ClaimError, Expr, Statement, Witness, read_claim, within
 from referee.language.claim_file import Entry
 from referee.vocabulary import Vocabulary, evaluate, standard
+from referee.vocabulary.sequences import Members
 
 if TYPE_CHECKING:
     from hypothesis.strategies import SearchStrategy
@@ -38,11 +41,27 @@ class ClaimText:
         return Catalogue({self.entry.id: self})[self.entry.id]
 
 
+class ClaimTexts(dict[str, ClaimText]):
+    """All those of an audit, by id. They go with each script to a worker, so they are pickled only once."""
+
+    @cached_property
+    def _pickled(self) -> bytes:
+        return pickle.dumps(dict(self))
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _unpickled, (self._pickled,)
+
+
+@lru_cache(maxsize=8)
+def _unpickled(data: bytes) -> ClaimTexts:
+    return ClaimTexts(pickle.loads(data))
+
+
 class Catalogue(Mapping[str, "LoadedClaim"]):
     """Claims that may refer to each other by id. Each is read when it is first asked for."""
 
     def __init__(self, written: Mapping[str, ClaimText]) -> None:
-        self.written = written
+        self.written = ClaimTexts(written)
         self._claims: dict[str, LoadedClaim] = {}
 
     def __getitem__(self, id: str) -> "LoadedClaim":
@@ -118,16 +137,16 @@ class LoadedClaim(language.Claim):
         they are not checked against their domains. Raises `ArithmeticError` where there is no value.
         """
         node = self.scope.read(expression) if isinstance(expression, str) else expression
-        system, symbols = Precise(digits), {variable.name: variable.symbol for variable in self.variables}
-        point: dict[str, Value] = {}
+        system, variables = Precise(digits), {variable.name: variable for variable in self.variables}
         with system.active():
-            for name, value in values.items():
-                if name not in symbols:
-                    raise ClaimError(f"`{name}` is not a variable", did_you_mean(name, symbols))
-                point[name] = self._precise(value, system, symbols[name].is_matrix)
-                for size, length in zip(symbols[name].type.shape, np.shape(point[name]), strict=False):
-                    if isinstance(size, language.Name):
-                        point.setdefault(size.name, mp.mpf(length))
+            given = {
+                key: self._precise(value, system, variables[name_of(key)].symbol.type.value.kind == "matrix")
+                for key, value in flattened(self, values).items()
+            }
+            point: dict[str, Value] = {name: mp.mpf(n) for name, n in implied_sizes(self, given).items()}
+            for name in {*map(name_of, values)}:
+                members = Members({indices_of(key): v for key, v in given.items() if name_of(key) == name})
+                point[name] = members if variables[name].symbol.is_function else members[()]
             if missing := sorted(node.free - point.keys()):
                 raise ClaimError(f"`{missing[0]}` needs a value")
             found = evaluate(node, system, point)

@@ -4,9 +4,9 @@ from collections.abc import Iterator
 from fractions import Fraction
 
 from referee.arithmetic import NoValue, OutOfReach, Rigorous, Undecided
-from referee.arithmetic.scalars import Infinite, Scalar
-from referee.audit.points import as_text
+from referee.audit.links import numeral
 from referee.audit.result import Table
+from referee.audit.witness_text import as_text
 from referee.check.witness import frame_at
 from referee.language import Call, Claim, Expr, Number, Witness
 from referee.language.sizes import constant
@@ -14,6 +14,7 @@ from referee.vocabulary import CORE, Frame
 from referee.vocabulary.guards import is_infinity
 from referee.vocabulary.oracles.limits import work_grows
 
+_DIGITS = 8
 _STEPS = (1, 10, 100, 1000, 10**4, 10**5, 10**6)
 _COSTLY_STEPS = (1, 2, 4, 8, 16, 32, 64)
 
@@ -27,7 +28,7 @@ def growth(claim: Claim, witness: Witness) -> list[Table]:
             Table(term=claim.show(node.body), index=node.indices[0].name, at=at, rows=(*_rows(frame, node),))
             for node in claim.conclusion.walk()
             if frame and isinstance(node, Call) and node.head in ("limit", "bounded")
-            if node.free <= witness.keys()
+            if node.free <= {variable.name for variable in claim.variables}
         ]
 
 
@@ -35,7 +36,8 @@ def _rows(frame: Frame, node: Call) -> Iterator[tuple[str, str]]:
     for step in _COSTLY_STEPS if work_grows(node) else _STEPS:
         try:
             index = frame(_index(node, step))
-            yield _shown(index), _shown(frame.bind({node.indices[0].name: index})(node.body))
+            term = frame.bind({node.indices[0].name: index})(node.body)
+            yield numeral(index, fractions=False), numeral(term, _DIGITS, fractions=False)
         except OutOfReach:
             return
         except (NoValue, Undecided):
@@ -49,10 +51,3 @@ def _index(node: Call, step: int) -> Expr:
     if node.head == "bounded":
         return signs["+"](point, Number(step - 1))
     return signs["+"](point, Number((constant(node.args[2]) or Fraction(1)) / step))
-
-
-def _shown(value: Scalar) -> str:
-    if isinstance(value, Infinite):
-        return repr(value)
-    text = str(value.ball.str(8, radius=False))
-    return text.rstrip("0").rstrip(".") if "." in text and text[-1].isdigit() and "e" not in text else text

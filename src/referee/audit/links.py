@@ -16,6 +16,7 @@ from referee.vocabulary import Frame
 
 _DIGITS = (6, 8, 10, 12, 15, 20, 25, 30, 40, 50, 70)
 _LONGEST_EXACT = 15
+_NEGLIGIBLE = 1e-9
 _MOST_SHOWN = 4
 _MOST_INDICES = 2000
 
@@ -138,14 +139,15 @@ def _sign(left: Scalar, right: Scalar) -> str:
     return "<" if less(left, right) is Truth.TRUE else ">" if less(right, left) is Truth.TRUE else "!="
 
 
-def numeral(value: Scalar, digits: int = _DIGITS[0]) -> str:
+def numeral(value: Scalar, digits: int = _DIGITS[0], *, fractions: bool = True) -> str:
     """Exact if that is short, and otherwise rounded to at most `digits` digits, all of them certain."""
     if isinstance(value, Infinite):
         return repr(value)
     if value.is_real:
-        is_short = isinstance(value, Exact) and value.bits < 64 and len(str(value.re)) <= _LONGEST_EXACT
-        return str(value.re) if isinstance(value, Exact) and is_short else _decimal(value.ball.real, digits)
-    real, imaginary = numeral(value.real, digits), numeral(value.imag, digits)
+        exact = str(value.re) if isinstance(value, Exact) and value.bits < 64 else ""
+        is_shown = 0 < len(exact) <= _LONGEST_EXACT and (fractions or "/" not in exact)
+        return exact if is_shown else _decimal(value.ball.real, digits)
+    real, imaginary = (numeral(part, digits, fractions=fractions) for part in (value.real, value.imag))
     imaginary += "*1j" if "/" in imaginary else "j"
     if imaginary == "0j" or real == "0":
         return real if imaginary == "0j" else imaginary
@@ -153,4 +155,6 @@ def numeral(value: Scalar, digits: int = _DIGITS[0]) -> str:
 
 
 def _decimal(ball: arb, digits: int) -> str:
-    return "0" if ball.contains(arb(0)) else str(ball.str(digits, radius=False)).replace("e+", "e")
+    """A wide ball about 0 is written as in `0e5`, which shows that no digit is known."""
+    is_zero = ball.contains(arb(0)) and ball.rad() < _NEGLIGIBLE
+    return "0" if is_zero else str(ball.str(digits, radius=False)).replace("e+", "e")

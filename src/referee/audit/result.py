@@ -93,6 +93,9 @@ class Argument:
     """What the checker reads. The other keys are for people, and `verify` compares them with it."""
     lines: tuple[Line, ...] = ()
     lemmas: tuple[str, ...] = ()
+    axioms: tuple[str, ...] = ()
+    oracles: tuple[str, ...] = ()
+    """With the axioms, what it takes on trust, in its own steps and in the proofs of its lemmas."""
     cites: tuple[str, ...] = ()
     """The ids of the claims that it rests on."""
     condition: str = ""
@@ -162,6 +165,10 @@ class Result(Evidence, _Heading):
     """Of a refuted claim, the argument that it is false at the witness."""
     trusts: tuple[str, ...] = ()
     """Every lemma that the proof rests on, through all the claims that it cites."""
+    axioms: tuple[str, ...] = ()
+    """The unproved lemmas that those rest on, or are."""
+    oracles: tuple[str, ...] = ()
+    """The procedures with no certificate that the proof rests on likewise, or that the witness may need."""
     tried: tuple[Point, ...] = ()
     """The points of `try` and `--at`."""
     growth: tuple[Table, ...] = ()
@@ -210,18 +217,25 @@ def rested_on(result: Result, by_id: Mapping[str, Result]) -> list[Result]:
 
 
 def with_trust(results: Sequence[Result]) -> tuple[Result, ...]:
+    """Each result that has a proof, with what that rests on through all the claims that it cites."""
     by_id = {result.id: result for result in results}
 
-    def lemmas(result: Result) -> set[str]:
-        return {name for each in rested_on(result, by_id) if each.proof for name in each.proof.lemmas}
+    def closed(result: Result) -> Result:
+        proofs = [each.proof for each in rested_on(result, by_id) if each.proof]
+        lemmas, axioms, oracles = (
+            tuple(sorted({name for proof in proofs for name in getattr(proof, kind)}))
+            for kind in ("lemmas", "axioms", "oracles")
+        )
+        return replace(result, trusts=lemmas, axioms=axioms, oracles=oracles if proofs else result.oracles)
 
-    return tuple(replace(result, trusts=tuple(sorted(lemmas(result)))) for result in results)
+    return tuple(map(closed, results))
 
 
 def _from_format_1(result: Result) -> Result:
-    """There `0...10` stood for `0..0.10`."""
+    """There `0...10` stood for `0..0.10`, and every lemma was an axiom."""
     let = tuple(re.sub(r"\.\.\.(?=\d)", "..0.", line) for line in result.statement.let)
-    return replace(result, statement=replace(result.statement, let=let))
+    proof = result.proof and replace(result.proof, axioms=result.proof.lemmas)
+    return replace(result, statement=replace(result.statement, let=let), proof=proof)
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -45,7 +45,7 @@ def command(
     """
     if update or report:
         streams.outlive_terminal()
-    options.start_worker(cluster)
+    options.start_workers(0 if cluster else min(jobs or 2, 2))
     from referee.report.screen import Row, write
     from referee.runner import update as records
 

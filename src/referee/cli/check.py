@@ -31,9 +31,9 @@ def command(
 
     Exits 0 if it is proved or survives, 1 if not, and 2 for bad input.
     """
-    options.start_worker(cluster)
+    options.start_workers(0 if cluster else 1)
     import referee
-    from referee.audit.points import typed_points
+    from referee.audit.witness_text import typed_points
 
     claim = referee.claim(
         statement.strip(),

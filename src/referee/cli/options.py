@@ -30,12 +30,11 @@ Assume = Annotated[list[str] | None, Option(metavar="TEXT", help='A hypothesis: 
 Where = Annotated[list[str] | None, Option(metavar="TEXT", help='An abbreviation: "S = A + B". Repeatable.')]
 
 
-def start_worker(cluster: str | None = None) -> None:
-    """Call this before importing the engine, so that both processes load it at the same time."""
+def start_workers(count: int) -> None:
+    """Call this before importing the engine, so that all the processes load it at the same time."""
     from referee.runner.worker import shared_pool
 
-    if not cluster:
-        shared_pool().warm()
+    shared_pool().warm(count)
 
 
 def load(sources: list[str] | None) -> "Audit":

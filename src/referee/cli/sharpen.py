@@ -35,7 +35,7 @@ def command(
     json: options.Json = False,
 ) -> None:
     """Find the best constant in an inequality, and the certified point that forces it."""
-    options.start_worker()
+    options.start_workers(1)
     from referee import ClaimError
     from referee.language.parser import parse
     from referee.report.screen import Row, write

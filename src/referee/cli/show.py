@@ -18,7 +18,7 @@ def command(
 
         results = Results.read(sources[0])
     else:
-        options.start_worker()
+        options.start_workers(1)
         audit = options.load(sources)
         related = [
             other.id for other in audit.values() if other.notes.of == id and other.notes.scope == "repair"

@@ -17,7 +17,7 @@ def command(
 
     Exits 0 if all the evidence holds, 1 if not, and 2 for bad input. A results file never runs code.
     """
-    options.start_worker()
+    options.start_workers(min(jobs or 2, 2))
     import referee
     from referee.report.screen import write
     from referee.report.terminal import verification_rows

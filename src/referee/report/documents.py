@@ -13,7 +13,15 @@ from referee.language import ClaimError
 from referee.report import chart, markup, outputs
 from referee.report.dossier import Dossier
 from referee.report.exhibits import Exhibit, exhibits_of
-from referee.report.findings import HEADINGS, OF_FORMAT_1, by_severity, counted, heading_of, tally
+from referee.report.findings import (
+    HEADINGS,
+    OF_FORMAT_1,
+    by_severity,
+    counted,
+    foundations,
+    heading_of,
+    tally,
+)
 from referee.report.glossary import glossary
 from referee.report.junit import junit
 from referee.report.terminal import KINDS
@@ -97,6 +105,7 @@ def _filled(ending: str, results: Results, exhibits: Mapping[str, Exhibit]) -> s
         code=markup.Code,
         with_code=markup.with_code,
         counted=counted,
+        foundations=foundations,
         tally=tally,
         of_format_1=OF_FORMAT_1,
     )

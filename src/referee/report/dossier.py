@@ -11,8 +11,10 @@ from referee.language import Statement
 from referee.library import library
 from referee.report.exhibits import Exhibit
 from referee.report.findings import (
+    FEW_AXIOMS,
     counted,
     dependants_of,
+    foundations,
     heading_of,
     is_the_statement,
     own_words_behind,
@@ -67,6 +69,11 @@ class Dossier:
         return verdict_words(self.result)
 
     @property
+    def foundations(self) -> Text:
+        trusted = foundations(self.result, FEW_AXIOMS)
+        return trusted and with_code(trusted)
+
+    @property
     def evidence(self) -> list[Fact]:
         result = self.result
         facts = [Fact("Why", [with_code(result.reason)] if result.reason else [])]
@@ -87,6 +94,7 @@ class Dossier:
         if result.digits is not None:
             checks = counted(len(result.agreements), "check")
             facts.append(Fact("Numerics", [f"Agreement to at least {result.digits} digits in {checks}."]))
+        facts.append(Fact("Rests on", [self.foundations] if self.foundations else []))
         if own_words_behind(result, self.results):
             facts.append(Fact("Own words", [["It relies on the audit's ", Code("words.py"), "."]]))
         facts.append(Fact("Warnings", [with_code(warning) for warning in result.warnings]))

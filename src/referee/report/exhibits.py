@@ -4,13 +4,14 @@ A statement is read with referee's own words alone, so no audit's code is loaded
 workers, since a results file may hold a witness that takes hours to evaluate.
 """
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import partial
+from typing import Any
 
-from referee.audit.result import Result, Results
-from referee.language import read_claim
+from referee.audit.result import Point, Result, Results
+from referee.language import Claim, Statement, read_claim
 from referee.report.nearby import Sweep, sweep_for
 from referee.report.snippets import Snippet, snippet_for
 from referee.runner.options import Options
@@ -38,18 +39,17 @@ def exhibits_of(results: Results, with_plots: bool) -> dict[str, Exhibit]:
 def _in_a_worker(pool: Pool, with_plots: bool, result: Result) -> Exhibit:
     if result.own_words:
         return Exhibit(Snippet(remark="The claim uses its audit's own words, which a report does not load."))
-    exhibit = Exhibit()
-    task = partial(_computing, replace(result, proof=None), with_plots)
-    with pool.worker() as worker, suppress(Failed, OutOfTime):
-        for part in worker.run(task, patience=SECONDS / SILENCE_SECONDS):
-            exhibit = replace(exhibit, **part)
-    return exhibit
+    # Each part is a task of its own, so that one that fails does not cost the other.
+    makers, parts = {"snippet": snippet_for} | ({"sweep": sweep_for} if with_plots else {}), {}
+    for name, make in makers.items():
+        task = partial(_making, make, result.statement, result.refutation)
+        with pool.worker() as worker, suppress(Failed, OutOfTime):
+            [parts[name]] = worker.run(task, patience=SECONDS / SILENCE_SECONDS)
+    return Exhibit(**parts)
 
 
-def _computing(result: Result, with_plots: bool) -> Iterator[dict[str, Snippet | Sweep | None] | None]:
+def _making(
+    make: Callable[[Claim, Any], object], statement: Statement, point: Point | None
+) -> Iterator[object]:
     yield None
-    assert result.refutation
-    claim = read_claim(result.statement, standard().lexicon, is_echo=True)
-    yield {"snippet": snippet_for(claim, result.refutation)}
-    if with_plots:
-        yield {"sweep": sweep_for(claim, result.refutation)}
+    yield make(read_claim(statement, standard().lexicon, is_echo=True), point)

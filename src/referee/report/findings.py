@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterable
 from contextlib import suppress
 from itertools import product
+from math import inf
 
 from referee.audit.result import Link, Result, Results, Verdict, rested_on
 from referee.language import ClaimError
@@ -14,8 +15,10 @@ OURS = ("repair", "extension")
 
 OF_FORMAT_1 = (
     "These results have format 1, in which a claim is proved wherever it has a value, even if that is a thin "
-    "part of its domain, and the conditions of its hypotheses are not stated. A new run states both."
+    "part of its domain. Only a new run states the conditions of its hypotheses, and the oracles it rests on."
 )
+FEW_AXIOMS = 5
+"""A summary names no more than these."""
 _LONGEST_CONDITION = 60
 _REFUTED = {"result": "False results", "step": "Broken steps", "slip": "Slips", "remark": "False remarks"}
 _REFUTED_OURS = "False repairs and extensions"
@@ -83,6 +86,18 @@ def dependants_of(result: Result, results: Results) -> list[Result]:
 def own_words_behind(result: Result, results: Results) -> bool:
     """Whether the verdict trusts an audit's `words.py`, itself or through a claim that it cites."""
     return any(each.own_words for each in rested_on(result, results.by_id))
+
+
+def foundations(result: Result, most: float = inf) -> str:
+    """What a verdict takes on trust. More axioms than `most` are only counted."""
+    parts = [
+        f"the {kind}{'s' * (len(names) > 1)} {', '.join(f'`{name}`' for name in names)}"
+        for kind, names in (("axiom", result.axioms), ("oracle", result.oracles))
+        if names
+    ]
+    if len(result.axioms) > most:
+        parts[0] = counted(len(result.axioms), "axiom")
+    return " and ".join(parts)
 
 
 def counted(number: int, noun: str) -> str:

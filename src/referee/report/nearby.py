@@ -11,6 +11,7 @@ from typing import NamedTuple
 from referee.arithmetic import NoValue, Rigorous, Truth, Undecided
 from referee.arithmetic.scalars import Infinite
 from referee.audit.result import Link, Point
+from referee.audit.witness_text import name_of
 from referee.check.witness import frame_at
 from referee.language import Claim, Witness
 from referee.report.snippets import scope_at, sides_of
@@ -95,16 +96,14 @@ def _directions(
 ) -> Iterator[tuple[str, bool, Fraction, Callable[[str], Witness]]]:
     """Scalars, then the diagonals of matrices and the entries of vectors, then the other entries."""
     used = scope_at(claim, link).read(link.text).free
-    sizes = {
-        name for variable in claim.variables for size in variable.symbol.type.shape for name in size.free
-    }
+    sizes = {name for variable in claim.variables for name in variable.symbol.type.free}
     ranked: list[tuple[int, str, str, str, tuple[int, ...]]] = []
-    for variable in claim.variables:
-        name, value = variable.name, witness[variable.name]
-        if name not in used - sizes:
+    types = {variable.name: variable.symbol.type.value for variable in claim.variables}
+    for name, value in witness.items():
+        if name_of(name) not in used - sizes:
             continue
         if isinstance(value, str):
-            ranked.append((variable.symbol.known("integer"), name, value, name, ()))
+            ranked.append(("integer" in types[name_of(name)].facts, name, value, name, ()))
         elif len(value) * len(value[0]) <= _LARGEST_MATRIX:
             for i, row in enumerate(value):
                 for j, entry in enumerate(row):

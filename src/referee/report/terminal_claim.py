@@ -4,9 +4,11 @@ from collections.abc import Iterator
 
 from referee.audit.result import Link, Point, Result, Results, Verdict, rested_on
 from referee.report.findings import (
+    FEW_AXIOMS,
     OF_FORMAT_1,
     counted,
     dependants_of,
+    foundations,
     is_the_statement,
     own_words_behind,
     repairs_of,
@@ -54,6 +56,8 @@ def claim_rows(result: Result, results: Results, in_full: bool = False) -> Itera
         yield from _refutation(result, result.refutation, in_full)
     if result.proof:
         yield from _proof(result, results, in_full)
+    if trusted := foundations(result) if in_full else foundations(result, FEW_AXIOMS):
+        yield Row(f"it rests on {trusted}", 1, prose=True)
     if results.format == 1 and result.verdict is Verdict.PROVED:
         yield Row(OF_FORMAT_1, 1, "yellow", prose=True)
     if own_words_behind(result, results):

@@ -44,14 +44,14 @@ class Stage(StrEnum):
 
 @dataclass(kw_only=True)
 class Job:
-    """It can be pursued again after `proof` is withdrawn, and repeats none of the work that it has done."""
+    """It can be run again after `proof` is withdrawn, and repeats none of the work that it has done."""
 
     written: ClaimText
     options: Options
     citable: Mapping[str, ClaimText] = field(default_factory=dict)
     """What the automatic prover may cite."""
     script_citable: Mapping[str, ClaimText] | None = None
-    """What the claim's script may cite, if it has one."""
+    """If it has a script, all the claims of its audit, since that may cite any other."""
     has_numerics: bool = False
     has_limits: bool = False
 

@@ -106,14 +106,12 @@ class Scheduler:
                     raise ClaimError(problem, did_you_mean(id, others))
             job.has_numerics = claim.id in folder.checks
             if claim.id in scripts:
-                job.script_citable = {id: other for id, other in others.items() if id != claim.id}
+                job.script_citable = others
         return job
 
     def work(self, submit: Submit) -> None:
         while self.waiting:
-            # Those with code of their own tend to take longest, so they go first.
-            jobs = sorted(self.waiting.values(), key=lambda c: not (c.has_numerics or c.script_citable))
-            for _, job in self._each(submit, jobs):
+            for _, job in self._each(submit, sorted(self.waiting.values(), key=_longest_first)):
                 self.finished[job.written.entry.id] = job
                 del self.waiting[job.written.entry.id]
             self._settle()
@@ -196,6 +194,12 @@ class Scheduler:
             unfinished=tuple(id for id in self.claims if id not in settled),
             unchecked=unchecked,
         )
+
+
+def _longest_first(job: Job) -> tuple[bool, ...]:
+    """So that no core idles at the end. A claim that stays open takes all of the prover's work."""
+    is_open = job.written.entry.notes.expect in (Verdict.SURVIVED, Verdict.UNDECIDED)
+    return not is_open, not job.has_numerics, job.script_citable is None
 
 
 def _is_proved(job: Job) -> bool:

@@ -10,9 +10,10 @@ from math import isfinite
 from referee.audit.agreement import agreements
 from referee.audit.claim import Catalogue, ClaimText, LoadedClaim
 from referee.audit.growth import growth
-from referee.audit.points import as_text, completed, describe, is_example, without_value
+from referee.audit.points import describe, is_example, point_of, without_value
 from referee.audit.result import Agreement, Argument, Evidence, Line, Point, Table
 from referee.audit.saved_proofs import saved_proof
+from referee.audit.witness_text import completed
 from referee.check import Outcome, Proof, Rejected, check_proof
 from referee.kernel.valued import may_be_infinite
 from referee.language import ClaimError, Witness
@@ -64,7 +65,7 @@ def searching(written: ClaimText, effort: Effort, seconds: float | None) -> Iter
         yield evidence
     # The rest is for the reader, so it waits until the verdict is safe.
     if evidence.refutation and before.worst and before.worst.point == evidence.refutation.values:
-        yield replace(evidence, worst=replace(evidence.refutation, margin=_unexamined(before.worst).margin))
+        yield replace(evidence, worst=replace(evidence.refutation, margin=_margin(before.worst)))
     elif evidence.refutation and before.worst:
         worst = _sighted(claim, before.worst)
         yield replace(evidence, worst=worst if worst.outcome == Outcome.VIOLATED.value else None)
@@ -76,13 +77,11 @@ def _examined(claim: LoadedClaim, findings: Findings, before: Findings, evidence
     evidence = replace(
         evidence, trials=int(findings.trials), coverage=findings.coverage, reason=findings.reason
     )
-    if findings.tightest:
-        evidence = replace(evidence, tightest=_unexamined(findings.tightest))
+    if (tightest := findings.tightest) and tightest != before.tightest:
+        evidence = replace(evidence, tightest=point_of(claim, tightest.point, margin=_margin(tightest)))
     if findings.suspect != before.suspect:
         point = findings.suspect
-        evidence = replace(
-            evidence, suspect=None if point is None else Point(values=point, text=as_text(point))
-        )
+        evidence = replace(evidence, suspect=None if point is None else point_of(claim, point))
     if findings.witness is not None and findings.witness != before.witness:
         found = describe(claim, findings.witness)
         is_certain = found.outcome == Outcome.VIOLATED.value
@@ -108,16 +107,15 @@ def surveying(written: ClaimText, seed: int) -> Iterator[str | Point | None]:
             yield found
 
 
-def _unexamined(sighting: Sighting) -> Point:
-    margin = float(sighting.margin) if isfinite(sighting.margin) else None
-    return Point(values=sighting.point, text=as_text(sighting.point), margin=margin)
+def _margin(sighting: Sighting) -> float | None:
+    return float(sighting.margin) if isfinite(sighting.margin) else None
 
 
 def _sighted(claim: LoadedClaim, sighting: Sighting) -> Point:
     point = describe(claim, sighting.point, _DISPLAY_BITS)
     if sighting.margin < 0 and point.outcome != Outcome.VIOLATED.value:
         point = describe(claim, sighting.point)
-    return replace(point, margin=_unexamined(sighting).margin)
+    return replace(point, margin=_margin(sighting))
 
 
 def proving(
@@ -129,7 +127,8 @@ def proving(
     # Loading a library is start-up, which no budget pays for.
     for library in ("z3",) if seconds is None else ("z3", "sympy"):
         import_module(library)
-    claim, claims = written.read(), Catalogue(citable)
+    claim = written.read()
+    claims = Catalogue({id: text for id, text in citable.items() if id != claim.id})
     folder = written.folder if scripted else None
     script = folder.scripts[claim.id] if folder else None
     yield None
@@ -160,8 +159,10 @@ def accepted(
     argument = Argument(
         data=data,
         lines=tuple(Line(depth=depth, statement=text, reason=why) for depth, text, why in proof.lines()),
-        lemmas=tuple(checked.lemmas),
-        cites=tuple(checked.cites),
+        lemmas=checked.lemmas,
+        axioms=checked.axioms,
+        oracles=checked.oracles,
+        cites=checked.cites,
         condition=checked.condition,
         merely_cited=checked.merely_cited,
         scripted=scripted,

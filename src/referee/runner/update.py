@@ -17,8 +17,8 @@ import tomlkit
 from referee.audit import files, saved_proofs
 from referee.audit.claim import ClaimText, LoadedClaim
 from referee.audit.folder import Folder
-from referee.audit.points import completed
 from referee.audit.result import Result, Results, Verdict
+from referee.audit.witness_text import completed
 from referee.check import Outcome, examine
 from referee.language import ClaimError
 from referee.language.claim_file import Entry, encoding_of, read_claim_file, read_text

@@ -5,27 +5,19 @@ from dataclasses import asdict, replace
 from typing import Any
 
 from referee.audit.claim import LoadedClaim
+from referee.audit.points import oracles_at
 from referee.audit.result import Result, Verdict, with_trust
 from referee.language import ClaimError, read_claim
 from referee.runner.job import Job, Stage
 from referee.vocabulary import standard
 
-_CLASH = "referee contradicts itself: {}. This is a fault in referee, not in the claim; please report it"
-
 
 def verdict_of(job: Job) -> tuple[Verdict, str]:
     """The verdict and its reason, given that whatever the job's proof cites is proved."""
     evidence, proof, options = job.evidence, job.proof, job.options
-    if proof and evidence.refutation and not proof.refutation:
-        return Verdict.ERROR, _CLASH.format(
-            f"it accepted a proof, and found a violation at {evidence.refutation}"
-        )
-    if proof and proof.is_contradicted:
-        return Verdict.ERROR, _CLASH.format(f"it accepted a refutation at {proof.refutation}")
-    if proof and not proof.refutation and evidence.no_value and proof.is_valued:
-        return Verdict.ERROR, _CLASH.format(
-            f"it showed a value everywhere, and found none at {evidence.no_value}"
-        )
+    if clash := _clash(job):
+        fault = "This is a fault in referee, not in the claim; please report it"
+        return Verdict.ERROR, f"referee contradicts itself: {clash}. {fault}"
     if poor := [agreement for agreement in job.agreements if agreement.digits < options.digits]:
         worst = min(poor, key=lambda agreement: agreement.digits)
         return Verdict.ERROR, f"{worst.label}: numerics agree to {worst.digits} of {options.digits} digits"
@@ -36,10 +28,7 @@ def verdict_of(job: Job) -> tuple[Verdict, str]:
     if job.thin:
         return Verdict.UNDECIDED, job.thin
     if proof and proof.needs_survey and job.thin is None:
-        return (
-            Verdict.UNDECIDED,
-            "it has a proof where it has a value, and the survey of where that is did not end",
-        )
+        return Verdict.UNDECIDED, f"it has a proof where it has a value, but {Stage.SURVEY} did not end"
     if proof and evidence.example is not None:
         return Verdict.PROVED, ""
     if job.errors:
@@ -49,8 +38,21 @@ def verdict_of(job: Job) -> tuple[Verdict, str]:
     if evidence.suspect:
         return Verdict.UNDECIDED, _because("a likely violation could not be certified", evidence.reason)
     if evidence.trials and evidence.example is not None:
+        if job.thin is None:
+            return Verdict.UNDECIDED, f"no trial broke it, but {Stage.SURVEY} did not end"
         return Verdict.SURVIVED, ""
     return Verdict.UNDECIDED, "it has a proof, which may be vacuous: " * bool(proof) + _nothing_found(job)
+
+
+def _clash(job: Job) -> str:
+    evidence, proof = job.evidence, job.proof
+    if proof and proof.refutation:
+        return f"it accepted a refutation at {proof.refutation}" * proof.is_contradicted
+    if proof and evidence.refutation:
+        return f"it accepted a proof, and found a violation at {evidence.refutation}"
+    if proof and evidence.no_value and proof.is_valued:
+        return f"it showed a value everywhere, and found none at {evidence.no_value}"
+    return ""
 
 
 def _nothing_found(job: Job) -> str:
@@ -80,6 +82,7 @@ def result_of(claim: LoadedClaim, job: Job) -> Result:
         point = evidence.refutation or (proof and proof.refutation)
         assert point
         shown = {"witness": point.values, "refutation": point, "worst": evidence.worst}
+        shown["oracles"] = oracles_at(claim, point.values)
     elif verdict is not Verdict.ERROR:
         shown = {"example": evidence.example, "tightest": evidence.tightest, "coverage": evidence.coverage}
     if verdict is Verdict.UNDECIDED:

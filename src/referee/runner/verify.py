@@ -8,7 +8,7 @@ from pathlib import Path
 
 from referee.audit.claim import Catalogue, ClaimText, LoadedClaim
 from referee.audit.loading import folder_named
-from referee.audit.points import describe, is_example, without_value
+from referee.audit.points import describe, is_example, oracles_at, without_value
 from referee.audit.result import FORMAT, Point, Result, Results, Verdict, with_trust
 from referee.check import Outcome, Rejected
 from referee.language import ClaimError
@@ -50,8 +50,12 @@ def verify(
         # Another release may word the same steps otherwise.
         checked = [replace(r, proof=r.proof and replace(r.proof, lines=())) for r in checked]
     with local_threads(Options(jobs=jobs).workers) as (threads, pool):
-        found = list(threads.map(partial(_in_a_worker, pool, written, results.format), checked))
-    problems = {result.id: problem for result, problem in zip(checked, found, strict=True) if problem}
+        # The longest proofs go first, so that no core idles at the end.
+        found = {
+            result.id: threads.submit(_in_a_worker, pool, written, results.format, result)
+            for result in sorted(checked, key=lambda result: -len(str(result.proof and result.proof.data)))
+        }
+        problems = {result.id: problem for result in checked if (problem := found[result.id].result())}
     # Each proof has been checked with no other claims to hand than those that it says it cites.
     cites = {r.id: r.proof.cites for r in checked if r.proof and r.id not in problems}
     proved = well_founded({id: cites[id] for id in cites if results[id].verdict is Verdict.PROVED})
@@ -59,8 +63,8 @@ def verify(
         if doubtful := [other for other in others if other not in proved]:
             problems[id] = f"its proof cites `{doubtful[0]}`, which is not proved, or only in a circle"
     for result in with_trust(results.claims):
-        if result.trusts != results[result.id].trusts:
-            problems.setdefault(result.id, "it does not list the lemmas that its proof rests on")
+        if result != results[result.id]:
+            problems.setdefault(result.id, "it does not list the lemmas, axioms and oracles that it rests on")
     return Verification({result.id: result.verdict for result in checked}, problems, results.format)
 
 
@@ -106,6 +110,8 @@ def _problems(result: Result, claim: LoadedClaim, cited: Catalogue, format: int)
         yield from _proof_problems(result, claim, cited, format)
     elif result.witness is not None:
         yield from _witness_problems("witness", claim, Point(values=result.witness))
+        if format > 1 and (unlisted := {*oracles_at(claim, result.witness)} - {*result.oracles}):
+            yield f"it does not list the oracle `{min(unlisted)}`, which its witness rests on"
     if result.refutation and result.refutation.values != result.witness:
         yield from _witness_problems("explained point", claim, result.refutation)
     if result.worst:
@@ -140,5 +146,7 @@ def _proof_problems(result: Result, claim: LoadedClaim, cited: Catalogue, format
     if format == 1 and (result.proof.condition or proven.is_valued):
         # There the condition is the statement's alone, and is worded otherwise.
         argument = replace(argument, condition=result.proof.condition)
-    if argument != result.proof:
-        yield "its proof does not have the steps, lemmas, citations or condition that are listed with it"
+    if format == 1:
+        argument = replace(argument, axioms=argument.lemmas, oracles=())
+    if unlike := [key for key, value in vars(argument).items() if value != getattr(result.proof, key)]:
+        yield f"its proof does not have the {' or '.join(f'`{key}`' for key in unlike)} listed with it"

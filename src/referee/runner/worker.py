@@ -164,10 +164,10 @@ class Pool:
         self._busy: set[Worker] = set()
         self._closed = False
 
-    def warm(self) -> None:
-        """Start a worker now, so that it loads the engine while this process does."""
-        with self.worker():
-            pass
+    def warm(self, count: int) -> None:
+        """Start workers now, so that they load the engine while this process does."""
+        with self._lock:
+            self._idle += (Worker() for _ in range(count - len(self._idle)))
 
     @contextmanager
     def worker(self) -> Iterator[Worker]:
