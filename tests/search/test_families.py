@@ -7,9 +7,9 @@ from hypothesis import given, settings
 from referee.arithmetic import Floats
 from referee.check import Outcome, examine
 from referee.search import Effort, sharpen, strategy, to_arrays
-from referee.search.exact import witness_at
-from referee.search.explorer import Explorer
-from referee.search.layout import Like
+from referee.search.certifying.exact import witness_at
+from referee.search.sampling.explorer import Explorer
+from referee.search.space.layout import SameChoices
 from referee.search.survey import Survey
 from referee.vocabulary import CORE, Frame
 
@@ -102,7 +102,7 @@ def test_floats_and_the_witness_agree_on_which_member_is_which(claim, form):
     stated = claim("0 == 0", "A[i, t] in complex psd(2) for i in 1..2, t in 0..T")
     problem = Explorer(stated, Effort()).problem
     with Floats().active():
-        layout = problem.layout(Like({"T": 2}, {"A": form}))
+        layout = problem.layout(SameChoices({"T": 2}, {"A": form}))
         batch = problem.at(layout, np.random.default_rng(0).integers(1, 9, (3, layout.width)) / 4)
         in_floats = batch.frame(stated.scope.read("A[2, 1]"))[1]
     witness = witness_at(layout, batch.points[1], {})

@@ -6,7 +6,8 @@ import pytest
 from referee.check import Outcome, examine
 from referee.language import Statement, read_claim
 from referee.language.terms import REAL
-from referee.search import Effort, budget, search
+from referee.search import Effort, search
+from referee.search.space import budget
 from referee.vocabulary import CORE, Form, Vocabulary, facts
 
 
@@ -130,14 +131,15 @@ def test_a_users_own_domains_and_words(found):
 
 
 def test_hypothesis_takes_part_in_a_long_search(claim, monkeypatch):
-    from referee.search import engine, strategies
+    from referee.search import engine
+    from referee.search.sampling import strategies
 
     monkeypatch.setattr(budget, "FIXED_SECONDS", 10)
     monkeypatch.setattr(
         engine,
         "_methods",
         lambda explorer, all=engine._methods: {
-            strategies.hypothesising: all(explorer)[strategies.hypothesising]
+            strategies.sample_by_hypothesis: all(explorer)[strategies.sample_by_hypothesis]
         },
     )
     false = claim("norm(A*A) == norm(A)^2", "A in matrix(m, m)")

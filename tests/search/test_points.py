@@ -10,10 +10,10 @@ from hypothesis import find, given, settings
 from referee.arithmetic import Floats
 from referee.check import Outcome, examine
 from referee.search import Effort, strategy, to_arrays
-from referee.search.exact import witness_at
-from referee.search.explorer import Explorer
-from referee.search.layout import Like
-from referee.search.numerals import spelt, written
+from referee.search.certifying.exact import witness_at
+from referee.search.sampling.explorer import Explorer
+from referee.search.space.layout import SameChoices
+from referee.search.space.numerals import identified, written
 from referee.vocabulary import CORE
 
 SEEDED = settings(database=None, derandomize=True, deadline=None, max_examples=300)
@@ -27,7 +27,7 @@ def test_each_form_gives_members_and_the_same_ones_in_floats(claim, domain, form
     problem, rng = Explorer(member, Effort()).problem, np.random.default_rng(0)
     for m, n in [(1, 1), (3, 3), *[(2, 3), (3, 2)] * (not form.square_only)]:
         with Floats().active():
-            layout = problem.layout(Like({"m": m, "n": n}, {"X": form}))
+            layout = problem.layout(SameChoices({"m": m, "n": n}, {"X": form}))
             row = np.abs(rng.integers(1, 60, layout.width)) / 7 * rng.choice([-1, 1], layout.width)
             batch = problem.at(layout, np.where(layout.low == 0, abs(row), row)[None])
         witness = witness_at(layout, batch.points[0], {})
@@ -43,9 +43,9 @@ def test_an_eigenvalue_that_floats_take_for_zero_counts_as_noise(claim):
     problem, row = Explorer(true, Effort()).problem, np.array([[1, 1e-20]])
     with Floats().active():
         diagonal = next(form for form in CORE.domains["psd"].forms if form.name == "diagonal")
-        layout = problem.layout(Like({}, {"A": diagonal}))
+        layout = problem.layout(SameChoices({}, {"A": diagonal}))
         assert problem.at(layout, row).verdict.false.all()
-        assert not problem.convincing(layout, row).any()
+        assert not problem.significant(layout, row).any()
 
 
 @pytest.mark.parametrize(
@@ -66,7 +66,7 @@ def test_an_eigenvalue_that_floats_take_for_zero_counts_as_noise(claim):
     ],
 )
 def test_a_float_is_written_as_the_number_it_stands_for(number, text):
-    exact = spelt(number, {})
+    exact = identified(number, {})
     assert (written(exact) if isinstance(exact, Fraction) else exact) == text
 
 

@@ -2,7 +2,7 @@
 
 import pytest
 
-from referee.search import budget
+from referee.search.space import budget
 
 FALSE = {
     "whole turns": ("A == A.T or A == -A.T", ["A in matrix(2, 2)"], ["expm(A) == eye(2)"]),

@@ -17,7 +17,7 @@ from referee.audit.witness_text import completed
 from referee.check import Outcome, Proof, Rejected, check_proof
 from referee.kernel.valued import may_be_infinite
 from referee.language import ClaimError, Witness
-from referee.search import Effort, Findings, Sighting, search
+from referee.search import Effort, Extremum, Findings, search
 from referee.search.survey import Survey
 from referee.vocabulary import ALWAYS, standard
 
@@ -102,16 +102,16 @@ def surveying(written: ClaimText, seed: int) -> Iterator[str | Point | None]:
     yield None
     survey = Survey(claim, seed)
     yield gap.explained(claim) if (gap := survey.thin_part()) else ""
-    for point in () if gap else survey.sighted():
+    for point in () if gap else survey.notable_points():
         if (found := without_value(claim, point) or describe(claim, point)).outcome in _NOTEWORTHY:
             yield found
 
 
-def _margin(sighting: Sighting) -> float | None:
+def _margin(sighting: Extremum) -> float | None:
     return float(sighting.margin) if isfinite(sighting.margin) else None
 
 
-def _sighted(claim: LoadedClaim, sighting: Sighting) -> Point:
+def _sighted(claim: LoadedClaim, sighting: Extremum) -> Point:
     point = describe(claim, sighting.point, _DISPLAY_BITS)
     if sighting.margin < 0 and point.outcome != Outcome.VIOLATED.value:
         point = describe(claim, sighting.point)

@@ -12,7 +12,7 @@ class Effort:
     seed: int = 0
     trials: int | None = None
     deadline: float | None = None
-    """On the clock of `time.monotonic`."""
+    """It is a time on the clock of `time.monotonic`."""
     starts: tuple[Witness, ...] = ()
     """Points to examine before any search."""
     share: float = 1
@@ -20,8 +20,8 @@ class Effort:
 
 
 @dataclass(frozen=True)
-class Sighting:
-    """A point, and the statement's relative slack there: negative where it is broken."""
+class Extremum:
+    """The worst or the tightest point, and the relative slack there, which is negative at a violation."""
 
     point: Witness
     margin: float
@@ -35,11 +35,11 @@ class Findings:
     """Points at which the hypotheses held and the statement had a value."""
     witness: Witness | None = None
     """The simplest certified violation."""
-    worst: Sighting | None = None
+    worst: Extremum | None = None
     """The largest certified violation."""
     example: Witness | None = None
     """A point at which the hypotheses are certified and the statement has a value."""
-    tightest: Sighting | None = None
+    tightest: Extremum | None = None
     """Of the points that passed, the one that came nearest to failing."""
     coverage: dict[str, str] = field(default_factory=dict)
     """By variable, the range that the trials covered, as text such as `1..64`."""

@@ -12,37 +12,24 @@ from referee.arithmetic import Floats, NoValue, Undecided
 from referee.check import Outcome, examine
 from referee.language import Claim, ClaimError, Expr, Statement, Witness, did_you_mean, read_claim
 from referee.language.parser import parse, parse_abbreviation
-from referee.search.engine import hunt, in_floats
-from referee.search.explorer import Explorer
+from referee.search.certifying.certifier import QUICK
+from referee.search.engine import in_floats, interleave
 from referee.search.findings import Effort
-from referee.search.judge import QUICK
-from referee.search.layout import Like
-from referee.search.optimising import deepened
-from referee.search.record import Point
-from referee.search.shrinking import Shrinker
+from referee.search.optimising.methods import maximise_violation
+from referee.search.sampling.explorer import Explorer
+from referee.search.shrinking.shrinker import Shrinker
+from referee.search.space.candidate import Candidate
+from referee.search.space.layout import SameChoices
 from referee.vocabulary import evaluate
 
 DIGITS = 8
 _WORKING = Context(prec=DIGITS + 4)
 _ROUNDS = 6
-_GLANCE = 100
+_FIRST_TRIALS = 100
 _PRODUCTS = ("*", "@", "scale")
-_LINEAR = (
-    "+",
-    "-",
-    "negate",
-    "as_real",
-    "as_scalar",
-    "as_matrix",
-    "tr",
-    "<",
-    "<=",
-    ">",
-    ">=",
-    "is_psd",
-    "and",
-)
-"""With these, and the comparisons that hold on a convex set."""
+_LINEAR = {"+", "-", "negate", "as_real", "as_scalar", "as_matrix", "tr"}
+_LINEAR |= {"<", "<=", ">", ">=", "is_psd", "and"}
+"""The linear words, and the statements that hold on a convex set."""
 
 
 @dataclass(frozen=True)
@@ -66,10 +53,10 @@ def sharpen(claim: Claim, constant: str, effort: Effort) -> Iterator[Sharpening]
 
     It yields nothing if no value of the constant is found to fail.
     """
-    family = _Family(claim, constant, effort)
-    # A glance at each value first, or the values that hold would use up the time.
-    tries = product((_GLANCE, effort.trials), _first_values(family.guess))
-    found = next(filter(None, (family.violation(value, trials) for trials, value in tries)), None)
+    claims = _Parametrised(claim, constant, effort)
+    # Each value gets a few trials first, or the values that hold would use up the time.
+    tries = product((_FIRST_TRIALS, effort.trials), _first_values(claims.guess))
+    found = next(filter(None, (claims.violation(value, trials) for trials, value in tries)), None)
     best, direction = None, 0
     for _ in range(_ROUNDS):
         if found is None:
@@ -77,18 +64,18 @@ def sharpen(claim: Claim, constant: str, effort: Effort) -> Iterator[Sharpening]
         # Dinkelbach's iteration: the worst point for one value of the constant gives the next value.
         for _ in range(_ROUNDS):
             value, point, witness = found
-            direction, failing, passing = family.edge(witness, value, direction)
-            best = family.sharpening(failing, witness, direction)
+            direction, failing, passing = claims.edge(witness, value, direction)
+            best = claims.sharpening(failing, witness, direction)
             yield best
             if not direction:
                 return
-            found = family.worst(failing, point) or (failing, point, witness)
+            found = claims.worst(failing, point) or (failing, point, witness)
             if abs(failing - value) <= abs(value).scaleb(-DIGITS - 1):
                 break
         point = found[1]
-        found = family.violation(passing + direction * max(abs(passing), Decimal("1e-6")).scaleb(-DIGITS))
+        found = claims.violation(passing + direction * max(abs(passing), Decimal("1e-6")).scaleb(-DIGITS))
     if best:
-        yield replace(best, point=family.simplest(best, point), settled=found is None and not family.is_late)
+        yield replace(best, point=claims.simplest(best, point), settled=found is None and not claims.is_late)
 
 
 def first_guess(claim: Claim, constant: str) -> Decimal:
@@ -126,10 +113,10 @@ def _first_values(guess: Decimal) -> list[Decimal]:
     return list(dict.fromkeys([guess, guess / 2, 2 * guess, *map(Decimal, ("0", "-1", "1e6", "-1e6"))]))
 
 
-_Violation = tuple[Decimal, Point, Witness]
+_Violation = tuple[Decimal, Candidate, Witness]
 
 
-class _Family:
+class _Parametrised:
     """A claim at each value of its constant."""
 
     def __init__(self, claim: Claim, constant: str, effort: Effort) -> None:
@@ -147,9 +134,7 @@ class _Family:
         statement = self.claim.statement
         lines = zip(self._names, statement.where, strict=True)
         where = tuple(f"{name} = {value}" if name == self.constant else line for name, line in lines)
-        return read_claim(
-            replace(statement, where=where), self.claim.scope.lexicon, id=self.claim.id, is_echo=True
-        )
+        return read_claim(replace(statement, where=where), self.claim.scope.lexicon, is_echo=True)
 
     @cached_property
     def is_monotone(self) -> bool:
@@ -170,34 +155,31 @@ class _Family:
 
     def violation(self, value: Decimal, trials: int | None = None) -> _Violation | None:
         explorer = self._explorer(value, trials)
-        _run(hunt(explorer))
-        return self._deepest(explorer, value) if explorer.judge.deepest else None
+        _run(interleave(explorer))
+        return self._maximised(explorer, value) if explorer.certifier.worst else None
 
-    def worst(self, value: Decimal, start: Point) -> _Violation | None:
-        return self._deepest(self._resumed(value, start), value)
+    def worst(self, value: Decimal, start: Candidate) -> _Violation | None:
+        return self._maximised(self._resumed(value, start), value)
 
-    def _resumed(self, value: Decimal, start: Point) -> Explorer:
+    def _resumed(self, value: Decimal, start: Candidate) -> Explorer:
         explorer, old = self._explorer(value), start.layout
         with Floats().active():
-            layout = explorer.problem.layout(Like(old.sizes, old.forms), old.reach)
-            explorer.judge.hear(Point(layout, start.row))
+            layout = explorer.problem.layout(SameChoices(old.sizes, old.forms), old.reach)
+            explorer.certifier.certify(Candidate(layout, start.row))
         return explorer
 
-    def _deepest(self, explorer: Explorer, value: Decimal) -> _Violation | None:
-        judge = explorer.judge
-        _run(deepened(explorer, judge.deepest, 0.2, digits=DIGITS))
-        return (
-            (value, judge.deepest, judge.findings.worst.point)
-            if judge.deepest and judge.findings.worst
-            else None
-        )
+    def _maximised(self, explorer: Explorer, value: Decimal) -> _Violation | None:
+        certifier = explorer.certifier
+        _run(maximise_violation(explorer, certifier.worst, 0.2, digits=DIGITS))
+        worst = certifier.findings.worst
+        return (value, certifier.worst, worst.point) if certifier.worst and worst else None
 
-    def simplest(self, best: Sharpening, start: Point) -> Witness:
+    def simplest(self, best: Sharpening, start: Candidate) -> Witness:
         explorer = self._resumed(best.bound, start)
-        if not explorer.judge.culprit:
+        if not explorer.certifier.counterexample:
             return best.point
-        _run(Shrinker(explorer, explorer.judge.culprit, 0.5).steps())
-        return explorer.judge.findings.witness or best.point
+        _run(Shrinker(explorer, explorer.certifier.counterexample, 0.5).steps())
+        return explorer.certifier.findings.witness or best.point
 
     def fails(self, witness: Witness, value: Decimal) -> bool:
         return examine(self.at(value), witness, QUICK).outcome is Outcome.VIOLATED

@@ -14,23 +14,23 @@ from referee.kernel.connectives import TRUE, both, conjuncts, implies, linked, o
 from referee.kernel.valued import in_plain_terms, sufficient
 from referee.language import Claim, Expr, Lambda, Name, Witness
 from referee.language.terms import ZERO
-from referee.search.budget import Budget
+from referee.search.certifying.certifier import QUICK, Certification, Certifier
 from referee.search.engine import search
 from referee.search.findings import Effort, Findings
-from referee.search.judge import QUICK, Judge, Ruling
-from referee.search.ordinary import ordinary_points
-from referee.search.problem import FAILURES, Problem
-from referee.search.projection import exact_solutions
-from referee.search.record import Point
+from referee.search.sampling.ordinary import ordinary_points
+from referee.search.space.budget import Budget
+from referee.search.space.candidate import Candidate
+from referee.search.space.problem import FAILURES, Problem
+from referee.search.space.projection import shortened
 from referee.vocabulary import CORE
-from referee.vocabulary.guards import is_infinity
+from referee.vocabulary.guards import AS_HERMITIAN, AS_INTEGER, AS_REAL, is_infinity
 
 _EXAMINED = 3
 _TRIALS = 300
 
 
 @dataclass(frozen=True)
-class Gap:
+class ThinPart:
     """A part of a claim that has a value at most on a thin set."""
 
     part: Expr
@@ -50,50 +50,49 @@ class Gap:
 class Survey:
     def __init__(self, claim: Claim, seed: int) -> None:
         self.claim, self.seed, self.hypotheses = claim, seed, conjuncts(both(*claim.hypotheses))
-        self._sighted: list[Witness] = []
+        self._notable: list[Witness] = []
 
-    def thin_part(self) -> Gap | None:
+    def thin_part(self) -> ThinPart | None:
         with Floats().active():
-            gap = self._in_domains() or self._in_all(self.hypotheses, [])
-            return gap or self._in(self.claim.conclusion, self.hypotheses)
+            thin = self._in_domains() or self._in_all(self.hypotheses, [])
+            return thin or self._in(self.claim.conclusion, self.hypotheses)
 
-    def sighted(self) -> Iterator[Witness]:
+    def notable_points(self) -> Iterator[Witness]:
         """After `thin_part`, points that the main search may pass over, as floats give them no value."""
-        yield from self._sighted
+        yield from self._notable
         plain = [hypothesis for hypothesis in self.hypotheses if _is_total(hypothesis)]
         if others := [hypothesis for hypothesis in self.hypotheses if hypothesis not in plain]:
             has_values = both(*(CORE.functions["iff"](other, other) for other in others))
             point = self._search(self.claim.stating(has_values, plain)).no_value
             yield from [] if point is None else [point]
 
-    def _in_domains(self) -> Gap | None:
+    def _in_domains(self) -> ThinPart | None:
         for position, variable in enumerate(self.claim.variables):
             earlier = self.claim.variables[:position]
             names = {other.name for other in earlier}
             given = [part for part in self.hypotheses if part.free <= names and _is_total(part)]
             for end, has_value in _ends(variable.within):
-                if not _is_total(has_value) and (
-                    gap := self._gap(self.claim.stating(has_value, given, earlier), end)
-                ):
-                    return gap
+                claim = self.claim.stating(has_value, given, earlier)
+                if not _is_total(has_value) and (thin := self._thin(claim, end)):
+                    return thin
         return None
 
-    def _in_all(self, statements: list[Expr], given: list[Expr]) -> Gap | None:
-        """One may give another its value, as `A == A.T` does for `eig_min(A) > 0`, so order is no matter."""
+    def _in_all(self, statements: list[Expr], given: list[Expr]) -> ThinPart | None:
+        """One may give another its value, as `A == A.T` does for `eig_min(A) > 0`, in either order."""
         pending = sorted(conjuncts(both(*statements)), key=lambda part: not _is_total(part))
-        given, gaps = [*given], dict[Expr, Gap]()
-        while len(gaps) < len(pending):
-            part = next(part for part in pending if part not in gaps)
-            if gap := self._in(part, given):
-                gaps[part] = gap
+        given, thin_parts = [*given], dict[Expr, ThinPart]()
+        while len(thin_parts) < len(pending):
+            part = next(part for part in pending if part not in thin_parts)
+            if thin := self._in(part, given):
+                thin_parts[part] = thin
             else:
                 pending.remove(part)
                 given.append(part)
-                gaps.clear()
-        return next(iter(gaps.values()), None)
+                thin_parts.clear()
+        return next(iter(thin_parts.values()), None)
 
-    def _in(self, statement: Expr, given: list[Expr]) -> Gap | None:
-        """Each branch is judged among the points that reach it."""
+    def _in(self, statement: Expr, given: list[Expr]) -> ThinPart | None:
+        """Each branch is surveyed among the points that reach it."""
         if _is_total(statement):
             return None
         match statement.head, statement.args:
@@ -106,64 +105,61 @@ class Survey:
             case "or", (first, *others):
                 rest = operator("or", *others) if len(others) > 1 else others[0]
                 return self._in(first, given) or self._in(rest, [*given, _denied(first)])
-        return self._gap(self.claim.stating(statement, _linked(statement, given, self.claim)), statement)
+        return self._thin(self.claim.stating(statement, _linked(statement, given, self.claim)), statement)
 
-    def _gap(self, claim: Claim, part: Expr) -> Gap | None:
+    def _thin(self, claim: Claim, part: Expr) -> ThinPart | None:
         if not claim.variables:
             return None
         condition = in_plain_terms(claim.conclusion)
-        for whole, leaf in _leaves(condition):
-            # An equation that fails anywhere holds on a thin set at most, however few points are admitted.
-            if (reason := _as_equation(leaf)) and self._search(
-                claim.stating(whole, claim.hypotheses)
-            ).witness:
-                return Gap(part, reason, leaf if leaf.free <= claim.conclusion.free else whole)
-        ruling = self._at_ordinary_points(claim)
-        if ruling is None:
+        for leaf, around in _leaves(condition):
+            # An equation that fails anywhere holds on a thin set at most, however rare the points.
+            whole, guard = _within(leaf, around), _guard(leaf)
+            if guard and (point := self._search(claim.stating(whole, claim.hypotheses)).witness):
+                found = examine(claim.stating(_within(operator("==", guard, guard), around), ()), point)
+                return ThinPart(part, found.reason, leaf if leaf.free <= claim.conclusion.free else whole)
+        result = self._at_ordinary_points(claim)
+        if result is None:
             return None
-        if ruling.outcome is not Outcome.NO_VALUE or ruling.witness is None:
-            return Gap(part, "it could not be evaluated")
-        for whole, leaf in _leaves(condition):
-            if examine(claim.stating(whole, ()), ruling.witness, QUICK).outcome is Outcome.VIOLATED:
+        if result.outcome is not Outcome.NO_VALUE or result.witness is None:
+            return ThinPart(part, "it could not be evaluated")
+        for leaf, around in _leaves(condition):
+            whole = _within(leaf, around)
+            if examine(claim.stating(whole, ()), result.witness, QUICK).outcome is Outcome.VIOLATED:
                 # A set that is small, and yet has an inside, is not thin.
                 inside = whole == leaf and _strictly(leaf)
                 if inside and self._search(claim.stating(operator("not", inside), claim.hypotheses)).witness:
                     return None
-                return Gap(part, ruling.reason, whole)
-        return Gap(part, ruling.reason)
+                return ThinPart(part, result.reason, whole)
+        return ThinPart(part, result.reason)
 
-    def _at_ordinary_points(self, claim: Claim) -> Ruling | None:
+    def _at_ordinary_points(self, claim: Claim) -> Certification | None:
         """What the checker says at one of them, unless some have a value or none was found."""
         problem = Problem(claim, Budget(Effort()), self.seed)
-        judge, unvalued, is_valued, doubted = Judge(problem), list[Point](), False, 0
+        certifier, unvalued, is_valued, checked = Certifier(problem), list[Candidate](), False, 0
         for turn, (layout, rows, has_value) in enumerate(ordinary_points(problem)):
-            unvalued += (Point(layout, row) for row in rows[~has_value][:1])
+            unvalued += (Candidate(layout, row) for row in rows[~has_value][:1])
             is_valued |= bool(has_value.mean() > 0.5)
             # Floats take a number that has underflowed for real, and a huge one for whole.
             for row in rows[has_value][: 0 if is_valued else _EXAMINED]:
-                doubted += 1
-                ruling = judge.hear(Point(layout, row), QUICK[:1], problem.budget.total)
-                is_valued |= doubted > _EXAMINED or ruling.outcome is not Outcome.NO_VALUE
+                checked += 1
+                result = certifier.certify(Candidate(layout, row), QUICK[:1], problem.budget.total)
+                is_valued |= checked > _EXAMINED or result.outcome is not Outcome.NO_VALUE
             if is_valued and (turn or unvalued):
                 break
         found = None
         for point in sorted(unvalued, key=lambda point: point.layout.width)[:_EXAMINED]:
             with suppress(*FAILURES):
                 # Only a short point is worth showing, and only the point itself is sure to be ordinary.
-                rows = (
-                    exact_solutions(problem, point)[:2]
-                    if problem.equations
-                    else judge.roundings(point)[[1, -1]]
-                )
-                for row in rows:
-                    found = judge.hear(Point(point.layout, row), QUICK[:1], problem.budget.total)
+                rows = shortened(problem, point)
+                for row in rows[:2] if problem.equations else rows[[1, -1]]:
+                    found = certifier.certify(Candidate(point.layout, row), QUICK[:1], problem.budget.total)
                     is_notable = found.outcome in (Outcome.NO_VALUE, Outcome.VIOLATED)
                     if is_notable and found.witness is not None and claim.variables == self.claim.variables:
-                        self._sighted.append(found.witness)
+                        self._notable.append(found.witness)
                     if found.outcome is Outcome.NO_VALUE:
                         return None if is_valued else found
                 is_valued |= bool(found and found.outcome in (Outcome.HOLDS, Outcome.TIED, Outcome.VIOLATED))
-        return None if is_valued or not unvalued else found or Ruling(Outcome.UNSURE)
+        return None if is_valued or not unvalued else found or Certification(Outcome.UNSURE)
 
     def _search(self, claim: Claim) -> Findings:
         *_, found = search(claim, Effort(seed=self.seed, trials=_TRIALS))
@@ -185,43 +181,47 @@ def _ends(domain: Expr) -> Iterator[tuple[Expr, Expr]]:
 
 
 def _denied(statement: Expr) -> Expr:
-    """As an equation if it is one, so that points can be moved onto it."""
+    """The negation, written as an equation if it is one, so that points can be moved onto it."""
     if statement.head == "!=":
         return operator("==", *statement.args)
     return statement.args[0] if statement.head == "not" else operator("not", statement)
 
 
 def _linked(statement: Expr, given: list[Expr], claim: Claim) -> list[Expr]:
-    """Those that bear on the statement's variables. The rest would only turn points away."""
+    """The statements that bear on the statement's variables. The rest would only turn points away."""
     links = [part.free for part in given]
     links += (frozenset({v.name}).union(*(arg.free for arg in v.args)) for v in claim.variables)
     names = linked(statement.free, links)
     return [part for part in given if part.free & names]
 
 
-def _leaves(condition: Expr) -> Iterator[tuple[Expr, Expr]]:
-    """Each single requirement: under the premises and ranges that lead to it, and alone."""
+def _leaves(condition: Expr) -> Iterator[tuple[Expr, list[Expr]]]:
+    """Each single requirement, and the implications and quantifiers around it, from the inside out."""
     for part in conjuncts(condition):
-        if part.head == "implies":
-            yield from ((implies(part.args[0], whole), leaf) for whole, leaf in _leaves(part.args[1]))
-        elif part.head == "all":
-            for whole, leaf in _leaves(part.body):
-                yield part.over(whole), leaf
+        if part.head in ("implies", "all"):
+            inner = part.body if part.indices else part.args[1]
+            yield from ((leaf, [*around, part]) for leaf, around in _leaves(inner))
         else:
-            yield part, part
+            yield part, []
 
 
-def _as_equation(requirement: Expr) -> str:
-    """How it fails, if it is an equation that the variables' own kinds do not make true on an open set."""
+def _within(statement: Expr, around: list[Expr]) -> Expr:
+    for outer in around:
+        statement = outer.over(statement) if outer.indices else implies(outer.args[0], statement)
+    return statement
+
+
+def _guard(requirement: Expr) -> Expr | None:
+    """The guard that asks for this equation, unless the variables' own kinds may meet it on an open set."""
     if requirement.head != "==":
-        return ""
+        return None
     (left, right), names = requirement.args, [node for node in requirement.walk() if isinstance(node, Name)]
     if right.head == "H":
-        return "a matrix that must be symmetric or Hermitian is not"
-    if left.head == "im" and not all(name.known("real") for name in names):
-        return "a number that must be real is not"
-    is_continuous = left.head == "floor" and not all(name.known("integer") for name in names)
-    return "a number that must be an integer is not" if is_continuous else ""
+        return AS_HERMITIAN(left)
+    if left.head == "im" and not all("real" in name.type.value.facts for name in names):
+        return AS_REAL(*left.args)
+    is_continuous = left.head == "floor" and not all("integer" in name.type.value.facts for name in names)
+    return AS_INTEGER(*left.args) if is_continuous else None
 
 
 def _strictly(requirement: Expr) -> Expr | None:

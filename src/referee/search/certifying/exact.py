@@ -1,0 +1,145 @@
+"""From a row of floats to an exact witness, and back."""
+
+from collections.abc import Mapping
+from fractions import Fraction
+from typing import Any
+
+import numpy as np
+
+from referee.arithmetic import Array, Rigorous, System, Value
+from referee.arithmetic.rigorous import to_complex
+from referee.arithmetic.scalars import Exact, Scalar
+from referee.language import Claim, Expr, Name, Scope, Type, Variable, Witness
+from referee.language.points import read_point
+from referee.search.space.layout import Block, Derived, Layout, Leaf
+from referee.search.space.numerals import identified, written
+from referee.vocabulary import CORE, Frame
+from referee.vocabulary.sequences import Members
+
+_BITS = 256
+Constants = Mapping[float, Expr]
+
+
+def witness_at(layout: Layout, row: Array, constants: Constants) -> Witness:
+    """The exact point that the row stands for. Raises `NoValue` or `Undecided` if a form fails there."""
+    system, scope = Rigorous(_BITS), Scope(layout.claim.scope.lexicon)
+    values: dict[str, Value] = {name: system.number(size) for name, size in layout.sizes.items()}
+    frame, witness = Frame(system, values), dict[str, str | list[list[str]]]()
+
+    def exactly(x: float) -> Value:
+        number = identified(float(x), constants)
+        return system.number(number) if isinstance(number, Fraction) else frame(scope.read(number))
+
+    def written_end(end: Expr, inner: Frame) -> str:
+        """An irrational end as a closed term, if it depends on scalars alone."""
+        names = {node for node in end.walk() if isinstance(node, Name) and node.name in end.free}
+        if isinstance(inner(end), Exact) or any(name.type.kind != "scalar" for name in names):
+            return ""
+        texts = {name.name: witness.get(name.name) or _text(inner(name), constants) for name in names}
+        return str(end.substitute({name: scope.read(str(text)) for name, text in texts.items()}))
+
+    def make(block: Block, position: int, member: Variable) -> Value:
+        own = dict(zip(block.ranges, map(system.number, block.indices[position]), strict=True))
+        inner, text = frame.bind(own), ""
+        for step in block.steps:
+            if isinstance(step, Derived):
+                own[step.name] = inner(step.value)
+                continue
+            entries = row[step.place].reshape(-1, *step.shape[len(block.ranges) :])[position]
+            if not entries.ndim and (end := _end_at(step, entries, inner)):
+                own[step.name] = inner(end)
+                text = written_end(end, inner) if step.name == block.name else ""
+            else:
+                own[step.name] = np.frompyfunc(exactly, 1, 1)(entries)
+        witness[member.name] = text or _table(own[block.name], member.symbol.is_matrix, constants)
+        return own[block.name]
+
+    with system.active():
+        for variable in layout.claim.variables:
+            if block := layout.blocks.get(variable.name):
+                members = variable.members(lambda end: system.integer(frame(end))).items()
+                made = Members({at: make(block, k, member) for k, (at, member) in enumerate(members)})
+                values[block.name] = made if block.ranges else made[()]
+            else:
+                witness[variable.name] = _text(values[variable.name], constants)
+    return witness
+
+
+def _end_at(leaf: Leaf, x: float, frame: Frame) -> Expr | None:
+    """The closed end of a real interval that x is meant to be."""
+    for end, closed in zip(leaf.ends, leaf.closed, strict=False):
+        if closed and not leaf.integer and abs(to_complex(frame(end)).real - x) <= 1e-15 * abs(x):
+            return end
+    return None
+
+
+def _table(value: Value, is_matrix: bool, constants: Constants) -> str | list[list[str]]:
+    if is_matrix:
+        return [[_text(entry, constants) for entry in line] for line in np.atleast_2d(value)]
+    return _text(np.ravel(value)[0], constants)
+
+
+def _text(value: Scalar, constants: Constants) -> str:
+    re, im = (_real_text(part, constants) for part in (value.real, value.imag))
+    if im == "0":
+        return re
+    sign, size = ("-", im[1:]) if im.startswith("-") else ("+", im)
+    imaginary = "1j" if size == "1" else f"{size}*1j"
+    return f"{sign.strip('+')}{imaginary}" if re == "0" else f"{re} {sign} {imaginary}"
+
+
+def _real_text(value: Scalar, constants: Constants) -> str:
+    if isinstance(value, Exact):
+        return written(Fraction(int(value.re.p), int(value.re.q)))
+    number = identified(0.0 if value.ball.contains(0) else to_complex(value).real, constants)
+    return written(number) if isinstance(number, Fraction) else number
+
+
+def values_at(claim: Claim, witness: Witness, system: System) -> dict[str, Value]:
+    """A witness in a system that takes one point at a time. Use it inside `with system.active()`."""
+    point, values = read_point(claim, witness), dict[str, Value]()
+    frame = Frame(system, values)
+
+    def value(member: Variable) -> Value:
+        given = point[member.name]
+        if isinstance(given, list):
+            table = np.array([[frame(entry) for entry in line] for line in given], dtype=object)
+        else:
+            table = frame(CORE.kinds["matrix"](given))
+        return table if member.symbol.is_matrix else table[0, 0]
+
+    for variable in claim.variables:
+        members = variable.members(lambda end: system.integer(frame(end)))
+        found = Members({at: value(member) for at, member in members.items()})
+        values[variable.name] = found if variable.symbol.is_function else found[()]
+    return values
+
+
+def to_arrays(claim: Claim, witness: Witness) -> dict[str, Any]:
+    """A witness as Python numbers and NumPy arrays. A vector is a column; a real domain gives real values.
+
+    A family is a dictionary, so that `A[1]` and `A[1, 2]` read as they do in the claim.
+    """
+    system = Rigorous(_BITS)
+
+    def converted(value: Value, type: Type) -> Any:
+        if type.kind == "function":
+            return {at if at[1:] else at[0]: converted(member, type.value) for at, member in value.items()}
+        if type.kind == "scalar" and "integer" in type.facts:
+            return system.integer(value)
+        table = np.vectorize(to_complex, otypes=[complex])(value)
+        table = table.real if "real" in type.facts else table
+        return table if type.shape else table.item()
+
+    with system.active():
+        values = values_at(claim, witness, system)
+        return {v.name: converted(values[v.name], v.symbol.type) for v in claim.variables}
+
+
+def plain_row(plain: Layout, values: Mapping[str, Value]) -> Array:
+    """The row of a `Layout.plain()` at which the variables have these values."""
+    row = np.empty(plain.width)
+    for leaf in plain.leaves:
+        name, _, part = leaf.name.partition(".")
+        row[leaf.place] = np.ravel(np.imag(values[name]) if part == "im" else np.real(values[name]))
+    return row

@@ -1,0 +1,1 @@
+"""Moves points so as to lower the statement's margin."""

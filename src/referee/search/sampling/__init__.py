@@ -1,0 +1,1 @@
+"""Draws points, with no regard to the margin at earlier ones."""

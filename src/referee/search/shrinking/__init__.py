@@ -1,0 +1,1 @@
+"""Makes a certified witness simpler."""
