@@ -80,14 +80,14 @@ def test_a_derivative_is_the_limit_of_difference_quotients(fuzzer, values_at, se
                 here = frame(node)
                 if frame(derivative.condition) is not Truth.TRUE:
                     continue
-                slope = frame(derivative.tree)
+                found = frame(derivative.tree)
                 for step in steps:
                     h = values_at({"h": f"{step}/10^25"}, system)["h"]
                     try:
                         quotient = (Frame(system, values | {name: values[name] + h})(node) - here) / h
                     except NoValue:
                         pytest.fail(f"{node} has no value near {witness}")
-                    assert not abs((quotient - slope).ball) > 1e-15 * (1 + abs(slope.ball)), (
+                    assert not abs((quotient - found).ball) > 1e-15 * (1 + abs(found.ball)), (
                         f"{node} at {witness}"
                     )
                     checked += 1

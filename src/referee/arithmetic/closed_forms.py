@@ -167,7 +167,7 @@ def _exponential(monomial: _Monomial) -> Any:
 
 
 def _on_a_diagonal(form: ClosedForm) -> ClosedForm | None:
-    """q*(1 + 1j) or q*(1 - 1j), as a single term."""
+    """Writes q*(1 + 1j) or q*(1 - 1j) as a single term, and gives None for any other number."""
     terms = dict(form.above)
     re, im = terms.get(_BARE), terms.get(_IMAGINARY)
     if form.below != _UNIT or len(terms) != 2 or not re or im not in (re, -re):
@@ -197,7 +197,7 @@ def _log(form: ClosedForm) -> ClosedForm:
 
 
 def _power(base: ClosedForm, exponent: ClosedForm) -> ClosedForm:
-    """For a base that is not zero, or a whole exponent."""
+    """The base must not be zero, unless the exponent is whole."""
     if exponent.term and not exponent.term[0] and exponent.term[1].denominator == 1:
         return base ** int(exponent.term[1])
     return _exp(exponent * _log(base))
@@ -209,7 +209,7 @@ def _sqrt(form: ClosedForm) -> ClosedForm:
 
 
 def _conjugate(form: ClosedForm) -> ClosedForm:
-    """Turns each root of unity back, if all other atoms are plainly real."""
+    """Conjugates each root of unity, which is enough if all other atoms are plainly real."""
 
     def is_plain(atom: Any) -> bool:
         return (

@@ -96,7 +96,7 @@ def _merged(terms: Iterable[Term]) -> list[Term]:
 class Expansion:
     ray: Ray
     terms: tuple[Term, ...]
-    """Largest first, and each of a larger order than `rest`."""
+    """The largest term comes first, and each is of a larger order than `rest`."""
     rest: Bound | None = None
     is_real: bool = False
     """Whether the whole is known to be real, though its terms may not be."""
@@ -114,7 +114,7 @@ class Expansion:
         return not self.terms and not self.rest
 
     def envelope(self) -> Bound:
-        """A ball B and the largest monomial M, such that the whole lies in B*M."""
+        """Gives a ball B and the largest monomial M, such that the whole lies in B*M."""
         bounds = self.bounds
         unit = bounds[0][1] if bounds else CONSTANT
         if len(bounds) > 1 and not (bounds[1][1] / unit).trend:
@@ -129,7 +129,7 @@ class Expansion:
         return acb(ball.real) if self.is_real and unit.is_positive else ball
 
     def sign(self) -> int:
-        """Of a real expansion, on the whole ray."""
+        """The sign that a real expansion has on the whole ray."""
         ball, unit = self.envelope()
         if self.is_zero or (unit.is_positive and (ball.real > 0 or ball.real < 0)):
             return (ball.real > 0) - (ball.real < 0)
@@ -180,7 +180,10 @@ class Expansion:
         return all(monomial.trend < 0 for _, monomial in self.bounds)
 
     def taylor(self, coefficients: Sequence[Scalar], next_one: acb) -> "Expansion":
-        """g of this small expansion. `next_one` holds g's next Taylor coefficient all over its range."""
+        """Substitutes this small expansion into a Taylor polynomial.
+
+        `next_one` encloses the next Taylor coefficient over the whole range, which bounds the remainder.
+        """
         total = self.ray.bound(next_one)
         for coefficient in reversed(coefficients):
             total = total * self + self.ray.term(coefficient)
@@ -189,7 +192,7 @@ class Expansion:
     def exp(self) -> "Expansion":
         large = [(c, m) for c, m in self.terms if m.trend > 0]
         if (self.rest and self.rest[1].trend > 0) or not all(_as_scale(m) for _, m in large):
-            return self._faint_exp()
+            return self._decaying_exp()
         monomial = reduce(mul, (Monomial.of(_as_scale(m) or LOG, c) for c, m in large), CONSTANT)
         centre, small = self.without(len(large)).centred()
         if not small.is_small():
@@ -205,7 +208,7 @@ class Expansion:
         """The leading term if it is a constant, or else 0; and the remaining terms."""
         return (self.terms[0][0], self.without(1)) if self.terms and self.terms[0][1].is_one else (ZERO, self)
 
-    def _faint_exp(self) -> "Expansion":
+    def _decaying_exp(self) -> "Expansion":
         """A bound on the exponential of something below -c*u^p."""
         ball, unit = self.envelope()
         for p in (1, Fraction(1, 2), Fraction(1, 16)):
@@ -216,7 +219,7 @@ class Expansion:
         raise OutOfReach("an exponent grows in a way that no method covers")
 
     def _factored(self) -> tuple[Scalar, Monomial, "Expansion"] | None:
-        """c, M and a small e such that the whole is c*M*(1 + e), if one term outgrows all others."""
+        """Writes the whole as c*M*(1 + e) with a small e, if one term outgrows all others."""
         if not self.terms or (len(self.terms) > 1 and not (self.terms[0][1] / self.terms[1][1]).trend):
             return None
         factor, monomial = self.terms[0]
@@ -229,7 +232,7 @@ class Expansion:
         factored = self._factored()
         ball, monomial = self.envelope()
         if not monomial.is_positive:
-            raise OutOfReach("the logarithm of something that turns")
+            raise OutOfReach("the logarithm of something that oscillates")
         growth = self.ray.expansion(
             [(x, power_of_u(*scale)) for scale, x in monomial.multiples.items() if scale != LOGLOG],
             # 0 < log(log(u)) < sqrt(log(u))
@@ -259,7 +262,7 @@ class Expansion:
             return self.ray.term(rigorous.power(ZERO, p))
         whole, factored = scalars.is_integer(p) is Truth.TRUE, self._factored()
         if not (whole or self.envelope()[1].is_positive):
-            raise OutOfReach("a root of something that turns")
+            raise OutOfReach("a root of something that oscillates")
         if not factored:
             ball, monomial = self.envelope()
             return self.ray.bound(rigorous.power(enclosed(ball), p).ball, monomial**p)

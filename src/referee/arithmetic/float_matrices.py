@@ -77,7 +77,7 @@ def semidefinite(hermitian: Array) -> Margin:
 
 @_finite_only
 def expm(matrix: Array) -> Array:
-    """Scaling and squaring; SciPy's takes a batch one matrix at a time."""
+    """Scales and squares, since SciPy's routine takes a batch one matrix at a time."""
     squarings = np.maximum(np.frexp(abs(matrix).sum(axis=-1).max(axis=-1))[1] + 1, 0)
     scaled = matrix * as_matrix(np.where(squarings > _MOST_SQUARINGS, np.nan, 0.5**squarings))
     result = identity = np.eye(matrix.shape[-1])
@@ -105,7 +105,7 @@ def psd_power(psd: Array, exponent: Array) -> Array:
 
 
 def integer_power(matrix: Array, exponent: Array) -> Array:
-    """By repeated squaring, where each point of the batch may have its own exponent."""
+    """Squares repeatedly. Each point of the batch may have its own exponent."""
     if (exponent < 0).any():
         matrix = np.where(as_matrix(exponent < 0), inv(matrix), matrix)
     if not exponent.ndim and 1 <= abs(exponent) < 2**53:
@@ -132,7 +132,7 @@ def same_values(u: Array, v: Array) -> Margin:
 
 
 def beyond(precondition: Margin, margin: Margin) -> Margin:
-    """Both hold. The slack is the second's wherever the first holds, since an equality has none to give."""
+    """The conjunction. Where the precondition holds it adds no slack, since an equality has none."""
     return Margin(
         precondition.holds & margin.holds, np.where(precondition.holds, margin.slack, precondition.slack)
     )

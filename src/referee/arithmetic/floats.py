@@ -35,7 +35,7 @@ class Margin:
         return Margin(~self.holds, -self.slack)
 
     def __and__(self, other: "Margin") -> "Margin":
-        """Left to right: where this is false, `other` need not have a value."""
+        """It runs from left to right, so where this is false, `other` need not have a value."""
         unneeded = ~self.holds & np.isnan(other.slack)
         return Margin(
             self.holds & other.holds, np.where(unneeded, self.slack, np.minimum(self.slack, other.slack))

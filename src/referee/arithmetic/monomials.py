@@ -63,7 +63,7 @@ class Monomial:
 
     @cached_property
     def multiples(self) -> dict[Scale, Scalar]:
-        """Those not shown to be zero, fastest scale first."""
+        """The multiple of each scale, from the fastest down, unless it is shown to be zero."""
         total: dict[Scale, Scalar] = defaultdict(lambda: ZERO)
         for (scale, x), count in self.parts:
             total[scale] += x * scalars.exact(count)
@@ -76,7 +76,7 @@ class Monomial:
 
     @cached_property
     def trend(self) -> int:
-        """The modulus goes to `oo` (1), is 1 (0), or goes to 0 (-1)."""
+        """It is 1 if the modulus tends to `oo`, 0 if the modulus is 1, and -1 if it tends to 0."""
         if not self.size:
             return 0
         if self.size[0][1].contains(0):
@@ -130,7 +130,7 @@ def _scale_at(scale: Scale, u: arb) -> arb:
 
 
 def _elasticity(scale: Scale, multiple: arb, least_log: arb) -> tuple[Scale, arb]:
-    """u * d/du of a multiple of a scale, as (p, q) and the range of the factor of u^p * log(u)^q."""
+    """Writes u * d/du of a multiple of a scale as c * u^p * log(u)^q, and gives (p, q) and the range of c."""
     p, q = scale
     if p:
         return scale, multiple * (_ball(p) + arb(0).union(_ball(q) / least_log))

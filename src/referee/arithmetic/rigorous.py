@@ -17,7 +17,7 @@ from referee.arithmetic.system import Array, System, Value
 from referee.arithmetic.truth import NoValue, OutOfReach, Truth, Undecided
 
 PRECISIONS = (64, 256, 1024, 4096)
-"""Bits. Precision rises until a question is decided, and stops at the last."""
+"""Precision rises through these numbers of bits until a question is decided."""
 _HIGHEST_DERIVATIVE = 1000
 
 

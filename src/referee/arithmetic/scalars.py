@@ -256,7 +256,7 @@ def is_zero(value: Scalar) -> Truth:
 
 
 def _closed_form(value: Scalar, mirrored: bool = False) -> ClosedForm:
-    """Of the value, or if `mirrored` of its conjugate."""
+    """The closed form of the value, or of its conjugate if `mirrored` is set."""
     if isinstance(value, Exact):
         parts = (value.re, -value.im if mirrored else value.im)
         return closed_forms.gaussian(*(Fraction(int(part.p), int(part.q)) for part in parts))

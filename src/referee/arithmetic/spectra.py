@@ -39,7 +39,7 @@ def _column(values: list[Scalar]) -> Array:
 
 
 def eigenvalues(hermitian: Array) -> Array:
-    """Of a matrix that is known to be Hermitian, largest first."""
+    """The eigenvalues, from the largest down, of a matrix that is known to be Hermitian."""
     if is_diagonal(hermitian):
         return _descending([entry.real for entry in hermitian.diagonal()])
     if is_exact(hermitian) and (len(hermitian) <= _CHEAP_POLYNOMIAL or ctx.prec > _FLOAT_BITS):
@@ -71,7 +71,7 @@ def semidefinite(hermitian: Array) -> Truth:
 
 
 def _roots(polynomial: fmpq_poly, *, real: bool) -> list[Scalar]:
-    """Each root as often as it occurs, copies together. `real` says that all of them are."""
+    """Lists each root as often as it occurs, with its copies. `real` says that all roots are real."""
     roots: list[Scalar] = []
     for factor, count in polynomial.factor()[1]:
         *lower, _ = (Exact(c / factor.coeffs()[-1]) for c in factor.coeffs())
@@ -126,7 +126,7 @@ def _are_copies(a: Scalar, b: Scalar) -> bool:
 
 
 def eigvals(matrix: Array) -> Array:
-    """Of any square matrix, in no order."""
+    """The eigenvalues of any square matrix, in no order."""
     if is_diagonal(np.where(np.tri(len(matrix), dtype=bool), matrix, np.array(ZERO))):
         return _column(list(matrix.diagonal()))
     if is_exact(matrix) and is_real(matrix):
@@ -223,7 +223,7 @@ def _approximate_vectors(balls: acb_mat) -> acb_mat:
 
 
 def _applied(near: _Diagonalisation, function: Callable[[Scalar], Scalar], change: arb) -> Array:
-    """f(A), given that `change` bounds |f(A) - Q f(D) Q*|."""
+    """Encloses f(A), given that `change` bounds |f(A) - Q f(D) Q*|."""
     values = [function(enclosed(acb(value))).ball.real for value in near.values]
     error = arb(0, (change + near.skew * _largest(values)).upper())
     size = len(values)
@@ -241,7 +241,7 @@ def _lowest_possible(near: _Diagonalisation, psd: Array) -> arb:
 
 
 def logm(psd: Array) -> Array:
-    """For Hermitian matrices, a bound L on the slope of f gives |f(A) - f(B)| <= L |A - B|."""
+    """For Hermitian matrices, a bound L on the derivative of f gives |f(A) - f(B)| <= L |A - B|."""
     if is_diagonal(psd):
         if any(scalars.is_zero(entry).decided() for entry in psd.diagonal()):
             raise NoValue("the matrix must be positive definite")
@@ -251,7 +251,7 @@ def logm(psd: Array) -> Array:
 
 
 def psd_power(psd: Array, exponent: Scalar) -> Array:
-    """As `logm`. Near zero the slope of x^p may be unbounded, but below `low` the value is at most low^p."""
+    """The bound is that of `logm`, but for eigenvalues below `low`, whose powers are at most low^p."""
     if is_diagonal(psd):
         return diagonal([rigorous.power(_nonnegative(entry), exponent) for entry in psd.diagonal()])
     near, p = _diagonalised(psd, psd=True), exponent.ball.real
@@ -261,5 +261,5 @@ def psd_power(psd: Array, exponent: Scalar) -> Array:
     else:
         low, flat = _lowest_possible(near, psd), arb(0)
     high = (_largest(near.values) + near.distance + low).upper()
-    slope = abs(p) * (low ** (p - 1)).max(high ** (p - 1))
-    return _applied(near, lambda value: rigorous.power(value, exponent), slope * near.distance + flat)
+    lipschitz = abs(p) * (low ** (p - 1)).max(high ** (p - 1))
+    return _applied(near, lambda value: rigorous.power(value, exponent), lipschitz * near.distance + flat)

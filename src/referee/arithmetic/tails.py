@@ -45,7 +45,7 @@ def _infinity(direction: acb) -> Scalar:
 def sum_from_start(f: Expansion, tolerance: arb) -> Scalar:
     """The sum over the integers of a ray that starts at one."""
     ball, unit = f.envelope()
-    if unit.trend >= 0 and not ball.contains(acb(0)) and _turns_at_each_step(unit):
+    if unit.trend >= 0 and not ball.contains(acb(0)) and _oscillates(unit):
         raise NoValue("the terms of a sum do not go to zero")
     return _total(f, tolerance, _exact_sum)
 
@@ -54,13 +54,17 @@ def integral_from_start(f: Expansion, tolerance: arb) -> Scalar:
     return _total(f, tolerance, _exact_integral)
 
 
-def _turns_at_each_step(monomial: Monomial) -> bool:
-    turning = {scale: x.ball.imag for scale, x in monomial.multiples.items() if not x.is_real}
-    return LINEAR in turning and max(turning) == LINEAR and not acb(0, turning[LINEAR]).exp().contains(acb(1))
+def _oscillates(monomial: Monomial) -> bool:
+    frequencies = {scale: x.ball.imag for scale, x in monomial.multiples.items() if not x.is_real}
+    return (
+        LINEAR in frequencies
+        and max(frequencies) == LINEAR
+        and not acb(0, frequencies[LINEAR]).exp().contains(acb(1))
+    )
 
 
 def _total(f: Expansion, tolerance: arb, exactly: Callable[[Monomial, arb], acb | None]) -> Scalar:
-    """Term by term. A term is only bounded if that is within `tolerance`, or no formula covers it."""
+    """Adds up term by term. A bound replaces a formula if it is within `tolerance`, or if there is none."""
     ball, unit = f.envelope()
     if unit.is_positive and (unit * power_of_u(1, 1)).trend >= 0 and not ball.contains(acb(0)):
         return _infinity(ball)
@@ -77,7 +81,7 @@ def _total(f: Expansion, tolerance: arb, exactly: Callable[[Monomial, arb], acb 
 
 
 def _bounded_total(monomial: Monomial, ray: Ray) -> acb:
-    """Holds both the sum and the integral, by comparison with u^(-1 - excess). NaN if that fails."""
+    """Encloses both the sum and the integral, by comparison with u^(-1 - excess), or else gives NaN."""
     size = (monomial * power_of_u(1)).size
     if not size or size[0][0] < LOG or not size[0][1] < 0:
         return acb(arb.nan())
@@ -91,7 +95,7 @@ def _bounded_total(monomial: Monomial, ray: Ray) -> acb:
 
 
 def _exponents(monomial: Monomial) -> tuple[acb, int | None]:
-    """s and b of its factor u^-s * log(u)^b. b is None unless it is small and natural."""
+    """Gives s and b in the factor u^-s * log(u)^b. Unless b is a small natural number, it is None."""
     b = monomial.multiples.get(LOGLOG, ZERO)
     natural = int(b.re.p) if isinstance(b, Exact) and b.is_integer and 0 <= b.re <= _MOST_LOGS else None
     return -monomial.multiples.get(LOG, ZERO).ball, natural
@@ -121,14 +125,14 @@ def _by_parts(monomial: Monomial, z: acb, s: acb, logs: int, start: arb) -> acb 
         weight, differences = weight * z / (1 - z), [b - a for a, b in pairwise(differences)]
         decay = s.real + k - (1 if logs else 0)
         if decay > 1:
-            steepness = (abs(s) + 1).rising(k) * factorial(logs) if logs else abs(s.rising(k))
-            error = abs(weight) * steepness * start**-decay * (1 + start / (decay - 1))
+            derivative = (abs(s) + 1).rising(k) * factorial(logs) if logs else abs(s.rising(k))
+            error = abs(weight) * derivative * start**-decay * (1 + start / (decay - 1))
             found.append(total + acb(arb(0, error.upper()), arb(0, error.upper())))
     return min((ball for ball in found if ball.is_finite()), key=acb.rad, default=None)
 
 
 def _exact_integral(monomial: Monomial, start: arb) -> acb | None:
-    """By the incomplete gamma function."""
+    """Integrates from `start` to infinity by the incomplete gamma function, where that applies."""
     s, logs = _exponents(monomial)
     match [(scale, x.ball) for scale, x in monomial.multiples.items() if scale not in (LOG, LOGLOG)]:
         case [] if logs is not None and s.real > 1:

@@ -84,7 +84,7 @@ class _Printer:
     """Each such symbol, outermost first, with its ends if it is the index of a sum or a product."""
 
     def __call__(self, node: Any, least: int = _STATEMENT) -> str:
-        """In brackets, unless it binds at least so tightly."""
+        """The node as text, which is in brackets unless it binds at least as tightly as `least`."""
         if word := word_for(node):
             text, binding = self.call(word.name, *node.args) if node.args else (word.name, _ATOM)
         else:
@@ -267,7 +267,7 @@ def _turned(reciprocal: Any) -> Any:
 
 
 def _outermost(node: Any) -> tuple[Any, Any, Any, Any]:
-    """Of a sum, a product or an integral: the body, index and ends of its last range."""
+    """The body, the index and the ends of the last range of a sum, a product or an integral."""
     *inner, outer = node.limits
     if len(outer) != 3:
         raise _refusal(node)

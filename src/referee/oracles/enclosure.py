@@ -261,7 +261,7 @@ class _Intervals:
 
 
 def _in_balls(node: Expr, args: list[Interval]) -> Interval:
-    """Any other word. Unless its type or its record says that it is real, the enclosure must."""
+    """Encloses a word by its meaning in balls. Its type, its record or that ball must show it to be real."""
     word, balls = word_of(node), [low.union(high) for low, high in args]
     (low, high), is_real = _LINE, node.known("real") or bool(word.bounds)
     with suppress(NoValue, Undecided):
@@ -274,7 +274,10 @@ def _in_balls(node: Expr, args: list[Interval]) -> Interval:
 
 
 class _Series:
-    """Taylor coefficients at each point of a ball. `Undecided` unless all is real and analytic there."""
+    """Encloses the Taylor coefficients at each point of a ball, where all is real and analytic.
+
+    Elsewhere it raises `Undecided`.
+    """
 
     def __init__(self, at: arb) -> None:
         self.at, self._done = at, dict[Expr, arb_series]()

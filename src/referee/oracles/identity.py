@@ -27,7 +27,7 @@ def identity(scope: Scope, text: str) -> Fact:
 
 
 def conditions_of(equation: Expr, given: list[Expr]) -> Expr:
-    """Where the algebra that shows `equation` is valid. Raises `Rejected` if it does not show it."""
+    """The condition under which algebra shows `equation`. It raises `Rejected` if algebra does not."""
     if any(infinite_sign(expanded(side)) for side in equation.args):
         raise Rejected("algebra says nothing of infinity")
     forms = _ClosedForms({expanded(part.args[0]): expanded(part.args[1]) for part in given})
@@ -40,7 +40,7 @@ def conditions_of(equation: Expr, given: list[Expr]) -> Expr:
 
 
 def _cleared(form: ClosedForm) -> ClosedForm:
-    """Multiplied by each atom that it divides by, which is not 0, so that a root meets its radicand."""
+    """Multiplies by each atom in a denominator, which is not 0, so that a root meets its radicand."""
     while below := [power for monomial, _ in form.above for power in monomial if power[1] < 0]:
         atom, exponent = min(below, key=lambda power: power[1])
         form = ClosedForm(form.above) * ClosedForm(frozenset({(frozenset({(atom, -exponent)}), _NOUGHT + 1)}))

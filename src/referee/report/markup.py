@@ -63,7 +63,7 @@ def _html_code(code: Code) -> str:
 
 
 def _markdown_prose(text: str) -> str:
-    """Also keeps a line from starting a list, and a forge from making a link or mentioning somebody."""
+    """Escapes markup, and keeps a line from starting a list and a forge from making links or mentions."""
     text = re.sub(r"[\\`*_\[\]<>|~$&!#]|^[-+=]|(?<=\d)[.)](?= )|:(?=//|\w+:)|(?<=www)\.", r"\\\g<0>", text)
     return text.replace("@", "@\u2060")
 

@@ -7,7 +7,7 @@ from functools import cached_property
 from html import escape
 
 THIN, WIDE = "\u2009", "\u2003"
-"""Spaces, which a row takes as signs."""
+"""A row takes these spaces as signs."""
 
 _SMALL = (
     "alpha beta gamma delta epsilon zeta eta theta iota kappa lambda mu nu xi pi rho sigma tau upsilon phi"
@@ -74,7 +74,7 @@ def _items(box: Box) -> tuple[Box, ...]:
 
 
 def to_latex(box: Box) -> str:
-    """For math mode, with amsmath and amssymb. It is ASCII, whatever letters the names have."""
+    """The result is for math mode with amsmath and amssymb. It is ASCII, whatever letters the names have."""
     if box.kind in ("table", "cases"):
         lines = r" \\ ".join(" & ".join(map(to_latex, line.parts)) for line in box.parts)
         if box.kind == "cases":

@@ -40,7 +40,7 @@ class Program:
         abbreviations: Mapping[Expr, str],
         needed: Callable[[Expr], list[int]] = lambda _: [],
     ) -> None:
-        """With `digits` it uses mpmath, and otherwise float64. `needed` tells where a recurrence is read."""
+        """It uses mpmath if given `digits`, and otherwise float64. `needed` lists the terms in use."""
         self.digits, self.abbreviations, self.needed = digits, abbreviations, needed
         self.words = MPMATH if digits else NUMPY
         self.functions: dict[str, str] = {}
@@ -71,7 +71,7 @@ class Program:
         return array if re.search(r"[./j]", _nested(rows)) else f"np.array({_nested(rows)}, float)"
 
     def __call__(self, node: Expr) -> str:
-        """In brackets, which `tidied` takes out where they are not needed."""
+        """The code comes in brackets, which `tidied` takes out where they are not needed."""
         if isinstance(node, Number):
             return f"({self._number(node.value)})"
         if isinstance(node, Name):
@@ -230,7 +230,7 @@ class Program:
 
 
 def tidied(statement: str, indent: str = "") -> str:
-    """With no needless brackets, and broken into lines at its shallowest commas and operators."""
+    """Drops needless brackets, and breaks a long line at its shallowest commas and operators."""
     line = indent + ast.unparse(ast.parse(statement))
     if len(line) <= _WIDTH:
         return line

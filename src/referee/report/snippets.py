@@ -22,7 +22,7 @@ from referee.report.python_code import NoCode, Program, tidied
 from referee.vocabulary import CORE, evaluate
 
 _DIGITS = (None, 50, 500)
-"""float64 first, as more readers know it."""
+"""float64 is tried first, as more readers know it."""
 _LONGEST = 6000
 _SIGNS = {"<": "<", ">": ">", "!=": "!=", "~": "!="}
 """A results file is text from outside, so even a sign is looked up."""

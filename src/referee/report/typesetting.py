@@ -54,7 +54,7 @@ class Typesetter:
     indexed: frozenset[str] = frozenset()
     """The names that take subscripts, so that `x0` must not look like `x[0]`."""
     small: bool = False
-    """In an exponent or an index, where a quotient takes a slash."""
+    """This is set in an exponent or an index, where a quotient takes a slash."""
 
     def __call__(self, node: Syntax, least: Hold = Hold.LOOSE) -> Box:
         box, hold = self._laid(node)

@@ -22,7 +22,7 @@ class Form:
     value: str
     let: tuple[str, ...]
     square_only: bool = False
-    """For a domain whose two parameters are rows and columns."""
+    """Whether the form needs the domain's two parameters, its rows and columns, to be equal."""
     weight: float = 1
     """How often the search takes this form, against the domain's others."""
 
@@ -39,7 +39,7 @@ class Domain(Word):
     type: Callable[..., Type]
     """A member's type, from the arguments. Its facts must follow from `member`."""
     member: str
-    """Exactly when a finite `X` of the right shape is a member."""
+    """This statement holds exactly when a finite `X` of the right shape is a member."""
     forms: tuple[Form, ...] = ()
     """The first reaches every member, and the others its corners. No forms means `ENTRIES`."""
 

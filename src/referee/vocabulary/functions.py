@@ -58,16 +58,17 @@ def _named_alike(header: str, doc: str, **entry: Any) -> None:
 def _analytic(
     name: str,
     doc: str,
-    in_floats: Callable[[Array], Array],
     derivative: Partial | None,
     result: Callable[[Expr], Type] | Type = _when("real", "real"),  # noqa: B008
     *,
     requires: str = ALWAYS,
+    in_floats: Callable[[Array], Array] | None = None,
     in_balls: str = "",
     at_infinity: Mapping[int, Scalar] | None = None,
     **entry: Any,
 ) -> None:
-    """Enters a function of one variable. FLINT knows it by the same name, or as `in_balls`."""
+    """Enters a function of one variable. By default, NumPy or SciPy and FLINT know it by the same name."""
+    in_floats = in_floats or getattr(np, name, None) or _special(name)
     in_mpmath = precise.without_poles(getattr(mp, name))
     defaults = {
         "floats": in_floats if requires == ALWAYS else lambda x: without_poles(in_floats(x)),
@@ -101,7 +102,6 @@ _anything = facts.scalar()
 _analytic(
     "exp",
     "The exponential.",
-    np.exp,
     Partial("exp(x)*d"),
     _when("real", "nonnegative"),
     at_infinity={1: INFINITY, -1: ZERO},
@@ -112,9 +112,9 @@ _analytic(
 _analytic(
     "log",
     "The natural logarithm.",
-    floats.log,
     Partial("d/x", _OFF_THE_NEGATIVE_AXIS, ALWAYS),
     _when("nonnegative", "real"),
+    in_floats=floats.log,
     requires="x != 0",
     real_where="x > 0",
     at_infinity={1: INFINITY},
@@ -125,9 +125,9 @@ _analytic(
 _analytic(
     "sqrt",
     "The square root.",
-    floats.sqrt,
     Partial("d/(2*sqrt(x))", _OFF_THE_NEGATIVE_AXIS, "x != 0"),
     _when("nonnegative", "nonnegative"),
+    in_floats=floats.sqrt,
     real_where="x >= 0",
     elementary="x^0.5",
     rigorous=sqrt,
@@ -139,7 +139,6 @@ _analytic(
 _analytic(
     "sin",
     "The sine.",
-    np.sin,
     Partial("cos(x)*d"),
     elementary="sinh(1j*x)/1j",
     bounds=(-1, 1),
@@ -149,7 +148,6 @@ _analytic(
 _analytic(
     "cos",
     "The cosine.",
-    np.cos,
     Partial("-sin(x)*d"),
     elementary="cosh(1j*x)",
     bounds=(-1, 1),
@@ -159,7 +157,6 @@ _analytic(
 _analytic(
     "tan",
     "The tangent.",
-    np.tan,
     Partial("d/cos(x)^2"),
     requires="cos(x) != 0",
     elementary="sin(x)/cos(x)",
@@ -169,8 +166,8 @@ _analytic(
 _analytic(
     "cot",
     "The cotangent.",
-    lambda x: 1 / np.tan(x),
     Partial("-d/sin(x)^2"),
+    in_floats=lambda x: 1 / np.tan(x),
     requires="sin(x) != 0",
     elementary="cos(x)/sin(x)",
     has_closed_form=True,
@@ -179,7 +176,6 @@ _analytic(
 _analytic(
     "sinh",
     "The hyperbolic sine.",
-    np.sinh,
     Partial("cosh(x)*d"),
     at_infinity=_ODD,
     elementary="(exp(x) - exp(-x))/2",
@@ -189,7 +185,6 @@ _analytic(
 _analytic(
     "cosh",
     "The hyperbolic cosine.",
-    np.cosh,
     Partial("sinh(x)*d"),
     _when("real", "nonnegative"),
     at_infinity={1: INFINITY, -1: INFINITY},
@@ -200,7 +195,6 @@ _analytic(
 _analytic(
     "tanh",
     "The hyperbolic tangent.",
-    np.tanh,
     Partial("d/cosh(x)^2"),
     requires="cosh(x) != 0",
     at_infinity=_SATURATING,
@@ -211,9 +205,9 @@ _analytic(
 _analytic(
     "asin",
     "The inverse sine.",
-    principal(np.arcsin, counterclockwise),
     Partial("d/sqrt(1 - x^2)", _OFF_THE_REAL_CUTS, "x^2 != 1"),
     _anything,
+    in_floats=principal(np.arcsin, counterclockwise),
     real_where="-1 <= x <= 1",
     elementary="log(1j*x + sqrt(1 - x^2))/1j",
     monotone=Monotone(-1, 1),
@@ -222,9 +216,9 @@ _analytic(
 _analytic(
     "acos",
     "The inverse cosine.",
-    principal(np.arccos, counterclockwise),
     Partial("-d/sqrt(1 - x^2)", _OFF_THE_REAL_CUTS, "x^2 != 1"),
     _anything,
+    in_floats=principal(np.arccos, counterclockwise),
     real_where="-1 <= x <= 1",
     elementary="pi/2 - asin(x)",
     monotone=Monotone(-1, 1, falling=True),
@@ -233,8 +227,8 @@ _analytic(
 _analytic(
     "atan",
     "The inverse tangent.",
-    principal(np.arctan, counterclockwise),
     Partial("d/(1 + x^2)", _OFF_THE_IMAGINARY_CUTS, ALWAYS),
+    in_floats=principal(np.arctan, counterclockwise),
     requires="x^2 != -1",
     elementary="atanh(1j*x)/1j",
     rigorous=rigorous.atan,
@@ -244,8 +238,8 @@ _analytic(
 _analytic(
     "asinh",
     "The inverse hyperbolic sine.",
-    principal(np.arcsinh, counterclockwise),
     Partial("d/sqrt(1 + x^2)", _OFF_THE_IMAGINARY_CUTS, ALWAYS),
+    in_floats=principal(np.arcsinh, counterclockwise),
     at_infinity=_ODD,
     elementary="log(x + sqrt(1 + x^2))",
     monotone=Monotone(),
@@ -253,18 +247,18 @@ _analytic(
 _analytic(
     "acosh",
     "The inverse hyperbolic cosine.",
-    principal(np.arccosh, from_above),
     Partial("d/(sqrt(x - 1)*sqrt(x + 1))", off_the_negative_axis("x - 1"), "x^2 != 1"),
     _anything,
+    in_floats=principal(np.arccosh, from_above),
     real_where="x >= 1",
     elementary="log(x + sqrt(x - 1)*sqrt(x + 1))",
 )
 _analytic(
     "atanh",
     "The inverse hyperbolic tangent.",
-    principal(np.arctanh, counterclockwise),
     Partial("d/(1 - x^2)", _OFF_THE_REAL_CUTS, ALWAYS),
     _anything,
+    in_floats=principal(np.arctanh, counterclockwise),
     requires="x^2 != 1",
     real_where="-1 < x < 1",
     elementary="(log(1 + x) - log(1 - x))/2",
@@ -272,7 +266,6 @@ _analytic(
 _analytic(
     "gamma",
     "The gamma function.",
-    _special("gamma"),
     Partial("gamma(x)*digamma(x)*d"),
     _gamma_type,
     requires=_NO_GAMMA_POLE,
@@ -284,9 +277,9 @@ _analytic(
 _analytic(
     "loggamma",
     "The logarithm of the gamma function, continued from the positive axis.",
-    _complex_from_above("loggamma"),
     Partial("digamma(x)*d", _OFF_THE_NEGATIVE_AXIS, ALWAYS),
     _when("nonnegative", "real"),
+    in_floats=_complex_from_above("loggamma"),
     requires=_NO_GAMMA_POLE,
     real_where="x > 0",
     in_balls="lgamma",
@@ -296,7 +289,6 @@ _analytic(
 _analytic(
     "digamma",
     "The derivative of `loggamma`.",
-    _special("digamma"),
     Partial("polygamma(1, x)*d"),
     requires=_NO_GAMMA_POLE,
     monotone=Monotone(0),
@@ -305,7 +297,6 @@ _analytic(
 _analytic(
     "zeta",
     "Riemann's zeta function.",
-    _special("zeta"),
     Partial("zeta_derivative(1, x)*d"),
     requires="x != 1",
     asymptotic=asymptotic_series.zeta,
@@ -313,7 +304,6 @@ _analytic(
 _analytic(
     "erf",
     "The error function.",
-    _special("erf"),
     Partial("2/sqrt(pi)*exp(-x^2)*d"),
     at_infinity=_SATURATING,
     monotone=Monotone(),
@@ -323,7 +313,6 @@ _analytic(
 _analytic(
     "erfc",
     "`1 - erf(x)`",
-    _special("erfc"),
     Partial("-2/sqrt(pi)*exp(-x^2)*d"),
     _when("real", "nonnegative"),
     at_infinity={1: ZERO, -1: ONE + ONE},
@@ -334,18 +323,18 @@ _analytic(
 _analytic(
     "lambertw",
     "The principal branch of Lambert's W.",
-    _lambertw,
     Partial("d/(x + exp(lambertw(x)))", off_the_negative_axis("x + exp(-1)"), "x != -exp(-1)"),
     _when("nonnegative", "nonnegative"),
+    in_floats=_lambertw,
     real_where="x >= -exp(-1)",
     sympy="LambertW",
 )
 _analytic(
     "arg",
     "The angle, in (-pi, pi]; 0 at 0.",
-    lambda x: np.angle(x + 0j),
     None,
     REAL,
+    in_floats=lambda x: np.angle(x + 0j),
     elementary="im(log(x))",
     rigorous=rigorous.lifted("arg", lambda z: acb(z.arg())),
     sympy="",

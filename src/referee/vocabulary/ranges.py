@@ -38,7 +38,7 @@ def _count(terms: float) -> int:
 
 
 def _frames(frame: Frame, node: Call) -> Iterator[Frame]:
-    """At one point: a frame for each value of the index, in order."""
+    """Gives a frame for each value of the index, in order, at one point."""
     _finite(node)
     first, last = (frame.system.integer(frame(end)) for end in node.args[1:])
     for k in range(first, first + _count(last - first + 1)):
@@ -46,7 +46,7 @@ def _frames(frame: Frame, node: Call) -> Iterator[Frame]:
 
 
 def _stacked(frame: Frame, node: Call) -> tuple[Value, Array, Array]:
-    """In a batch: the terms along a new first axis, which are in range, and NaN where an end has no value."""
+    """Gives a batch's terms on a new first axis, a mask of those in range, and NaN where an end is NaN."""
     _finite(node)
     body, index = node.body, node.indices[0].name
     first, last = map(frame, node.args[1:])

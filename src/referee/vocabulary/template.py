@@ -15,7 +15,7 @@ from referee.vocabulary.strictness import has_a_value
 
 _ANY_SIZE = Name("any size", NATURAL)
 _KEEP_A_MATRIX = {"*": 2, "/": 1, "^": 1, "conj": 1}
-"""Each gives a matrix if there is one among so many of its first operands."""
+"""Each of these operations gives a matrix if one of its first so many operands is a matrix."""
 
 
 @dataclass(frozen=True)

@@ -70,13 +70,13 @@ class Word:
     result: Type | Callable[..., Type] | None = None
     """The type, or a rule that takes the arguments. A definition that is not recursive needs none."""
     resolve: Callable[..., Expr | None] | None = None
-    """Sees the arguments first, and may return another expression to stand for the call."""
+    """It sees the arguments first, and may return another expression to stand for the call."""
     definition: str = ""
     """The word in terms of other words. It is the meaning in each system that has none of its own."""
     unfolding: Callable[..., Expr] | None = None
     """A definition that text cannot express, as a function of the arguments."""
     requires: str = ""
-    """Exactly when the word has a value, given finite arguments that have one. Empty if that is not known."""
+    """At finite arguments, the word has a value exactly when this holds. It is empty if that is unknown."""
     may_be_infinite: bool = False
     """Whether finite arguments can give `oo`."""
     partials: tuple[Partial | None, ...] = ()
@@ -220,7 +220,7 @@ class Word:
             raise ClaimError(needer + error.problem, remedy or error.remedy) from None
 
     def _for_a_matrix(self, arg: Expr) -> str:
-        """Each thing that a scalar's word may mean of a matrix, by name, as they differ."""
+        """A remedy that names each thing that a function of scalars may mean for a matrix."""
         name = to_syntax(arg).as_operand() if arg.nodes < 40 else "(...)"
         i, j = (fresh_name(letter, arg.free) for letter in "ij")
         entry = f"{name}[{i}]" if constant(arg.columns) == 1 else f"{name}[{i}, {j}]"

@@ -44,7 +44,7 @@ _SETTLING_POWER = 64
 
 
 def approaching(ray: Ray, point: Scalar, direction: Scalar = ONE) -> Expansion:
-    """u or -u for an infinite point, and else point + direction/u."""
+    """The variable is u or -u on its way to an infinite point, and otherwise point + direction/u."""
     if isinstance(point, Infinite):
         return ray.term(exact(point.sign), U)
     return ray.expansion([(point, CONSTANT), (direction, CONSTANT / U)])
@@ -203,7 +203,7 @@ class Expander:
         return self.ray.bound(acb(size, size), unit)
 
     def norm_bound(self, node: Expr) -> tuple[arb, Monomial]:
-        """c and M such that a matrix has a value, and a Frobenius norm of at most c*|M|."""
+        """Finds c and M such that the matrix has a value, whose Frobenius norm is at most c*|M|."""
         if not self._varies(node):
             return frobenius(to_balls(self.frame(node))), CONSTANT
         match node.head, node.args:
@@ -231,7 +231,7 @@ def _modulus(f: Expansion) -> tuple[arb, Monomial]:
 
 
 def _growth_of_powers(matrix: acb_mat) -> tuple[arb, arb]:
-    """c and r such that the k-th power has a norm of at most c*r^k."""
+    """Finds c and r such that the k-th power has a norm of at most c*r^k."""
     norms, power = [], acb_mat(matrix.nrows(), matrix.nrows(), 1)
     for _ in range(_SETTLING_POWER + 1):
         norms.append(frobenius(power))

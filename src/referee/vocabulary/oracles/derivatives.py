@@ -25,7 +25,10 @@ class Derivative:
 
 
 def differentiate(node: Expr, variable: Name) -> Derivative:
-    """Along the real line if `variable` is real, else in the plane. `OutOfReach` if no rule applies."""
+    """Differentiates along the real line if `variable` is real, and otherwise in the complex plane.
+
+    It raises `OutOfReach` if no rule applies.
+    """
     # What is known of a point, such as x >= 0, need not hold around it.
     around = Name(variable.name, REAL if variable.known("real") else COMPLEX)
     rules = _Rules(around)
@@ -38,7 +41,7 @@ def differentiate(node: Expr, variable: Name) -> Derivative:
 
 @remembered
 def derivative_of(diff: Expr) -> Derivative:
-    """For a `diff` node, in terms of its point. The condition includes that the function has a value."""
+    """The derivative that a `diff` stands for, at its point. The condition includes having a value there."""
     (body, at), (index,) = diff.operands, diff.indices
     found = differentiate(body, index)
     condition = _text("p and 0*f == 0", p=found.condition, f=body)
@@ -63,7 +66,7 @@ def in_other_words(node: Call) -> Expr | None:
 
 
 def partials_of(node: Call, name: str) -> dict[int, Partial] | None:
-    """By position, for the arguments that vary with `name`; None if one of them has no rule."""
+    """The rule for each argument that varies with `name`, by position, or None if one has no rule."""
     partials = dict(enumerate(word_of(node).partials))
     varying = [k for k, arg in enumerate(node.args) if name in arg.free]
     found = {k: rule for k in varying if (rule := partials.get(k))}
@@ -129,7 +132,7 @@ class _Rules:
                 if self.variable.name in body.free - {index.name}:
                     # The inner rules must apply nearby too, as they do if the body is smooth in both.
                     self.stays_smooth(body.substitute({index.name: at}))
-                self.conditions[self.lasting(inner.condition)] = None
+                self.conditions[self.interior(inner.condition)] = None
                 return self(inner.tree)
             case "integral" if not self.varies(node.args[0]):
                 return self.of_ends(node)
@@ -158,25 +161,25 @@ class _Rules:
         if condition != ALWAYS and not (node.head == "^" and node.args[1].known("integer")):
             self.conditions[word_of(node).read(condition, node.args)] = None
 
-    def lasting(self, condition: Expr) -> Expr:
-        """Without the alternatives that hold only at isolated points, as that an exponent is whole does."""
+    def interior(self, condition: Expr) -> Expr:
+        """Drops each alternative that holds only at isolated points, such as that an exponent is whole."""
         if not (
             isinstance(condition, Call) and condition.type.kind == "statement" and self.varies(condition)
         ):
             return condition
         if condition.indices:
-            return condition.over(self.lasting(condition.body))
+            return condition.over(self.interior(condition.body))
         parts = condition.args
         if condition.head == "or":
             parts = tuple(p for p in parts if not any(e.head == "==" and self.varies(e) for e in p.walk()))
             if len(parts) < 2:
-                return self.lasting(parts[0]) if parts else _text("0 == 1")
+                return self.interior(parts[0]) if parts else _text("0 == 1")
         if condition.head == "if":
-            return condition.word(self.lasting(parts[0]), parts[1], self.lasting(parts[2]))
-        return condition.word(*map(self.lasting, parts))
+            return condition.word(self.interior(parts[0]), parts[1], self.interior(parts[2]))
+        return condition.word(*map(self.interior, parts))
 
     def stays_smooth(self, node: Expr) -> None:
-        """For a part whose derivative enters no tree, so that its having one must be a condition."""
+        """Makes it a condition that a part has a derivative, since that derivative enters no term."""
         if isinstance(change := self(node), Call):
             self.conditions[_text("0*d == 0*d", d=change)] = None
 

@@ -116,7 +116,7 @@ class _Hull(Frame):
 
 
 _Substitution = Callable[[acb], tuple[acb, acb]]
-"""From s to t and |dt/ds|. It is entire, and real on the real line."""
+"""It maps s to t and to |dt/ds|. It is entire, and real on the real line."""
 
 
 class _Quadrature:
@@ -145,7 +145,7 @@ class _Quadrature:
                 ends.append((end, inwards, near))
         self._sample(_unchanged, *stops)
         outer = sum((self._towards(*end) for end in ends), ZERO)
-        return tails.require_narrow(outer + self._stretch(_unchanged, *stops), self.size)
+        return tails.require_narrow(outer + self._segment(_unchanged, *stops), self.size)
 
     def _towards(self, end: Scalar, inwards: Scalar, start: arb) -> Scalar:
         """The part where t = end + inwards/u, or t = u or -u, for u >= start. Quadrature is in log(u)."""
@@ -171,20 +171,20 @@ class _Quadrature:
                 continue
             tail = found[-1][0]
             if isinstance(tail, Infinite):
-                return tail + self._stretch(substitution, start.log(), ray.start.log())
+                return tail + self._segment(substitution, start.log(), ray.start.log())
             if tail.ball.rad() <= self.goal * self.size.max(abs(tail.ball)):
                 break
         if not found:
             raise OutOfReach("an integral was shown neither to converge nor to diverge")
         tail, reached = min(found, key=lambda pair: pair[0].ball.rad())
-        return tail + self._stretch(substitution, start.log(), reached.log())
+        return tail + self._segment(substitution, start.log(), reached.log())
 
     def _at(self, t: arb) -> acb:
         ball: acb = _Hull(self.frame.system, {self.name: enclosed(acb(t))}, parent=self.frame)(self.body).ball
         return ball
 
     def _sample(self, substitution: _Substitution, low: arb, high: arb) -> None:
-        """Also raises `NoValue` if the integrand has none on a whole interval."""
+        """Estimates the integrand's size, and raises `NoValue` if it has no value on a whole interval."""
         for k in range(7):
             t, jacobian = substitution(acb(low + (high - low) * (arb(k) + arb(1) / 64) / (6 + arb(1) / 7)))
             with suppress(Undecided):
@@ -195,7 +195,7 @@ class _Quadrature:
                 )
                 self.size = self.size.max(value.abs_lower() / 8).upper()
 
-    def _stretch(self, substitution: _Substitution, low: arb, high: arb) -> Scalar:
+    def _segment(self, substitution: _Substitution, low: arb, high: arb) -> Scalar:
         refusals: list[OutOfReach] = []
 
         def integrand(s: acb, analytic: bool) -> acb:

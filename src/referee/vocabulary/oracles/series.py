@@ -38,9 +38,9 @@ from referee.vocabulary.registry import CORE
 TERMS_IN_FLOATS = 128
 _TERMS_IN_MPMATH = 1000
 _CHECKPOINTS = tuple(2**k for k in range(4, 15))
-"""Counts of terms after which the rest is tried by an expansion."""
+"""After each of these numbers of terms, an expansion is tried for the rest."""
 _SLOW_CHECKPOINTS = (64, 256, 1024, 4096, 16384)
-"""Those that are tried even while the terms still count."""
+"""At these the rest is tried even if the terms are not yet negligible."""
 _ENOUGH_FOR_A_SLOW_SUM = 2.0**-100
 _ROUGH, _FINE = 6, 14
 
@@ -62,7 +62,7 @@ def _terms(frame: Frame, node: Call) -> Iterator[Value]:
 
 
 def _expander(frame: Frame, node: Call, terms: int, order: int) -> Expander:
-    """For the terms that follow the first `terms`."""
+    """Expands the terms that come after the first `terms` of them."""
     start = frame.system.integer(frame(node.args[1])) + terms
     if start < LEAST_START:
         raise Undecided("an expansion cannot start this early")
@@ -182,7 +182,7 @@ def _tail(expander: Expander, node: Call, tolerance: arb) -> Scalar:
 
 
 def for_all(frame: Frame, node: Call, signed: Callable[[Value], Value]) -> Truth:
-    """At one point: false at the first false term, or true once an expansion shows it of all the rest."""
+    """At one point, it is false at the first false term, and true once an expansion covers the rest."""
     terms, so_far = _terms(frame, node), Truth.TRUE
     for taken, checkpoint in pairwise((0, *_SLOW_CHECKPOINTS[:-1])):
         so_far = conjunction([lambda: signed(next(terms))] * (checkpoint - taken), so_far)
@@ -195,7 +195,7 @@ def for_all(frame: Frame, node: Call, signed: Callable[[Value], Value]) -> Truth
 
 
 def is_bounded(frame: Frame, node: Call) -> Truth:
-    """For a range from an integer to `oo`, in balls. Each term must have a finite value."""
+    """Decides in balls whether the terms from an integer to `oo` are all finite, and bounded."""
     terms = _terms(frame, node)
     for checkpoint in _SLOW_CHECKPOINTS[:-1]:
         try:
