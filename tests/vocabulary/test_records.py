@@ -63,7 +63,7 @@ def value(node, system=None, **at):
 
 def of_x(word):
     """The word as a function of its last argument, at some values of the others."""
-    others = itertools.product(["0", "2", "-1", "0.5", "-1.5"], repeat=len(word.parameters) - 1)
+    others = itertools.product(["0", "2", "-1", "0.5", "-0.5"], repeat=len(word.parameters) - 1)
     return [word(*map(read, each), X) for each in others]
 
 
