@@ -29,27 +29,19 @@ if TYPE_CHECKING:
     from referee.vocabulary import Form as Form
 
 # Each name is imported when it is first used, so that the command line starts at once.
-_HOMES = {
-    "Audit": "api",
-    "Claim": "api",
-    "ClaimError": "language",
-    "Derivation": "prove",
-    "Form": "vocabulary",
-    "Point": "audit.result",
-    "Result": "audit.result",
-    "Results": "audit.result",
-    "Verdict": "audit.result",
-    "Vocabulary": "audit.own_words",
-    "automatically": "prove",
-    "claim": "api",
-    "diff": "audit.diff",
-    "load": "api",
-    "numerics": "audit.folder",
-    "proof": "audit.folder",
-    "run": "api",
-    "verify": "runner.verify",
+_NAMES = {
+    "api": ("Audit", "Claim", "claim", "load", "run"),
+    "audit.diff": ("diff",),
+    "audit.folder": ("numerics", "proof"),
+    "audit.own_words": ("Vocabulary",),
+    "audit.result": ("Point", "Result", "Results", "Verdict"),
+    "language": ("ClaimError",),
+    "prove": ("Derivation", "automatically"),
+    "runner.verify": ("verify",),
+    "vocabulary": ("Form",),
 }
-__all__ = list(_HOMES)
+_HOMES = {name: home for home, names in _NAMES.items() for name in names}
+__all__ = sorted(_HOMES)
 
 
 def __getattr__(name: str) -> Any:

@@ -48,8 +48,8 @@ def _summary(result: Result) -> str:
     if result.witness is not None:
         parts.append(f"the witness {result.refutation or result.witness}")
     if result.proof:
-        leans = ", ".join((*result.trusts, *result.proof.cites))
-        parts.append(f"a proof of {len(result.proof.lines)} lines" + (f" from {leans}" if leans else ""))
+        cited = ", ".join((*result.trusts, *result.proof.cites))
+        parts.append(f"a proof of {len(result.proof.lines)} lines" + (f" from {cited}" if cited else ""))
         parts += [f"the condition {result.proof.condition}"] * bool(result.proof.condition)
     if result.digits is not None:
         parts.append(f"agreement to {result.digits} digits")

@@ -12,16 +12,7 @@ import numpy as np
 
 from referee.arithmetic import NoValue, Rigorous, Undecided
 from referee.arithmetic.scalars import Exact
-from referee.language import (
-    Claim,
-    ClaimError,
-    Expr,
-    Number,
-    Scope,
-    Witness,
-    did_you_mean,
-    within,
-)
+from referee.language import Claim, ClaimError, Expr, Number, Scope, Witness, did_you_mean, within
 from referee.language.claim_file import written_point
 from referee.language.parser import parse
 from referee.language.points import read_point
@@ -101,10 +92,10 @@ def _ranges(domain: Expr) -> list[tuple[Expr, ...]]:
 
 
 def _members(domain: Expr, value: Any, whole: Mapping[str, Expr]) -> Iterator[tuple[tuple[int, ...], Any]]:
-    # A claim file hands a flat list on as a column, and the rows of a matrix in a list as text.
-    if isinstance(value, list) and value and all(isinstance(item, str) for item in value):
-        value = value[0] if len(value) == 1 and not domain.indices else f"[{', '.join(value)}]"
     if not domain.indices:
+        # A claim file hands a flat list on as a column, and the rows of a matrix in a list as text.
+        if isinstance(value, list) and value and all(isinstance(item, str) for item in value):
+            value = value[0] if len(value) == 1 else f"[{', '.join(value)}]"
         yield (), value
         return
     if (first := constant(domain.ends[0].substitute(whole))) is None:

@@ -4,7 +4,7 @@ from contextlib import redirect_stdout
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
-from typer import Argument, Exit, Option
+from typer import Argument, Context, Exit, Option
 
 from referee.cli import options, streams
 
@@ -14,6 +14,7 @@ if TYPE_CHECKING:
 
 
 def command(
+    context: Context,
     sources: Annotated[
         list[str] | None, Argument(metavar="SOURCE", help="lrnn, tcn, a claim file or an audit folder.")
     ] = None,
@@ -58,19 +59,7 @@ def command(
     if update:
         with redirect_stdout(sys.stderr):
             records.check(chosen)
-    results = options.run(
-        chosen,
-        trials=trials,
-        budget=budget,
-        seed=seed,
-        seeds=seeds,
-        jobs=jobs,
-        cluster=cluster,
-        proof=not no_proof,
-        search=not no_search,
-        fresh=fresh,
-        digits=digits,
-    )
+    results = options.run(chosen, context.params)
     done, notes = records.Update(results), list[Row]()
     # The files come first, since printing may wait for ever on a reader such as a pager.
     try:

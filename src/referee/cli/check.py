@@ -1,11 +1,12 @@
 from typing import Annotated
 
-from typer import Argument, Option
+from typer import Argument, Context, Option
 
 from referee.cli import options
 
 
 def command(
+    context: Context,
     statement: Annotated[str, Argument(metavar="STATEMENT", help='As in "tr(A*B) >= 0".')],
     let: options.Let = None,
     assume: options.Assume = None,
@@ -43,17 +44,6 @@ def command(
         steps=step or (),
         at=typed_points(at or ()),
     )
-    results = options.run(
-        claim,
-        trials=trials,
-        budget=budget,
-        seed=seed,
-        seeds=seeds,
-        jobs=jobs,
-        cluster=cluster,
-        proof=not no_proof,
-        search=not no_search,
-        fresh=fresh,
-    )
+    results = options.run(claim, context.params)
     options.print_results(results, json)
     raise options.status(results)

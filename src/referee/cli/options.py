@@ -3,6 +3,7 @@
 import sys
 from collections.abc import Mapping
 from contextlib import redirect_stdout
+from dataclasses import fields
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -45,12 +46,15 @@ def load(sources: list[str] | None) -> "Audit":
         return referee.load(*sources or ())
 
 
-def run(claims: "Audit | Claim", **options: Any) -> "Results":
-    """With a progress bar. After Ctrl-C, the results that were finished."""
+def run(claims: "Audit | Claim", given: Mapping[str, Any]) -> "Results":
+    """With the options among a command's parameters, and a progress bar. After Ctrl-C, what was finished."""
     import referee
     from referee.report.screen import progress_bar
+    from referee.runner.options import Options
     from referee.runner.scheduler import Interrupted
 
+    options = {field.name: given[field.name] for field in fields(Options) if field.name in given}
+    options |= {"proof": not given.get("no_proof"), "search": not given.get("no_search")}
     try:
         with progress_bar() as progress, redirect_stdout(sys.stderr):
             return referee.run(claims, progress=progress, **options)

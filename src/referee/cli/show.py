@@ -1,11 +1,12 @@
 from typing import Annotated
 
-from typer import Argument, Exit
+from typer import Argument, Context, Exit
 
 from referee.cli import INTERRUPTED, options
 
 
 def command(
+    context: Context,
     id: Annotated[str, Argument(metavar="ID", help="The claim's id.")],
     sources: Annotated[
         list[str] | None, Argument(metavar="SOURCE", help="A results file, or what `audit` takes.")
@@ -24,7 +25,7 @@ def command(
             other.id for other in audit.values() if other.notes.of == id and other.notes.scope == "repair"
         ]
         used = [other for other in audit[id].notes.uses if other in audit] if id in audit else []
-        results = options.run(audit.select(id, *related, *used), fresh=fresh)
+        results = options.run(audit.select(id, *related, *used), context.params)
     if results.unfinished and id not in results.by_id:
         raise Exit(INTERRUPTED)
     from referee.report.screen import write

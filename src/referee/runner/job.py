@@ -72,11 +72,11 @@ class Job:
     done: set[Stage] = field(default_factory=set)
 
     def withdraw(self, unproved: set[str]) -> None:
-        """Forget a proof that leans on claims that are not proved, so that another is looked for."""
+        """Forget a proof that rests on claims that are not proved, so that another is looked for."""
         assert self.proof
         if self.proof.argument.scripted:
-            leaned_on = ", ".join(f"`{id}`" for id in self.proof.argument.cites if id in unproved)
-            self.warnings.append(f"{Stage.SCRIPT} broke: it cites {leaned_on}, which is not proved")
+            doubtful = ", ".join(f"`{id}`" for id in self.proof.argument.cites if id in unproved)
+            self.warnings.append(f"{Stage.SCRIPT} broke: it cites {doubtful}, which is not proved")
         self.citable = {id: written for id, written in self.citable.items() if id not in unproved}
         self.proof = None
         self.done.discard(Stage.PROVER)

@@ -139,7 +139,7 @@ class Scheduler:
         """The claims whose proofs do not yet stand, each with the cited claims that are in doubt."""
         jobs = {id: job for id in self.claims if (job := self.finished.get(id))}
         cites = {id: job.proof.argument.cites for id, job in jobs.items() if job.proof}
-        proved = well_founded({id: cites[id] for id in cites if verdict_of(jobs[id])[0] is Verdict.PROVED})
+        proved = well_founded({id: cites[id] for id in cites if _is_proved(jobs[id])})
         doubts = {id: tuple(other for other in cites[id] if other not in proved) for id in cites}
         return {id: others for id, others in doubts.items() if others}
 
@@ -176,9 +176,8 @@ class Scheduler:
             # In the order of the seeds, so that the result does not depend on which ended first.
             for _, other in sorted(searched.items()):
                 job = self.finished[other.written.entry.id]
-                job.evidence = merged(
-                    job.evidence, other.evidence, job.evidence.trials + other.evidence.trials
-                )
+                trials = job.evidence.trials + other.evidence.trials
+                job.evidence = merged(job.evidence, other.evidence, trials)
                 job.seconds += other.seconds
                 job.stopped += other.stopped
                 job.warnings += (f"seed {other.options.seed}: {text}" for text in other.errors.values())

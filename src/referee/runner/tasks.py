@@ -19,7 +19,7 @@ from referee.kernel.valued import may_be_infinite
 from referee.language import ClaimError, Witness
 from referee.search import Effort, Extremum, Findings, search
 from referee.search.survey import Survey
-from referee.vocabulary import ALWAYS, standard
+from referee.vocabulary import ALWAYS
 
 _DISPLAY_BITS = (128,)
 _NOTEWORTHY = (Outcome.VIOLATED.value, Outcome.NO_VALUE.value)
@@ -41,10 +41,6 @@ class CheckedProof:
         """Whether evaluation shows that the point which the argument refutes is no counterexample."""
         harmless = (Outcome.HOLDS, Outcome.EXCLUDED, Outcome.NO_VALUE)
         return self.refutation is not None and Outcome(self.refutation.outcome) in harmless
-
-
-def warm_up() -> None:
-    standard()
 
 
 def trying(written: ClaimText) -> Iterator[Point | None]:
@@ -138,9 +134,9 @@ def proving(
         return
     if not fresh and (saved := saved_proof(folder, claim)):
         with suppress(Rejected, ClaimError):
-            yield (proven := accepted(claim, saved, claims, scripted))
+            yield (checked := accepted(claim, saved, claims, scripted))
             # The script's own run may show that the condition always holds.
-            if not proven.argument.condition:
+            if not checked.argument.condition:
                 return
     try:
         if script.refutes is not None:

@@ -132,18 +132,18 @@ def _witness_problems(name: str, claim: LoadedClaim, saved: Point) -> Iterator[s
 def _proof_problems(result: Result, claim: LoadedClaim, cited: Catalogue, format: int) -> Iterator[str]:
     assert result.proof
     try:
-        proven = accepted(claim, result.proof.data, cited, result.proof.scripted)
+        checked = accepted(claim, result.proof.data, cited, result.proof.scripted)
     except Rejected as error:
         yield f"its proof is rejected: {error}"
         return
-    if (proven.refutation.values if proven.refutation else None) != result.witness:
+    if (checked.refutation.values if checked.refutation else None) != result.witness:
         yield "its proof and its verdict do not agree"
-    if proven.is_contradicted:
-        yield f"its proof is accepted, but its witness is none: {proven.refutation}"
+    if checked.is_contradicted:
+        yield f"its proof is accepted, but its witness is none: {checked.refutation}"
     if result.verdict not in (Verdict.PROVED, Verdict.REFUTED):
         yield f"it is {result.verdict}, and has a proof"
-    argument = replace(proven.argument, lines=proven.argument.lines if result.proof.lines else ())
-    if format == 1 and (result.proof.condition or proven.is_valued):
+    argument = replace(checked.argument, lines=checked.argument.lines if result.proof.lines else ())
+    if format == 1 and (result.proof.condition or checked.is_valued):
         # There the condition is the statement's alone, and is worded otherwise.
         argument = replace(argument, condition=result.proof.condition)
     if format == 1:

@@ -222,10 +222,11 @@ def serve() -> None:
     requests: SimpleQueue[tuple[str, bytes, float]] = SimpleQueue()
     threading.Thread(target=_receive, args=(pipe, requests), daemon=True).start()
     _end_after(_START_SECONDS)
-    import_module("referee.runner.tasks").warm_up()
+    import_module("referee.runner.tasks")
+    import_module("referee.vocabulary").standard()
     # Proofs make many small trees and few cycles, so the collector's usual pace only costs time.
     gc.freeze()
-    gc.set_threshold(20_000, 20, 20)
+    gc.set_threshold(200_000, 50, 50)
     with suppress(BrokenPipeError):
         while True:
             _end_after(0)
