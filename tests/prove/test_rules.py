@@ -8,12 +8,14 @@ from flint import arb, ctx
 from referee.arithmetic import NoValue, Rigorous, Undecided
 from referee.arithmetic.scalars import exact
 from referee.check import Rejected
+from referee.kernel.connectives import TRUE
 from referee.kernel.unfolding import expanded
 from referee.language import ClaimError
 from referee.oracles import enclosure
 from referee.prove import derive
+from referee.prove.tactics import TACTICS, Budget, Goal
 from referee.prove.tactics.calculus import by_theorem
-from referee.prove.tactics.prover import Prover
+from referee.prove.tactics.terms import REALS
 from referee.vocabulary import evaluate
 
 
@@ -67,8 +69,9 @@ def test_rule(claim, holds, source, states, let, text):
 )
 def test_theorem(claim, holds, name, data):
     def script(d):
-        prover = Prover((), 100)
-        assert prover.succeeds(d, lambda: by_theorem(prover, d, name, ("t", *data), [])) == holds
+        goal = Goal(d, TACTICS, Budget(100))
+        t = goal.variable("t", REALS)
+        assert goal.succeeds(lambda goal: by_theorem(goal, name, t, data, TRUE)) == holds
 
     derive(claim("1 == 1"), {}, script)
 

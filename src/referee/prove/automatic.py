@@ -11,8 +11,8 @@ from referee.language.sizes import same_size
 from referee.language.terms import remembered
 from referee.prove.derivation import Derivation, Reference
 from referee.prove.script import derive
-from referee.prove.tactics import TACTICS, Exhausted, Prover
-from referee.prove.tactics.logic import by_lemma
+from referee.prove.tactics import TACTICS, Budget, Exhausted, Goal
+from referee.prove.tactics.goal import citing
 from referee.prove.tactics.samples import is_plausible
 from referee.prove.tactics.terms import is_algebraic, variables_of
 
@@ -28,9 +28,9 @@ def prove(claim: Claim, claims: Mapping[str, Claim], deadline: float | None = No
     """A proof for the checker, which may cite `claims`; or None. With no deadline the work is fixed."""
     if _nesting(claim.conclusion) > _DEEPEST_NESTING:
         return None
-    prover = Prover(TACTICS, FIXED_WORK if deadline is None else inf, deadline)
+    budget = Budget(FIXED_WORK if deadline is None else inf, deadline)
     try:
-        return derive(claim, claims, partial(_unaided, prover), deadline)
+        return derive(claim, claims, lambda d: _unaided(Goal(d, TACTICS, budget)), deadline)
     except (Rejected, Exhausted):
         return None
 
@@ -43,41 +43,37 @@ def _nesting(statement: Expr) -> int:
 def automatically(d: Derivation) -> None:
     """Finish a derivation, or one of its blocks, by the automatic tactics. They see the earlier steps."""
     try:
-        Prover(TACTICS, _SCRIPTED_WORK).solve(d)
+        Goal(d, TACTICS, Budget(_SCRIPTED_WORK)).solve()
     except (Rejected, Exhausted):
         raise Rejected(f"no tactic shows {d.goal.statement}") from None
 
 
-def _unaided(prover: Prover, d: Derivation) -> None:
+def _unaided(goal: Goal) -> None:
     """Cheap ways first. The cited claims come before the tactics, since they are the author's argument."""
-    ways = [partial(_citing if d.context.claims else Prover.solve, prover, d)]
-    goal = d.goal.statement
-    is_real = is_algebraic(goal) and all(x.known("real") for x in variables_of(d.context, goal))
-    efforts = (2, 3) if prover.deadline is not None else (2,) if is_real else ()
-    if efforts and is_plausible(d.context, goal):
-        ways += [partial(prover.close, d, effort=effort) for effort in efforts]
-    prover.first(d, ways)
+    statement, context = goal.statement, goal.context
+    is_real = is_algebraic(statement) and all(x.known("real") for x in variables_of(context, statement))
+    efforts = (2, 3) if goal.budget.deadline is not None else (2,) if is_real else ()
+    harder = [citing(effort=effort) for effort in efforts if is_plausible(context, statement)]
+    goal.first([_by_claims if context.claims else Goal.solve, *harder])
 
 
-def _citing(prover: Prover, d: Derivation) -> None:
+def _by_claims(goal: Goal) -> None:
     """A claim in the same variables becomes a step. Any other is matched against the goal's terms."""
-    claims, others = d.context.claims, []
-    for id in list(claims)[-_MOST_CITED:]:
-        if not (
-            (same := _in_same_variables(d, id)) and prover.succeeds(d, partial(by_lemma, prover, d, same))
-        ):
+    d, others = goal.derivation, []
+    for id in list(goal.context.claims)[-_MOST_CITED:]:
+        if not ((same := _in_same_variables(d, id)) and goal.succeeds(partial(Goal.apply, lemma=same))):
             others.append(d.use(id))
-    if prover.succeeds(d, partial(prover.close, d, effort=1)):
+    if goal.closes(effort=1):
         return
     matching = []
     for hint in others:
         with suppress(Rejected):
-            prover.spend(2)
+            goal.budget.spend(2)
             if d.attempt(hint, effort=0, careful=True):
                 return
             matching.append(hint)
-    if not (matching and prover.succeeds(d, partial(prover.close, d, *matching, effort=1))):
-        prover.solve(d)
+    if not (matching and goal.closes(*matching, effort=1)):
+        goal.solve()
 
 
 def _in_same_variables(d: Derivation, id: str) -> Reference | None:

@@ -14,9 +14,11 @@ from referee.kernel.valued import may_be_infinite, sufficient
 from referee.language import Claim, ClaimError, Expr, Witness
 from referee.prove.closing import close
 from referee.prove.derivation import Derivation, Reference
-from referee.prove.tactics import TACTICS, Exhausted, Prover
+from referee.prove.tactics import TACTICS, Budget, Exhausted, Goal
 
 _WORK_ON_CONDITIONS = 60
+_WORK_ON_A_RECURRENCE = 100
+"""Each condition on one needs an induction, so it has a budget of its own."""
 
 
 @dataclass(frozen=True)
@@ -59,25 +61,25 @@ def _easing(
     claim: Claim, context: Context, deadline: float | None, *, of_statement: bool
 ) -> tuple[Step, ...]:
     """Keeps what always holds, as `det(A + B) != 0` does for definite A and B, out of the condition."""
-    prover, numbers, steps, facts = Prover(TACTICS, _WORK_ON_CONDITIONS, deadline), count(1), [], list[Expr]()
+    budget, numbers, steps, facts = Budget(_WORK_ON_CONDITIONS, deadline), count(1), [], list[Expr]()
 
     def shows(known: list[Expr], part: Expr) -> bool:
         if condition.Shows(context.theory, facts)(known, part):
             return True
         selections = condition.selections(known, part)
-        if any(eased(part, some, None) for some in selections):
-            return True
-        return prover.work > 0 and eased(part, selections[0], prover)
+        return any(eased(part, some, by_tactics) for by_tactics in (False, True) for some in selections)
 
-    def eased(part: Expr, known: list[Expr], tactics: Prover | None) -> bool:
-        assumed = _bearing_on(part, known)
+    def eased(part: Expr, known: list[Expr], by_tactics: bool) -> bool:
+        assumed = list(dict.fromkeys(known))
         indices = sorted(part.free.union(*(fact.free for fact in assumed)) - context.scope.variables.keys())
         let = tuple(f"{index} in integer" for index in indices)
         step = Step(name=str(next(numbers)), states=str(part), let=let, assume=tuple(map(str, assumed)))
         with suppress(Rejected, ClaimError, Exhausted):
             d = Derivation(goal_of(replace(context, facts={}), step), step, numbers)
-            if tactics:
-                tactics.solve(d)
+            if by_tactics and any(node.head == "term" for node in part.walk()):
+                Goal(d, TACTICS, Budget(_WORK_ON_A_RECURRENCE, deadline)).solve()
+            elif by_tactics:
+                Goal(d, TACTICS, budget).solve()
             elif not d.attempt(*_whole_powers(d, part), effort=0):
                 return False
             assert d.goal.general
@@ -90,11 +92,6 @@ def _easing(
     if of_statement and not may_be_infinite(claim.conclusion):
         condition.of_statement(claim, context, shows)
     return tuple(steps)
-
-
-def _bearing_on(part: Expr, known: list[Expr]) -> list[Expr]:
-    names = part.free.union(*(fact.free for fact in known if fact.free & part.free))
-    return [fact for fact in dict.fromkeys(known) if fact.free and fact.free <= names]
 
 
 def _whole_powers(d: Derivation, part: Expr) -> list[Reference]:

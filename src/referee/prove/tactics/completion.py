@@ -1,21 +1,35 @@
-"""Polynomials in matrices that do not commute, and a bounded completion of the relations between them.
+"""A bounded completion of the relations between matrices that do not commute, as in Buchberger's algorithm.
 
 Each relation remembers how it came from earlier ones, so that it can be stated as a step.
 """
 
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from fractions import Fraction
+from functools import cached_property, reduce
 from heapq import heappop, heappush
 from itertools import count
+from operator import add
 
-from referee.kernel.polynomial import IMAGINARY, NOUGHT, UNITY, Polynomial
+from referee.kernel.polynomial import IMAGINARY, UNITY, Combination, Polynomial, Product, single
 
-Word = tuple[int, ...]
-Terms = dict[Word, Polynomial]
-"""Words in numbered letters, with scalar coefficients."""
+_LONGEST_PRODUCT = 9
 
-_LONGEST_WORD = 9
+
+def _longest_first(matrix: Combination) -> list[tuple[Product, Polynomial]]:
+    return sorted(matrix.terms, key=lambda term: (len(term[0]), term[0]), reverse=True)
+
+
+@dataclass(eq=False)
+class Relation:
+    """`matrix` vanishes: as the sum of `parts`, or if there are none as something given."""
+
+    matrix: Combination
+    parts: list["Multiple"] = field(default_factory=list)
+
+    @cached_property
+    def leading(self) -> tuple[Product, Polynomial]:
+        return _longest_first(self.matrix)[0]
 
 
 @dataclass(frozen=True)
@@ -23,40 +37,16 @@ class Multiple:
     """`factor * left * relation * right`"""
 
     factor: Polynomial
-    left: Word
-    relation: "Relation"
-    right: Word = ()
-
-
-@dataclass(eq=False)
-class Relation:
-    """`terms` vanish: as the sum of `parts`, or if there are none as something given."""
-
-    terms: Terms
-    parts: list[Multiple] = field(default_factory=list)
+    left: Product
+    relation: Relation
+    right: Product = ()
 
     @property
-    def leading(self) -> Word:
-        return max(self.terms, key=_order)
-
-
-def _order(word: Word) -> tuple[int, Word]:
-    return len(word), word
-
-
-def added(a: Terms, b: Terms, factor: Polynomial = UNITY, left: Word = (), right: Word = ()) -> Terms:
-    """`a + factor*left*b*right`"""
-    result = dict(a)
-    for word, coefficient in b.items():
-        result[left + word + right] = result.get(left + word + right, NOUGHT) + factor * coefficient
-    return {word: coefficient for word, coefficient in result.items() if coefficient.terms}
-
-
-def multiplied(a: Terms, b: Terms) -> Terms:
-    result: Terms = {}
-    for word, coefficient in a.items():
-        result = added(result, b, coefficient, word)
-    return result
+    def matrix(self) -> Combination:
+        middle = self.relation.matrix
+        return (
+            single(self.left, middle.rows).scaled(self.factor) * middle * single(self.right, middle.columns)
+        )
 
 
 def _quotient(a: Polynomial, b: Polynomial) -> Polynomial | None:
@@ -69,48 +59,40 @@ def _quotient(a: Polynomial, b: Polynomial) -> Polynomial | None:
 
 class Rules:
     def __init__(self) -> None:
-        self.rules: dict[Word, Relation] = {}
+        self.rules: dict[Product, Relation] = {}
         self._pending: list[tuple[int, int, list[Multiple]]] = []
         self._numbers = count()
 
     def give(self, relation: Relation) -> None:
-        if relation.terms:
-            self._queue(0, [Multiple(UNITY, (), relation)])
+        self._queue(0, [Multiple(UNITY, (), relation)])
 
     def _queue(self, size: int, parts: list[Multiple]) -> None:
         heappush(self._pending, (size, next(self._numbers), parts))
 
-    def reduced(self, terms: Terms) -> tuple[Terms, list[Multiple]]:
+    def reduced(self, matrix: Combination) -> tuple[Combination, list[Multiple]]:
         """A remainder, and the multiples of relations that were taken away to leave it."""
         taken = []
-        while found := next(self._divisions(terms), None):
-            terms = added(terms, found.relation.terms, -found.factor, found.left, found.right)
+        while found := next(self._divisions(matrix), None):
+            matrix -= found.matrix
             taken.append(found)
-        return terms, taken
+        return matrix, taken
 
-    def _divisions(self, terms: Terms) -> Iterator[Multiple]:
-        for word in sorted(terms, key=_order, reverse=True):
-            for i, j in (
-                (i, i + size) for size in range(1, len(word) + 1) for i in range(len(word) - size + 1)
-            ):
-                if (rule := self.rules.get(word[i:j])) and (
-                    c := _quotient(terms[word], rule.terms[word[i:j]])
-                ):
-                    yield Multiple(c, word[:i], rule, word[j:])
+    def _divisions(self, matrix: Combination) -> Iterator[Multiple]:
+        for product, factor in _longest_first(matrix):
+            length = len(product)
+            for i, j in ((i, i + size) for size in range(1, length + 1) for i in range(length - size + 1)):
+                if (rule := self.rules.get(product[i:j])) and (c := _quotient(factor, rule.leading[1])):
+                    yield Multiple(c, product[:i], rule, product[j:])
 
     def advance(self, *, given_only: bool = False) -> bool:
         """Adds one rule, from a relation that is given or from an overlap of two. False if none is left."""
         while self._pending and not (given_only and self._pending[0][0]):
-            parts, terms = heappop(self._pending)[2], Terms()
-            for part in parts:
-                terms = added(terms, part.relation.terms, part.factor, part.left, part.right)
-            terms, taken = self.reduced(terms)
-            if not terms:
-                continue
-            parts = parts + [Multiple(-m.factor, m.left, m.relation, m.right) for m in taken]
-            new = parts[0].relation if len(parts) == 1 else Relation(terms, parts)
-            if new.leading and new.leading not in self.rules:
-                self.rules[new.leading] = new
+            parts = heappop(self._pending)[2]
+            matrix, taken = self.reduced(reduce(add, (part.matrix for part in parts)))
+            parts += [replace(multiple, factor=-multiple.factor) for multiple in taken]
+            new = parts[0].relation if len(parts) == 1 else Relation(matrix, parts)
+            if matrix.terms and (leading := new.leading[0]) and leading not in self.rules:
+                self.rules[leading] = new
                 for old in list(self.rules.values()):
                     self._overlap(new, old)
                     self._overlap(old, new)
@@ -118,11 +100,12 @@ class Rules:
         return False
 
     def _overlap(self, a: Relation, b: Relation) -> None:
-        """Where b's leading word starts inside a's."""
-        u, v = a.leading, b.leading
+        """Where b's leading product starts inside a's."""
+        (u, x), (v, y) = a.leading, b.leading
         for start in range(a is b, len(u)):
             shared = min(len(u) - start, len(v))
-            whole = u + v[shared:]
-            if u[start : start + shared] == v[:shared] and len(whole) <= _LONGEST_WORD:
-                first = Multiple(b.terms[v], (), a, v[shared:])
-                self._queue(len(whole), [first, Multiple(-a.terms[u], u[:start], b, u[start + shared :])])
+            length = len(u) + len(v) - shared
+            if u[start : start + shared] == v[:shared] and length <= _LONGEST_PRODUCT:
+                self._queue(
+                    length, [Multiple(y, (), a, v[shared:]), Multiple(-x, u[:start], b, u[start + shared :])]
+                )

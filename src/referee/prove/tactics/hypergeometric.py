@@ -5,7 +5,7 @@ from typing import Any
 import sympy
 from sympy.concrete.gosper import gosper_normal
 
-from referee.prove.tactics.prover import require
+from referee.prove.tactics.goal import require
 
 _FACTOR = sympy.Symbol("factor")
 

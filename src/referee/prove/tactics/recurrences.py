@@ -1,41 +1,87 @@
-"""Bounds on the gamma and digamma functions: the gap falls with each unit step, and tends to 0."""
+"""The terms of the sequences that `where` defines by a recurrence, and their unrolling."""
 
-from referee.kernel.connectives import infinite_sign, operator
-from referee.language import Name
-from referee.language.terms import REAL
-from referee.prove.derivation import Derivation
-from referee.prove.tactics import samples
-from referee.prove.tactics.calculus import by_theorem, end_of, limit_of
-from referee.prove.tactics.prover import Prover, require
-from referee.prove.tactics.symbolic import Symbolic
-from referee.prove.tactics.terms import ORDERS, fresh, gap, is_scalar_formula, parts, plus, variables_of
+from collections.abc import Sequence
+from functools import partial
+
+from referee.kernel.connectives import TRUE, both
+from referee.kernel.unfolding import HAS_VALUE, definition_of
+from referee.kernel.valued import sufficient
+from referee.language import Call, Expr, Number
+from referee.language.terms import APPLICATIONS
+from referee.oracles.calculus import has
+from referee.prove.matching import shifted
+from referee.prove.tactics.goal import Goal
+from referee.prove.tactics.terms import distance, parts, rewritten
+
+_MOST_UNROLLED, _LARGEST_VALUE = 32, 200
 
 
-def by_descent(prover: Prover, d: Derivation) -> None:
-    goal = d.goal.statement
-    require(goal.head in ORDERS and is_scalar_formula(goal) and len(goal.free) == 1)
-    require(any(node.head in ("gamma", "digamma") for node in parts(goal)) and samples.points(d.context))
-    [x], t = variables_of(d.context, goal), Name(fresh(d.context, "t"), REAL)
-    low, high = samples.ends(d.context, x, {})
-    require(infinite_sign(high.at) and not infinite_sign(low.at))
-    function, symbolic, sign = (
-        gap(goal).substitute({x.name: t}),
-        Symbolic([t.name]),
-        ">" + "=" * ("=" in goal.head),
+def starts_and_rule(term: Expr) -> tuple[dict[Expr, Expr], Expr]:
+    """Its sequence's starting values by index, and what the rule says that this term is."""
+    assert isinstance(term, Call)
+    starts, value = {}, definition_of(term)
+    while value.head == "if":
+        start, condition, value = value.args
+        starts[condition.args[1]] = start
+    return starts, folded(value.args[0])
+
+
+def folded(node: Expr) -> Expr:
+    """With `x[k + 1 - 2]` as `x[k - 1]`, so that one term has one spelling."""
+
+    def rule(part: Expr) -> Expr | None:
+        if part.head not in APPLICATIONS:
+            return None
+        function, index, *ends = part.args
+        return part.rebuilt([function, shifted(index, 0), *ends])
+
+    return rewritten(node, rule)
+
+
+def with_values(statement: Expr) -> Expr:
+    """The statement, and that its terms have values, as have those of the sequences that are tied to them."""
+    terms = (
+        term.rebuilt([term.args[0].rebuilt([Number(which), *term.args[0].args[1:]]), term.args[1]])
+        for term in parts(statement, "term")
+        for which in range(len(term.args[0].args) - 1)
     )
-    sympy, step = symbolic.sympy, operator("-", function, function.substitute({t.name: plus(t, 1)}))
-    prover.spend(5)
-    fall = sympy.expand(sympy.expand_log(sympy.expand_func(symbolic(step)), force=True), deep=False)
-    require(not fall.has(sympy.gamma, sympy.polygamma))
-    simpler = symbolic.tree(fall)
-    let = f"{t} in {'[' if low.closed else '('}{low.at}, oo)"
-    limit_of(prover, d, end_of(function, t, high.at, -1))
-    statements = (f"{simpler} {sign} 0", operator("==", step, simpler), f"defined({function})")
-    by_theorem(
-        prover,
-        d,
-        "descent",
-        (t, x, high.at, function, sign),
-        [prover.aside(d, s, let=let) for s in statements],
-    )
-    prover.close(d)
+    return both(*map(HAS_VALUE, terms), statement)
+
+
+def _is_early(term: Expr) -> bool:
+    steps = (distance(term.args[1], index) for index in starts_and_rule(term)[0])
+    return any(count in range(-_MOST_UNROLLED, _MOST_UNROLLED) for count in steps)
+
+
+def unrolled(goal: Goal, statement: Expr, known: Sequence[Expr]) -> dict[Expr, Expr]:
+    """Shows what the statement's terms are, going back to the starting values or to the `known` terms."""
+    values: dict[Expr, Expr] = {}
+    seen: set[Expr] = set()
+
+    def is_in_reach(term: Expr) -> bool:
+        steps = (distance(term.args[1], other.args[1]) for other in known)
+        return _is_early(term) or any(count in range(_MOST_UNROLLED) for count in steps)
+
+    def unroll(term: Expr) -> None:
+        starts, rule = starts_and_rule(term)
+        rule = next((start for index, start in starts.items() if distance(term.args[1], index) == 0), rule)
+        reads = parts(rule, "term")
+        if term in seen or not (_is_early(term) or (reads and all(map(is_in_reach, reads)))):
+            return
+        seen.add(term)
+        for read in reads:
+            unroll(read)
+        value = full if (full := rewritten(rule, values)).nodes < _LARGEST_VALUE else rule
+        if goal.succeeds(partial(_by_definition, term=term, rule=rule, value=value)):
+            values.update({term: value, HAS_VALUE(term): TRUE})
+
+    for term in parts(folded(statement), "term"):
+        unroll(folded(term))
+    return values
+
+
+def _by_definition(goal: Goal, term: Expr, rule: Expr, value: Expr) -> None:
+    definition = goal.rule("definition", term)
+    if not goal.holds(has(term, value), definition):
+        goal.show(sufficient(rule))
+        goal.have(has(term, value), definition, effort=1)

@@ -4,16 +4,21 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from functools import partial
 
-from referee.kernel.connectives import conjuncts, operator
+from referee.kernel.connectives import conjuncts
 from referee.kernel.proof import Rejected
 from referee.language import Expr, Name
 from referee.language.sizes import same_size
+from referee.language.terms import ONE
 from referee.library import library
-from referee.prove.derivation import Derivation
 from referee.prove.matching import Terms, Values, instances, unguarded
-from referee.prove.tactics.lemmas import cite
-from referee.prove.tactics.prover import Prover, require
-from referee.prove.tactics.terms import ORDERS, parts, rewritten, written
+from referee.prove.tactics.goal import Goal, require
+from referee.prove.tactics.terms import (
+    ORDERS,
+    equal,
+    parts,
+    rewritten,
+    written,
+)
 
 _EXPANSIONS = (
     *("kron-product", "kron-adjoint", "kron-inverse", "kron-determinant", "kron-norm", "kron-identity"),
@@ -25,34 +30,29 @@ _SPECTRA = ("spectral-mapping-definite", "spectral-mapping-power", "spectral-map
 _MOST_REWRITES = 16
 
 
-def by_expanding(prover: Prover, d: Derivation) -> None:
-    goal = d.goal.statement
-    require(
-        goal.head in (*ORDERS, "==") and any(node.head in ("kron", "det", "block") for node in parts(goal))
-    )
-    _rewrite(prover, d, _EXPANSIONS)
+def by_expanding(goal: Goal) -> None:
+    require(goal.statement.head in (*ORDERS, "==") and parts(goal.statement, "kron", "det", "block"))
+    _rewrite(goal, _EXPANSIONS)
 
 
-def by_spectrum(prover: Prover, d: Derivation) -> None:
+def by_spectrum(goal: Goal) -> None:
     """An inequality about one Hermitian matrix is one about its eigenvalues."""
-    goal = d.goal.statement
-    matrices = {node for node in goal.walk() if isinstance(node, Name) and node.is_matrix}
-    require(goal.head in ORDERS and len(matrices) == 1 and matrices.pop().known("hermitian"))
-    _rewrite(prover, d, _SPECTRA)
+    statement = goal.statement
+    matrices = {node for node in statement.walk() if isinstance(node, Name) and node.is_matrix}
+    require(statement.head in ORDERS and len(matrices) == 1 and matrices.pop().known("hermitian"))
+    _rewrite(goal, _SPECTRA)
 
 
-def _rewrite(prover: Prover, d: Derivation, lemmas: Sequence[str]) -> None:
+def _rewrite(goal: Goal, lemmas: Sequence[str]) -> None:
     """Innermost terms first. Each equation is a step, and the goal follows from what is left."""
-    require(prover.open.count(prover.open[-1]) < 3)
-    statement, seen, count = d.goal.statement, set[Expr](), 0
+    statement, seen, count = goal.statement, set[Expr](), 0
     while count < _MOST_REWRITES and (nodes := [node for node in parts(statement) if node not in seen]):
         seen.add(node := min(nodes, key=lambda node: node.depth))
-        ways = (partial(_equal, prover, d, node, *rule) for rule in _rules(node, lemmas))
+        ways = (partial(_equal, node, *rule) for rule in _rules(node, lemmas))
         with suppress(Rejected):
-            statement, count = rewritten(statement, {node: prover.first(d, ways)}), count + 1
+            statement, count = rewritten(statement, {node: goal.first(ways)}), count + 1
     require(count)
-    prover.show(d, statement)
-    prover.close(d)
+    goal.reduce_to(statement)
 
 
 def _rules(node: Expr, lemmas: Sequence[str]) -> Iterator[tuple[str, Values, Expr]]:
@@ -67,31 +67,31 @@ def _rules(node: Expr, lemmas: Sequence[str]) -> Iterator[tuple[str, Values, Exp
                     yield lemma.name, values, equation.args[1]
 
 
-def _equal(prover: Prover, d: Derivation, node: Expr, name: str, values: Values, right: Expr) -> Expr:
+def _equal(node: Expr, name: str, values: Values, right: Expr, goal: Goal) -> Expr:
     for key, symbol in library()[name].fact.symbols.items():
-        sides = (side.substitute(values) for side in symbol.type.shape)
-        require(all(map(same_size, sides, values[key].type.shape)))
+        shape = (side.substitute(values) for side in symbol.type.shape)
+        require(all(map(same_size, shape, values[key].type.shape)))
     if name == "determinant-update":
         # From the identity it leads back to the same form, which is progress only if that is 1 x 1.
-        require(values["A"].head != "eye" or str(values["k"]) == "1")
-    prover.have(d, operator("==", node, value := right.substitute(values)), d.use(name, **values))
+        require(values["A"].head != "eye" or values["k"] == ONE)
+    goal.have(equal(node, value := right.substitute(values)), goal.lemma(name, **values))
     return value
 
 
-def by_blocks(prover: Prover, d: Derivation) -> None:
+def by_blocks(goal: Goal) -> None:
     """An inverse of four blocks is multiplied out, and blocks are compared one by one."""
-    goal = d.goal.statement
-    require(goal.head == "==" and any(side.head == "block" for side in goal.args))
-    blocks, other = sorted(map(unguarded, goal.args), key=lambda side: side.head != "block")
+    statement = goal.statement
+    require(statement.head == "==" and any(side.head == "block" for side in statement.args))
+    blocks, other = sorted(map(unguarded, statement.args), key=lambda side: side.head != "block")
     require(len(blocks.args) == 5)
     if other.head == "inv":
-        prover.show(d, written("X*Y == eye(m)", X=other.args[0], Y=blocks, m=blocks.rows))
-        return prover.close(d, cite(d, "inverse-unique", A=other.args[0], B=blocks))
+        goal.show(written("X*Y == eye(m)", X=other.args[0], Y=blocks, m=blocks.rows))
+        return goal.close(goal.lemma("inverse-unique", A=other.args[0], B=blocks))
     hints = []
     if other.head == "eye":
-        hints = [d.use("block-identity", m=blocks.args[1].rows, n=blocks.args[4].rows)]
-        other = d.context.instance(hints[0].use).args[-1].args[0]
+        hints = [goal.lemma("block-identity", m=blocks.args[1].rows, n=blocks.args[4].rows)]
+        other = goal.context.instance(hints[0].use).args[-1].args[0]
     require(other.head == "block" and len(other.args) == 5)
     for pair in zip(blocks.args[1:], other.args[1:], strict=True):
-        prover.show(d, operator("==", *pair))
-    return prover.close(d, *hints)
+        goal.show(equal(*pair))
+    return goal.close(*hints)

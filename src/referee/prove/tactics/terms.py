@@ -1,4 +1,4 @@
-"""Taking statements apart and putting them together."""
+"""Taking terms apart and putting them together."""
 
 from collections.abc import Callable, Iterable, Mapping
 from fractions import Fraction
@@ -7,37 +7,22 @@ from functools import reduce
 from referee.kernel.connectives import conjuncts, operator
 from referee.kernel.context import Context
 from referee.kernel.normal import Normaliser
-from referee.kernel.unfolding import HAS_VALUE, unfolds
-from referee.language import Call, Expr, Name, Number, Scope
-from referee.language.terms import ONE, ZERO, fresh_name, function_of
+from referee.kernel.unfolding import HAS_VALUE, is_analytic, unfolds
+from referee.language import Call, Expr, Name
+from referee.language.terms import APPLICATIONS, ONE, ZERO, function_of, remembered, spine
 from referee.prove.matching import unguarded
 from referee.vocabulary import CORE
+from referee.vocabulary.template import Template
 
 ORDERS = ("<", "<=", ">", ">=")
-_ALGEBRAIC = {
-    "name",
-    "number",
-    "+",
-    "-",
-    "*",
-    "/",
-    "negate",
-    "sqrt",
-    "abs",
-    "max",
-    "min",
-    "re",
-    "im",
-    "conj",
-    "if",
-}
-_ALGEBRAIC |= {"1j", "as_real", "as_integer", "floor", "ceil", "mod"}
+REALS = CORE.domains["real"]()
+_ALGEBRAIC = {"name", "number", "lambda", "1j", "+", "-", "*", "/", "negate", "sqrt", "re", "im", "conj"}
+_ALGEBRAIC |= {"abs", "max", "min", "if", "as_real", "as_integer", "floor", "ceil", "mod"}
 
 
 def written(text: str, **values: Expr) -> Expr:
     """`written("a*b + 1", a=..., b=...)`"""
-    taken = frozenset[str]().union(*(value.free for value in values.values()))
-    return Scope(CORE.lexicon, inner=values, taken=taken).read(text)
+    return Template.of(CORE.lexicon, values).read(text)
 
 
 def total(terms: Iterable[Expr]) -> Expr:
@@ -48,48 +33,74 @@ def product(factors: Iterable[Expr]) -> Expr:
     return reduce(CORE.operators["*"], list(factors) or [ONE])
 
 
+def equal(a: Expr, b: Expr) -> Expr:
+    return operator("==", a, b)
+
+
+def integers(first: Expr, last: Expr) -> Expr:
+    return CORE.domains[".."](first, last)
+
+
+def throughout(binder: Expr, statement: Expr) -> Expr:
+    """That a statement about the index of a sum or the like holds over its whole range."""
+    return CORE.binders["all"](function_of(binder.indices, statement), *binder.ends)
+
+
+def range_of(binder: Expr, **functions: Expr) -> dict[str, Expr]:
+    """A lemma's values: `a` and `b` are the ends of a sum or the like; the rest are terms in its index."""
+    first, last = binder.ends
+    return {"a": first, "b": last} | {f: function_of(binder.indices, body) for f, body in functions.items()}
+
+
+@remembered
 def constant(node: Expr) -> Fraction | None:
     """The rational number that a term is, if multiplying out shows that."""
     found = Normaliser()(node).value if node.type.kind == "scalar" and node.nodes < 40 else None
     return None if found is None else Fraction(found)
 
 
-def plus(node: Expr, offset: int | Fraction) -> Expr:
-    """The sum, with its constants gathered."""
-    if (value := constant(node)) is not None:
-        return Number(value + offset)
-    if node.head in ("+", "-") and isinstance(last := node.args[1], Number):
-        return plus(node.args[0], offset + (last.value if node.head == "+" else -last.value))
-    return operator("+" if offset > 0 else "-", node, Number(max(offset, -offset))) if offset else node
+def distance(a: Expr, b: Expr) -> Fraction | None:
+    """a - b, if that is a constant."""
+    return constant(operator("-", a, b))
 
 
-def _opened(node: Expr) -> Expr:
-    return node.unfolded or node if isinstance(node, Call) and node.head == "factorial" else node
+def parts(node: Expr, *heads: str) -> list[Expr]:
+    """The subterms outside all binders, outermost first, or those with one of these heads.
 
-
-def parts(node: Expr) -> list[Expr]:
-    """The subterms that are outside all binders, outermost first. A factorial counts as its gamma."""
+    A factorial counts as its gamma.
+    """
     found, pending = dict[Expr, None](), [node]
     while pending:
-        if (part := _opened(pending.pop())) not in found:
+        part = pending.pop()
+        if isinstance(part, Call) and part.head == "factorial":
+            part = part.unfolded or part
+        if part not in found:
             found[part] = None
             pending += [arg for arg in reversed(part.args) if not arg.is_function]
-    return list(found)
+    return [part for part in found if not heads or part.head in heads]
+
+
+def folds(node: Expr) -> list[Expr]:
+    """Its finite sums and products."""
+    return [part for part in parts(node, "sum", "prod") if not is_analytic(part)]
+
+
+def subscripts(node: Expr) -> tuple[Expr, ...]:
+    """Those of an element: a matrix's entry, a family's member or a sequence's term. Others have none."""
+    return node.args[1:] if node.head == "entry" else spine(node)[1] if node.head in APPLICATIONS else ()
+
+
+def has_elements(node: Expr) -> bool:
+    return any(map(subscripts, node.walk()))
 
 
 def rewritten(node: Expr, rule: Mapping[Expr, Expr] | Callable[[Expr], Expr | None]) -> Expr:
     """With the outermost subterms that `rule` knows replaced. Binders are left as they are."""
     if (new := rule(node) if callable(rule) else rule.get(node)) is not None:
         return new
-    if (
-        not isinstance(node, Call)
-        or node.indices
-        or node.is_function
-        or not node.args
-        or node.word is HAS_VALUE
-    ):
+    if not node.args or node.indices or node.is_function or node.head == HAS_VALUE.name:
         return node
-    return node.word(*(rewritten(arg, rule) for arg in node.args))
+    return node.rebuilt([rewritten(arg, rule) for arg in node.args])
 
 
 def is_scalar_formula(node: Expr) -> bool:
@@ -104,15 +115,21 @@ def _is_foreign(node: Expr) -> bool:
 def is_algebraic(node: Expr) -> bool:
     return all(
         part.type.kind == "statement"
-        or part.head in (*_ALGEBRAIC, "lambda")
+        or part.head in _ALGEBRAIC
         or (part.head == "^" and part.args[1].known("integer") and not part.args[1].free)
         for part in node.walk()
     )
 
 
+def sides(comparison: Expr) -> tuple[Expr, Expr]:
+    """The side that should be smaller, and the other."""
+    small, large = map(unguarded, comparison.args[:: 1 if comparison.head in ("<", "<=") else -1])
+    return small, large
+
+
 def gap(comparison: Expr) -> Expr:
     """The side that should be larger, less the other."""
-    small, large = map(unguarded, comparison.args[:: 1 if comparison.head in ("<", "<=") else -1])
+    small, large = sides(comparison)
     return large if small == ZERO else operator("-", large, small)
 
 
@@ -121,29 +138,24 @@ def signed(comparison: Expr, value: Expr) -> Expr:
     return operator({"<": ">", "<=": ">="}.get(comparison.head, comparison.head), value, ZERO)
 
 
+def peeled(statement: Expr) -> tuple[list[Expr], Expr]:
+    """The premises of a chain of implications, and its conclusion."""
+    premises = []
+    while statement.head == "implies":
+        premises.append(statement.args[0])
+        statement = statement.args[1]
+    return premises, statement
+
+
 def givens(context: Context) -> list[Expr]:
     """The domains, hypotheses and assumptions in force."""
     return [part for fact in context.facts.values() if fact.is_given for part in conjuncts(fact.formula)]
 
 
-def fresh(context: Context, wanted: str, *beside: Expr) -> str:
-    scope = context.scope
-    bound = {index.name for node in beside for part in node.walk() for index in part.indices}
-    others = {name for node in beside for name in node.free}
-    return fresh_name(
-        wanted, {*scope.variables, *scope.sequences, *(a.name for a in scope.abbreviations), *bound, *others}
-    )
+def known_facts(context: Context) -> list[Expr]:
+    """The givens, and the steps that declare no variable."""
+    return [part for fact in context.facts.values() if not fact.symbols for part in conjuncts(fact.formula)]
 
 
 def variables_of(context: Context, node: Expr) -> list[Name]:
     return [v for name, v in context.scope.variables.items() if name in node.free and isinstance(v, Name)]
-
-
-def as_function(binder: Expr, body: Expr | None = None) -> str:
-    """The binder's body, or another with the same index, as a lemma's function is given."""
-    return f"{binder.indices[0]}: {body or binder.body}"
-
-
-def throughout(binder: Expr, statement: Expr) -> Expr:
-    """That a statement about the index of a sum or the like holds over its whole range."""
-    return CORE.binders["all"](function_of(binder.indices, statement), *binder.ends)

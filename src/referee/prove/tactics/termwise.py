@@ -1,140 +1,160 @@
-"""Inequalities between sums over a vector's entries, reduced to inequalities between a few numbers."""
+"""Inequalities between sums over the elements of a vector or a family, by way of a few numbers."""
 
 from collections.abc import Iterator
-from fractions import Fraction
 from functools import partial
-from itertools import pairwise
+from itertools import combinations, pairwise
 
-from referee.kernel.connectives import conjuncts, operator
+from referee.kernel.connectives import both, conjuncts, infinite_sign, operator
 from referee.kernel.unfolding import is_analytic
 from referee.language import Expr, Name, Number
-from referee.language.terms import ONE, REAL, ZERO
-from referee.prove.derivation import Derivation
-from referee.prove.matching import unguarded
-from referee.prove.tactics.identities import by_rewriting
-from referee.prove.tactics.lemmas import cite
-from referee.prove.tactics.logic import by_lemma, for_each
-from referee.prove.tactics.prover import Prover, require
+from referee.language.terms import ONE, ZERO
+from referee.prove.matching import shifted, unguarded
+from referee.prove.tactics.goal import Goal, require
 from referee.prove.tactics.sums import combined
 from referee.prove.tactics.symbolic import Symbolic
 from referee.prove.tactics.terms import (
     ORDERS,
-    as_function,
-    fresh,
+    REALS,
+    equal,
+    folds,
     givens,
+    has_elements,
+    integers,
     is_algebraic,
     is_scalar_formula,
+    known_facts,
     parts,
+    range_of,
     rewritten,
+    sides,
+    subscripts,
     throughout,
     total,
     written,
 )
+from referee.vocabulary import CORE
 
-_MIXTURES = (Fraction(1, 2), Fraction(1, 3), Fraction(2, 3))
+_MOST_GENERALISED = 4
 
 
 def _sums(node: Expr) -> list[Expr]:
-    return [part for part in parts(node) if part.head == "sum" and not (is_analytic(part) or part.is_matrix)]
+    return [fold for fold in folds(node) if fold.head == "sum" and not fold.is_matrix]
 
 
-def _opaque(node: Expr) -> list[Expr]:
-    """The outermost scalars that are no function of scalars: entries, sums, norms and the like."""
-    if node.type.kind == "scalar" and (node.indices or any(arg.is_matrix for arg in node.args)):
+def _atoms(node: Expr) -> list[Expr]:
+    """The outermost scalars that are no function of scalars: elements, sums, norms and the like."""
+    if node.type.kind == "scalar" and any(arg.is_matrix or arg.is_function for arg in node.args):
         return [node]
-    return list(dict.fromkeys(part for arg in node.args for part in _opaque(arg)))
+    return list(dict.fromkeys(part for arg in node.args for part in _atoms(arg)))
 
 
-def by_naming(prover: Prover, d: Derivation) -> None:
-    """Each entry, sum or norm becomes a real variable, of which its sign and the facts about it are kept."""
-    goal = d.goal.statement
-    terms = _opaque(goal)
-    require(goal.head in (*ORDERS, "==", "!=") and 0 < len(terms) <= 4 and not goal.args[0].is_matrix)
-    require(all(term.known("real") and (goal.head in ORDERS or term.head == "entry") for term in terms))
-    names = {term: Name(fresh(d.context, f"u{k}"), REAL) for k, term in enumerate(terms, 1)}
-    named = rewritten(goal, names)
-    require(is_scalar_formula(named) and (not is_algebraic(named) or any(t.head == "entry" for t in terms)))
-    if all(term.head == "entry" for term in terms) and not is_algebraic(named):
-        prover.commit()
-    let = []
-    for term, name in names.items():
-        is_positive = term.known("nonnegative") and _is_positive(prover, d, term)
-        let.append(
-            f"{name} in {'(0, oo)' if is_positive else '[0, oo)' if term.known('nonnegative') else 'real'}"
-        )
-    hypotheses = (fact.formula for fact in d.context.facts.values() if fact.role != "domain")
-    for every in (part for fact in hypotheses for part in conjuncts(fact) if part.head == "all"):
-        for place in {term.args[1]: None for term in terms if term.head == "entry"}:
-            there = every.at(place)
-            if set(_opaque(there)) <= set(terms):
-                prover.holds(d, there)
-    facts = [
-        part for fact in d.context.facts.values() if not fact.symbols for part in conjuncts(fact.formula)
+def _instances(statement: Expr, places: list[Expr]) -> Iterator[Expr]:
+    """Its conjuncts, with each `all` at each of these indices."""
+    for part in conjuncts(statement):
+        if part.head == "all":
+            yield from (fact for place in places for fact in _instances(part.at(place), places))
+        else:
+            yield part
+
+
+def by_generalising(goal: Goal) -> None:
+    """Each element, sum or norm becomes a real variable, of which the bounds that are known are kept."""
+    statement = goal.statement
+    atoms = _atoms(statement)
+    require(statement.head in (*ORDERS, "==", "!=") and 0 < len(atoms) <= _MOST_GENERALISED)
+    require(all(atom.known("real") and (statement.head in ORDERS or subscripts(atom)) for atom in atoms))
+    half_line = CORE.domains["[)"](ZERO, operator("oo"))
+    variables = {
+        goal.variable(f"u{k}", half_line if atom.known("nonnegative") else REALS): atom
+        for k, atom in enumerate(atoms, 1)
+    }
+    names: dict[Expr, Expr] = {atom: variable.symbol for variable, atom in variables.items()}
+    general, places = rewritten(statement, names), [*dict.fromkeys(k for a in atoms for k in subscripts(a))]
+    require(is_scalar_formula(general) and (places or not is_algebraic(general)))
+    for atom in atoms:
+        _is_positive(goal, atom)
+    known, assumed = known_facts(goal.context), []
+    for fact in dict.fromkeys(_instances(both(*known), places)):
+        if fact.head in ORDERS and _atoms(fact) and not any(map(infinite_sign, fact.args)):
+            bound = rewritten(fact, names)
+            if is_scalar_formula(bound) and (fact in known or goal.holds(fact)):
+                assumed.append(bound)
+    goal.close(goal.in_general(general, variables, assumed))
+
+
+def _is_positive(goal: Goal, term: Expr) -> bool:
+    """If so, that becomes a step."""
+    positive = operator(">", term, ZERO)
+    return term.known("nonnegative") and (
+        goal.holds(positive, *["definite-eigenvalues"] * bool(parts(term, "eigenvalues")))
+        or (term.head == "sum" and goal.succeeds(lambda goal: goal.show(positive)))
+    )
+
+
+def by_one_term(goal: Goal) -> None:
+    """A sum of terms that are not negative is at least each: one that the goal speaks of, or the first."""
+    statement = goal.statement
+    require(statement.head in (*ORDERS, "!="))
+    small, large = sides(statement)
+    require(len(_sums(statement)) == len(_sums(large)) == 1)
+    [whole] = _sums(large)
+    places = [subscripts(node)[0] for node in parts(small) if subscripts(node)]
+    if small == ZERO and statement.head in ("<", ">", "!="):
+        places.append(whole.ends[0])
+    goal.first(partial(_by_term_at, whole=whole, place=place) for place in dict.fromkeys(places))
+
+
+def _by_term_at(goal: Goal, whole: Expr, place: Expr) -> None:
+    goal.show(rewritten(goal.statement, {whole: whole.at(place)}))
+    each = goal.for_each(throughout(whole, operator(">=", whole.body, ZERO)))
+    goal.close(each, goal.lemma("sum-exceeds-term", c=place, **range_of(whole, f=whole.body)), effort=1)
+
+
+def by_choosing(goal: Goal) -> None:
+    """The largest or least of some terms is one of them, and bounds the others."""
+    extremes = [node for node in parts(goal.statement, "max_over", "min_over") if not is_analytic(node)]
+    require(goal.statement.head in ORDERS and extremes)
+    extreme, values = extremes[0], range_of(extremes[0], f=extremes[0].body)
+    j = goal.variable("j", integers(*extreme.ends))
+    attained = extreme.at(j.symbol)
+    with goal.subgoal(equal(attained, extreme), let=[j], choose=True) as choice:
+        choice.close(goal.lemma("extremes-attained", **values))
+    bounds = throughout(
+        extreme, operator("<=" if extreme.head == "max_over" else ">=", extreme.body, attained)
+    )
+    goal.have(bounds, goal.for_each(bounds, lambda k: goal.lemma("extremes-bound", c=k, **values)))
+    goal.reduce_to(rewritten(goal.statement, {extreme: attained}))
+
+
+def _constraints(goal: Goal, whole: Expr) -> list[tuple[Expr, Expr]]:
+    """The terms and the value of each sum over the same range that a given equation fixes."""
+    equations = (fact.args for fact in givens(goal.context) if fact.head == "==")
+    return [
+        (left.at(*whole.indices), right)
+        for left, right in equations
+        if left.head == "sum" and left.ends == whole.ends and not _sums(right)
     ]
-    kept = [rewritten(fact, names) for fact in facts if fact.head in ORDERS and _opaque(fact)]
-    assumed = [str(fact) for fact in kept if is_scalar_formula(fact) and not _is_sign(fact, names)]
-    general = prover.aside(d, named, let=let, assume=assumed)
-    prover.close(d, general(**{name.name: term for term, name in names.items()}))
 
 
-def _is_sign(fact: Expr, names: dict[Expr, Name]) -> bool:
-    """Whether it says no more than a name's domain does."""
-    return ZERO in fact.args and all(t.known("nonnegative") for t, u in names.items() if u.name in fact.free)
+def _count(whole: Expr) -> Expr:
+    first, last = whole.ends
+    return last if first == ONE else operator("-", shifted(last, 1), first)
 
 
-def _is_eigenvalue(term: Expr) -> bool:
-    return any(node.head == "eigenvalues" for node in parts(term))
-
-
-def _is_positive(prover: Prover, d: Derivation, term: Expr) -> bool:
-    if term.head == "entry" and (domain := d.context.facts.get(f"let {term.args[0]}")):
-        return any(node.head == ">" for node in domain.formula.walk())
-    if prover.holds(d, operator(">", term, ZERO), *["definite-eigenvalues"] * _is_eigenvalue(term)):
-        return True
-    plainly = term.head == "sum" and term.body.head in ("exp", "entry", "*")
-    return plainly and prover.succeeds(d, partial(_above_term, prover, d, term, term.args[1], True))
-
-
-def _above_term(prover: Prover, d: Derivation, whole: Expr, place: Expr, strictly: bool = False) -> None:
-    each = for_each(prover, d, throughout(whole, operator(">" if strictly else ">=", whole.body, ZERO)))
-    weak = for_each(prover, d, throughout(whole, operator(">=", whole.body, ZERO))) if strictly else each
-    lemma = d.use("sum-exceeds-term", f=as_function(whole), a=whole.args[1], b=whole.args[2], c=place)
-    [k] = d.context.fact(each.use).symbols
-    claim = operator(">", whole, ZERO) if strictly else operator(">=", whole, whole.at(place))
-    prover.have(d, claim, lemma, weak, each(**{k: place}))
-
-
-def _constraints(d: Derivation, whole: Expr) -> list[Expr]:
-    """The given equations that fix a sum over the same range."""
-    equations = [fact for fact in givens(d.context) if fact.head == "==" and fact.args[0].head == "sum"]
-    return [fact for fact in equations if fact.args[0].args[1:] == whole.args[1:] and not _sums(fact.args[1])]
-
-
-def termwise(prover: Prover, d: Derivation) -> None:
+def term_by_term(goal: Goal) -> None:
     """The gap is a sum of terms that are not negative, once multiples of the constraints are added."""
-    goal = d.goal.statement
-    require(goal.head in ("<=", ">=") and _sums(goal) and any(node.head == "entry" for node in goal.walk()))
-    found = combined(goal)
-    require(found)
-    assert found
-    prover.spend(2)
-    if by_cauchy_schwarz in prover.open:
-        prover.commit()
-    whole, rest = found
-    count = written("b - a + 1", a=whole.args[1], b=whole.args[2]) if whole.args[1] != ONE else whole.args[2]
-    constraints, k = _constraints(d, whole), whole.indices[0]
-    # Each of these sums to 0.
-    slacks = [written("f - c/n", f=c.args[0].at(k), c=c.args[1], n=count) for c in constraints]
-    weights = [
-        written("1/n", n=count),
-        *(written("f/c", f=c.args[0].at(k), c=c.args[1]) for c in constraints),
-    ]
-    shares = [_share(rest, weight, k) for weight in (weights[::-1] if _sums(rest) else weights)]
+    require(goal.statement.head in ("<=", ">=") and has_elements(goal.statement))
+    whole, rest = combined(goal.statement)
+    goal.budget.spend(2)
+    constraints, count = _constraints(goal, whole), _count(whole)
+    # Each slack sums to 0, and each weight to 1.
+    slacks = [written("f - c/n", f=f, c=c, n=count) for f, c in constraints]
+    weights = [operator("/", f, c) for f, c in ((ONE, count), *constraints)]
+    shares = [_share(rest, weight, whole.indices[0]) for weight in weights[:: -1 if _sums(rest) else 1]]
     terms = [whole.body] if rest == ZERO else [operator("+", whole.body, share) for share in shares]
     terms = list(dict.fromkeys(map(_collected, terms))) if _sums(rest) else terms
-    prover.first(
-        d, (partial(_by_terms, prover, d, whole, t) for term in terms for t in _tangents(term, slacks))
-    )
+    ways = (partial(_by_terms, whole=whole, term=t) for term in terms for t in _tangents(term, slacks))
+    goal.without(by_undoing).first(ways)
 
 
 def _collected(term: Expr) -> Expr:
@@ -156,160 +176,86 @@ def _tangents(term: Expr, slacks: list[Expr]) -> Iterator[Expr]:
     symbolic = Symbolic()
     sympy, f = symbolic.sympy, symbolic(term)
     lines = [symbolic(slack) for slack in slacks]
-    entries = [symbol for node, symbol in symbolic.symbols.items() if node.head == "entry"]
+    elements = [symbol for node, symbol in symbolic.symbols.items() if subscripts(node)]
     for line in [a - b for a, b in pairwise(lines)] + lines:
-        x = next((entry for entry in entries if line.diff(entry).is_number and line.has(entry)), None)
+        x = next(
+            (element for element in elements if line.diff(element).is_number and line.has(element)), None
+        )
         if x is not None:
             level = sympy.expand(x - line / line.diff(x))
             multiple = sympy.expand_log(sympy.simplify((f.diff(x) / line.diff(x)).subs(x, level)), force=True)
-            if multiple != 0 and not multiple.has(*entries, sympy.nan, sympy.Derivative):
+            if multiple != 0 and not multiple.has(*elements, sympy.nan, sympy.Derivative):
                 yield operator("-", term, operator("*", symbolic.tree(multiple), symbolic.tree(line)))
     yield term
 
 
-def _by_terms(prover: Prover, d: Derivation, whole: Expr, term: Expr) -> None:
-    each = for_each(prover, d, throughout(whole, operator(">=", term, ZERO)))
-    lemma = d.use(
-        "sum-monotone",
-        f=as_function(whole, ZERO),
-        g=as_function(whole, term),
-        a=whole.args[1],
-        b=whole.args[2],
-    )
-    by_lemma(prover, d, lemma, each)
-    prover.close(d, effort=1)
+def _by_terms(goal: Goal, whole: Expr, term: Expr) -> None:
+    each = goal.for_each(throughout(whole, operator(">=", term, ZERO)))
+    goal.apply(goal.lemma("sum-monotone", **range_of(whole, f=ZERO, g=term)), each)
+    goal.close(effort=1)
 
 
-def by_cauchy_schwarz(prover: Prover, d: Derivation) -> None:
-    """A squared sum is bounded through weights, and a product of two through the roots of its terms."""
-    goal = d.goal.statement
-    require(goal.head in ("<=", ">=") and by_cauchy_schwarz not in prover.open[:-1])
-    small, large = goal.args[:: 1 if goal.head == "<=" else -1]
+def by_cauchy_schwarz(goal: Goal) -> None:
+    """Two of the goal's sums bound the square of a third, or a squared sum is bounded through weights."""
+    require(goal.statement.head in ("<=", ">="))
+    (small, large), sums = sides(goal.statement), _sums(goal.statement)
+    squared = [whole for whole in sums if operator("^", whole, Number(2)) in parts(small)]
     ways = []
-    for node in parts(large):
-        if node.head == "*" and all(side in _sums(node) for side in node.args):
-            f, g = (side.at(node.args[0].indices[0]) for side in node.args)
-            symbolic = Symbolic()
-            ways.append(
-                partial(
-                    _bounded_product,
-                    prover,
-                    d,
-                    node.args[0],
-                    f,
-                    g,
-                    symbolic.tree(symbolic.sympy.sqrt(symbolic(f) * symbolic(g))),
-                )
-            )
-    for whole in _sums(small):
-        if any(node.head == "^" and node.args == (whole, Number(2)) for node in parts(small)):
-            ways += [partial(_bounded_square, prover, d, whole, weight) for weight in _weights(d, whole)]
-    prover.first(d, ways)
+    for a, b in combinations([whole for whole in sums if whole not in squared], 2):
+        (k,), symbolic = a.indices, Symbolic()
+        middles = [whole.at(k) for whole in squared]
+        if not squared and any(set(node.args) == {a, b} for node in parts(large, "*")):
+            middles = [symbolic.tree(symbolic.sympy.sqrt(symbolic(a.body) * symbolic(b.at(k))))]
+        ways += [partial(_cauchy_schwarz, first=a, g=b.at(k), h=h) for h in middles]
+    for whole in squared:
+        weights = (*_constraints(goal, whole), (ONE, _count(whole)))
+        ways += [partial(_with_weights, whole=whole, weight=weight, size=size) for weight, size in weights]
+    goal.first(ways)
 
 
-def _weights(d: Derivation, whole: Expr) -> Iterator[Expr]:
-    weights = [fact.args[0].at(whole.indices[0]) for fact in _constraints(d, whole)]
-    for p, q in pairwise(weights):
-        yield from (total([operator("*", Number(c), p), operator("*", Number(1 - c), q)]) for c in _MIXTURES)
-    yield from (*weights, ONE)
+def _cauchy_schwarz(goal: Goal, first: Expr, g: Expr, h: Expr) -> None:
+    goal.apply(goal.lemma("cauchy-schwarz-sums", **range_of(first, f=first.body, g=g, h=h)))
+    goal.close(effort=1)
 
 
-def _cauchy_schwarz(prover: Prover, d: Derivation, like: Expr, f: Expr, g: Expr, h: Expr) -> None:
-    terms = {name: as_function(like, term) for name, term in zip("fgh", (f, g, h), strict=True)}
-    by_lemma(prover, d, d.use("cauchy-schwarz-sums", a=like.args[1], b=like.args[2], **terms))
-
-
-def _bounded_product(prover: Prover, d: Derivation, like: Expr, f: Expr, g: Expr, h: Expr) -> None:
-    _cauchy_schwarz(prover, d, like, f, g, h)
-    prover.close(d, effort=1)
-
-
-def _bounded_square(prover: Prover, d: Derivation, whole: Expr, weight: Expr) -> None:
-    h, weights = whole.body, whole.over(weight)
+def _with_weights(goal: Goal, whole: Expr, weight: Expr, size: Expr) -> None:
+    h = whole.body
     square = written("x^2", x=h.args[0] if h.head == "abs" and h.args[0].known("real") else h)
-    f = square if weight == ONE else operator("/", square, weight)
-    size = whole.args[2] if weight == ONE else ONE
-    prover.have(d, operator("==", weights, size))
-    bound = operator("*", size, whole.over(f))
-    prover.show(d, rewritten(d.goal.statement, {written("x^2", x=whole): bound}))
-    _cauchy_schwarz(prover, d, whole, f, weight, h)
-    prover.close(d, effort=1)
+    squares = whole.over(square if weight == ONE else operator("/", square, weight))
+    goal.have(equal(whole.over(weight), size))
+    goal.show(rewritten(goal.statement, {written("x^2", x=whole): operator("*", size, squares)}))
+    _cauchy_schwarz(goal, squares, weight, h)
 
 
-def by_extremes(prover: Prover, d: Derivation) -> None:
-    """The largest or least term is attained somewhere, and sums are compared with their terms there."""
-    goal = d.goal.statement
-    extremes = [
-        node for node in parts(goal) if node.head in ("max_over", "min_over") and not is_analytic(node)
-    ]
-    require(goal.head in ORDERS and extremes)
-    extreme, j = extremes[0], fresh(d.context, "j", goal)
-    ends = {"a": extreme.args[1], "b": extreme.args[2]}
-    place = Name(j, extreme.indices[0].type)
-    attained = extreme.at(place)
-    d.choose(
-        f"{j} in {ends['a']}..{ends['b']}",
-        f"{attained} == {extreme}",
-        d.use("extremes-attained", f=as_function(extreme), **ends),
-    )
-    k = Name(fresh(d.context, "k", goal), place.type)
-    sign = "<=" if extreme.head == "max_over" else ">="
-    for whole in (whole for whole in _sums(goal) if whole.args[1:] == extreme.args[1:]):
-        prover.succeeds(d, partial(_above_term, prover, d, whole, place))
-
-        def at_most_extreme(whole: Expr = whole) -> None:
-            there = whole.at(place)
-            with d.block(
-                str(operator(sign, whole.at(k), there)), let=f"{k} in {ends['a']}..{ends['b']}"
-            ) as each:
-                bound = each.use("extremes-bound", f=as_function(extreme), c=k, **ends)
-                prover.have(each, operator(sign, extreme.at(k), attained), bound)
-                increasing = each.use("exponential-monotone", x=extreme.at(k), y=attained)
-                prover.first(each, (partial(prover.close, each, increasing), partial(prover.solve, each)))
-            pair = [as_function(whole), as_function(whole, there)][:: 1 if sign == "<=" else -1]
-            lemma = d.use("sum-monotone", f=pair[0], g=pair[1], **ends)
-            count = ends["b"] if ends["a"] == ONE else written("b - a + 1", **ends)
-            prover.have(d, operator(sign, whole, operator("*", count, there)), lemma, each.fact, effort=1)
-
-        prover.succeeds(d, at_most_extreme)
-    by_rewriting(prover, d, rewritten(goal, {extreme: attained}))
-
-
-def by_entries(prover: Prover, d: Derivation) -> None:
+def by_entries(goal: Goal) -> None:
     """Beside sums over entries, the inner products and lengths of real vectors are written as sums too."""
-    goal, sums = d.goal.statement, {}
-    calls = [node for node in parts(goal) if node.head in ("dot", "norm") and node.args[0].columns == ONE]
-    is_plain = all(node.columns == ONE for node in parts(goal) if node.is_matrix) and goal.head in ORDERS
-    require(
-        calls and (_sums(goal) or is_plain) and all(arg.known("real") for call in calls for arg in call.args)
-    )
+    statement, sums = goal.statement, {}
+    calls = [node for node in parts(statement, "dot", "norm") if node.args[0].columns == ONE]
+    is_plain = statement.head in ORDERS and all(n.columns == ONE for n in parts(statement) if n.is_matrix)
+    require(calls and (_sums(statement) or is_plain))
+    require(all(arg.known("real") for call in calls for arg in call.args))
     for call in calls:
         u, v = call.args[0], call.args[-1]
         whole = written("sum(u[k]*v[k], (k, 1, n))", u=u, v=v, n=u.rows)
-        prover.have(
-            d,
-            written("dot(u, v) == s", u=u, v=v, s=whole),
-            cite(d, "product-entry", A=operator("H", u), B=v, i=1, j=1),
-        )
+        definition = goal.lemma("product-entry", A=operator("H", u), B=v, i=1, j=1)
+        goal.have(written("dot(u, v) == s", u=u, v=v, s=whole), definition)
         sums[call] = whole if call.head == "dot" else written("sqrt(s)", s=whole)
         if call.head == "norm":
-            prover.have(d, operator("==", call, sums[call]), cite(d, "vector-norm", v=v), effort=1)
-    by_rewriting(prover, d, rewritten(goal, sums))
+            goal.have(equal(call, sums[call]), goal.lemma("vector-norm", v=v), effort=1)
+    goal.reduce_to(rewritten(statement, sums))
 
 
-def by_undoing(prover: Prover, d: Derivation) -> None:
+def by_undoing(goal: Goal) -> None:
     """A root or a logarithm of a sum is undone on both sides."""
-    goal = d.goal.statement
-    undone = [node for node in parts(goal) if node.head in ("sqrt", "log") and _sums(node)]
-    require(goal.head in ORDERS and undone and not {by_undoing, termwise} & set(prover.open[:-1]))
-    require(undone[0].head == "sqrt" or len(_sums(goal)) == 1)
-    sides, symbolic = [unguarded(side) for side in goal.args], Symbolic()
+    statement, symbolic = goal.statement, Symbolic()
+    undone = [node for node in parts(statement, "sqrt", "log") if _sums(node)]
+    require(statement.head in ORDERS and undone)
+    pair = [unguarded(side) for side in statement.args]
     if undone[0].head == "sqrt":
-        squares = (symbolic.tree(symbolic(side) ** 2) for side in sides)
-        return by_rewriting(prover, d, operator(goal.head, *squares))
-    require(all(_is_positive(prover, d, node.args[0]) for node in undone))
-    raised = [symbolic.tree(symbolic.sympy.exp(symbolic(side))) for side in sides]
-    for side, value in zip(sides, raised, strict=True):
-        prover.show(d, written("exp(x) == y", x=side, y=value))
-    monotone = (d.use("exponential-monotone", x=x, y=y) for x, y in (sides, sides[::-1]))
-    return by_rewriting(prover, d, operator(goal.head, *raised), *monotone)
+        return goal.reduce_to(operator(statement.head, *(symbolic.tree(symbolic(x) ** 2) for x in pair)))
+    require(len(_sums(statement)) == 1 and all(_is_positive(goal, node.args[0]) for node in undone))
+    raised = [symbolic.tree(symbolic.sympy.exp(symbolic(side))) for side in pair]
+    for side, value in zip(pair, raised, strict=True):
+        goal.show(written("exp(x) == y", x=side, y=value))
+    monotone = (goal.lemma("exponential-monotone", x=x, y=y) for x, y in (pair, pair[::-1]))
+    return goal.reduce_to(operator(statement.head, *raised), *monotone)
