@@ -9,12 +9,12 @@ from referee.kernel.connectives import conjuncts
 from referee.kernel.context import Context
 from referee.kernel.fact import Fact
 from referee.kernel.proof import Rejected, Use
-from referee.language import ClaimError, Expr
+from referee.language import ClaimError, Expr, Lambda
 from referee.language.printing import to_syntax
 from referee.language.terms import parameters_of
 from referee.library import Lemma, library
 from referee.oracles.solver import attempts, follows
-from referee.prove.matching import Terms, Values, instances, instances_of, patterns_of
+from referee.prove.matching import Terms, Values, filled, instances, instances_of, patterns_of, whole
 
 _ROUNDS = 2
 _MOST_UNASKED = 60
@@ -31,15 +31,32 @@ class Premise:
     use: Use | None = None
     is_given: bool = False
 
-    def cited(self, abbreviated: dict[Expr, str]) -> Use:
+    @staticmethod
+    def of(context: Context, use: Use) -> "Premise":
+        return Premise(use.source, use.name, context.instance(use), use=use)
+
+    def cited(self, context: Context) -> Use:
         if self.use:
             return self.use
-        written = {}
+        texts = {}
         for name, value in (self.values or {}).items():
             if parameters := parameters_of(value):
                 name += f"({', '.join(parameter.name for parameter in parameters)})"
-            written[name] = str(to_syntax(value, abbreviated))
-        return Use(self.source, self.name, written)
+            texts[name] = written(context, value)
+        return Use(self.source, self.name, texts)
+
+
+def written(context: Context, term: Expr) -> str:
+    """In the context's abbreviations, other than those that an index of the term would hide."""
+    if not term.args:
+        return str(term)
+    bound, names = {node.parameter.name for node in term.walk() if isinstance(node, Lambda)}, {}
+    for abbreviation in context.scope.abbreviations:
+        if not abbreviation.parameters and abbreviation.name not in bound:
+            with suppress(ClaimError):
+                if (meaning := context.scope.read(abbreviation.name)).args and not meaning.free & bound:
+                    names[meaning] = abbreviation.name
+    return str(to_syntax(term, names))
 
 
 def close(
@@ -50,56 +67,120 @@ def close(
     Beside the hints it tries what the context knows of its own variables, and lemmas at their triggers.
     If `careful`, the facts that z3 says it needed are always tried again by themselves.
     """
-    search = _Search(context, goal, hints)
-    started: list[tuple[list[Premise], Iterator[list[int] | None]]] = []
-
-    def first_round() -> Iterator[tuple[list[Premise], Iterator[list[int] | None]]]:
-        for premises in search.selections():
-            started.append((premises, attempts([premise.statement for premise in premises], goal)))
-            yield started[-1]
-
-    for level in range(effort + 1):
-        for premises, tries in started if level else first_round():
-            if (core := next(tries)) is not None:
-                needed = [premises[k] for k in core]
-                # What is shown without assuming that the claim has a value can later show that it has one.
-                if any(premise.name == "value" for premise in needed):
-                    others = [premise for premise in premises if premise.name != "value"]
-                    if (core := follows([premise.statement for premise in others], goal, 0)) is not None:
-                        premises, needed = others, [others[k] for k in core]
-                # Fewer premises can make a hard problem harder, or lose the brackets of a substitution.
-                fragile = level or any(_equates_matrices(p.statement) for p in premises if p not in needed)
-                fragile = fragile or (careful and needed != premises)
-                if fragile and follows([premise.statement for premise in needed], goal, level) is None:
-                    needed = premises
-                names = _abbreviated(context) if any(premise.values for premise in needed) else {}
-                return tuple(premise.cited(names) for premise in needed)
-    return None
+    return Search(context, goal, hinted(context, [goal], hints)).close(effort, careful=careful)
 
 
-def _equates_matrices(statement: Expr) -> bool:
-    return any(part.head == "==" and part.args[0].is_matrix for part in conjuncts(statement))
+def hinted(
+    context: Context, statements: Sequence[Expr], hints: Sequence[Use], *, freely: bool = False
+) -> list[Premise]:
+    """The instances of the hints that speak of the terms of these statements, the goal being the first.
+
+    If `freely`, a variable that is left out may also be its namesake, and a hint may have no instance here.
+    """
+    found: dict[Expr, Premise] = {}
+    terms = Terms(statements)
+    for use in sorted(hints, key=lambda use: not _is_complete(context, use)):
+        with suppress(*(Rejected, ClaimError) if freely else ()):
+            if _is_complete(context, use):
+                matched = [Premise.of(context, use)]
+            else:
+                matched = _namesake(context, use) if freely else []
+                matched += _matched(context, use, terms)
+                if not matched:
+                    known = (fact.formula for fact in context.facts.values() if not fact.symbols)
+                    matched = _matched(context, use, Terms([*statements, *found, *known]))
+                matched += _quantified(context, use, statements[0], is_matched=bool(matched))
+            for premise in matched:
+                found[premise.statement] = premise
+                terms.add(premise.statement)
+    return list(found.values())
 
 
-def _abbreviated(context: Context) -> dict[Expr, str]:
-    names = {}
-    for abbreviation in context.scope.abbreviations:
-        if not abbreviation.parameters:
-            with suppress(ClaimError):
-                names[context.scope.read(abbreviation.name)] = abbreviation.name
-    return {node: name for node, name in names.items() if node.args}
+def _is_complete(context: Context, use: Use) -> bool:
+    try:
+        return len(use.values) >= len(context.fact(use).symbols)
+    except (Rejected, ClaimError):
+        return True
 
 
-class _Search:
-    def __init__(self, context: Context, goal: Expr, hints: Sequence[Use]) -> None:
-        self.context, self.goal = context, goal
+def _matched(context: Context, use: Use, terms: Terms) -> list[Premise]:
+    fact, given = context.fact(use), context.values(use)
+    claim = library()[use.name].general if use.source == "lemma" else context.claims.get(use.name)
+    stated = [claim.conclusion, *claim.hypotheses] if claim and use.source != "step" else []
+    if unknown := given.keys() - fact.symbols.keys():
+        raise Rejected(f"{use}: it has no variable {min(unknown)}, only {', '.join(fact.symbols)}")
+    return list(_premises(use.source, use.name, fact, instances_of(fact, given, terms, stated)))
+
+
+def _namesake(context: Context, use: Use) -> list[Premise]:
+    """A step or a claim in the variables that are in scope. A lemma's names have nothing to do with them."""
+    fact, names = context.fact(use), {}
+    for name in fact.symbols if use.source != "lemma" else ():
+        with suppress(ClaimError):
+            names[name] = context.scope.read(name)
+    return list(_premises(use.source, use.name, fact, filled(fact.symbols, context.values(use), names)))
+
+
+def _quantified(context: Context, use: Use, goal: Expr, *, is_matched: bool) -> list[Premise]:
+    """A variable that is left out stands for all its values if it is an index, or if the goal asks."""
+    fact = context.fact(use)
+    left = [variable for variable in fact.variables if variable.name not in use.values]
+    is_asked = any(node.head in ("for_all", "exists") for node in goal.walk())
+    are_indices = all(variable.domain.name == ".." for variable in left)
+    if not is_matched if use.name == "induction" else is_asked or are_indices:
+        with suppress(Rejected, ClaimError):
+            return [Premise.of(context, use)]
+    if not is_matched:
+        missing = ", ".join(name for name in fact.symbols if name not in use.values)
+        raise Rejected(f"{use} matches no term here; give values for {missing}")
+    return []
+
+
+class Search:
+    """The premises that one goal may use, and the choice among them."""
+
+    def __init__(self, context: Context, goal: Expr, hinted: list[Premise]) -> None:
+        self.context, self.goal, self.hinted = context, goal, hinted
         ground = {name: fact for name, fact in context.facts.items() if not fact.symbols}
         self.ground = [
             Premise("step", name, fact.formula, is_given=fact.is_given) for name, fact in ground.items()
         ]
-        self.hinted = self._hinted(hints)
 
-    def selections(self) -> Iterator[list[Premise]]:
+    def close(self, effort: int, *, careful: bool = True) -> tuple[Use, ...] | None:
+        started: list[tuple[list[Premise], Iterator[list[int] | None]]] = []
+
+        def first_round() -> Iterator[tuple[list[Premise], Iterator[list[int] | None]]]:
+            for premises in self._selections():
+                started.append((premises, attempts([premise.statement for premise in premises], self.goal)))
+                yield started[-1]
+
+        for level in range(effort + 1):
+            for premises, tries in started if level else first_round():
+                if (core := next(tries)) is not None:
+                    needed = self._needed(premises, [premises[k] for k in core], level, careful=careful)
+                    return tuple(premise.cited(self.context) for premise in needed)
+        return None
+
+    def _core(self, premises: list[Premise], effort: int) -> list[int] | None:
+        return follows([premise.statement for premise in premises], self.goal, effort)
+
+    def _needed(
+        self, premises: list[Premise], needed: list[Premise], level: int, *, careful: bool
+    ) -> list[Premise]:
+        # What is shown without assuming that the claim has a value can later show that it has one.
+        if any(premise.name == "value" for premise in needed):
+            others = [premise for premise in premises if premise.name != "value"]
+            if (core := self._core(others, 0)) is not None:
+                premises, needed = others, [others[k] for k in core]
+        # Fewer premises can make a hard problem harder, or lose the brackets of a substitution.
+        fragile = level or any(_equates_matrices(p.statement) for p in premises if p not in needed)
+        if not (fragile or (careful and needed != premises)):
+            return needed
+        bracketed = [premise for premise in premises if premise in needed or premise.source == "congruence"]
+        fewer = [needed] if bracketed == needed else [needed, bracketed]
+        return next((some for some in fewer if self._core(some, level) is not None), premises)
+
+    def _selections(self) -> Iterator[list[Premise]]:
         """Each is made only when those before it have failed."""
         named = {premise.statement for premise in self.hinted}
         others = [premise for premise in self.ground if premise.statement not in named]
@@ -110,51 +191,9 @@ class _Search:
         # Polynomial reasoning is easily led astray by facts that it does not need.
         if len(givens) < len(others):
             yield self.hinted + givens
-            if self.near:
-                yield self.hinted + givens + self.near
-
-    def _hinted(self, hints: Sequence[Use]) -> list[Premise]:
-        found: dict[Expr, Premise] = {}
-        terms = Terms([self.goal])
-        open_hints = []
-        for use in hints:
-            fact = self.context.fact(use)
-            if len(use.values) >= len(fact.symbols):
-                statement = self.context.instance(use)
-                found[statement] = Premise(use.source, use.name, statement, use=use)
-                terms.add(statement)
-            else:
-                open_hints.append((use, fact))
-        wider: Terms | None = None
-        for use, fact in open_hints:
-            matched = list(self._matched(use, fact, terms))
-            if not matched:
-                wider = wider or Terms([self.goal, *found, *(premise.statement for premise in self.ground)])
-                matched = list(self._matched(use, fact, wider))
-            with suppress(Rejected, ClaimError):
-                if (use.name != "induction" or not matched) and self._may_quantify(use, fact):
-                    matched.append(Premise(use.source, use.name, self.context.instance(use), use=use))
-            if not matched:
-                missing = ", ".join(name for name in fact.symbols if name not in use.values)
-                raise Rejected(f"{use} matches no term here; give values for {missing}")
-            for premise in matched:
-                found[premise.statement] = premise
-                terms.add(premise.statement)
-        return list(found.values())
-
-    def _may_quantify(self, use: Use, fact: Fact) -> bool:
-        """A variable that is left out stands for all its values if it is an index, or if the goal asks."""
-        left = [variable for variable in fact.variables if variable.name not in use.values]
-        is_asked = any(node.head in ("for_all", "exists") for node in self.goal.walk())
-        return is_asked or use.name == "induction" or all(variable.domain.name == ".." for variable in left)
-
-    def _matched(self, use: Use, fact: Fact, terms: Terms) -> Iterator[Premise]:
-        claim = library()[use.name].general if use.source == "lemma" else self.context.claims.get(use.name)
-        stated = [claim.conclusion, *claim.hypotheses] if claim and use.source != "step" else []
-        given = self.context.values(use)
-        if unknown := given.keys() - fact.symbols.keys():
-            raise Rejected(f"{use}: it has no variable {min(unknown)}, only {', '.join(fact.symbols)}")
-        return _premises(use.source, use.name, fact, instances_of(fact, given, terms, stated))
+            statements = [self.goal, *(premise.statement for premise in self.hinted)]
+            if near := _unasked(self.context, statements, [given.statement for given in givens], rounds=1):
+                yield self.hinted + givens + near
 
     @cached_property
     def triggered(self) -> list[Premise]:
@@ -162,11 +201,24 @@ class _Search:
         return _unasked(self.context, [self.goal, *known], [])
 
     @cached_property
-    def near(self) -> list[Premise]:
-        givens = [premise.statement for premise in self.ground if premise.is_given]
-        return _unasked(
-            self.context, [self.goal, *(premise.statement for premise in self.hinted)], givens, rounds=1
-        )
+    def known(self) -> list[Expr]:
+        return [premise.statement for premise in (*self.hinted, *self.ground, *self.triggered)]
+
+    def shows(self, statement: Expr) -> bool:
+        """Whether another statement follows at once from the same premises."""
+        return follows(self.known, statement, 0) is not None
+
+
+def _equates_matrices(statement: Expr) -> bool:
+    return any(part.head == "==" and part.args[0].is_matrix for part in conjuncts(statement))
+
+
+def lemma_at(context: Context, name: str, **values: Expr) -> list[Premise]:
+    """The one instance, or none if the theory lacks the lemma or the values do not suit it."""
+    if name not in context.theory.lemmas:
+        return []
+    fact = library()[name].assumed
+    return list(_premises("lemma", name, fact, filled(fact.symbols, values, {})))
 
 
 def _premises(source: str, name: str, fact: Fact, found: Sequence[Values]) -> Iterator[Premise]:
@@ -183,8 +235,10 @@ def _unasked(
     tried: set[object] = set()
     alls = Terms(quantified).by_head["all"]
     for _ in range(rounds):
-        each = (premise for node in {**alls, **terms.by_head["all"]} for premise in _specialised(node, terms))
-        fresh = [premise for premise in each if premise.name in context.theory.lemmas]
+        nodes = {**alls, **terms.by_head["all"]}
+        fresh = [
+            p for node in nodes for place in _places(node, terms) for p in specialised(context, node, place)
+        ]
         for lemma in _triggered_by(frozenset(head for head, nodes in terms.by_head.items() if nodes)):
             for trigger in _triggers(lemma) if lemma.name in context.theory.lemmas else ():
                 matches = instances(trigger, lemma.assumed.symbols, {}, terms)
@@ -198,17 +252,21 @@ def _unasked(
     return list(found.values())
 
 
-def _specialised(node: Expr, terms: Terms) -> Iterator[Premise]:
-    [index], (body, first, last) = node.indices, node.operands
+def _places(node: Expr, terms: Terms) -> list[Expr]:
+    [index], body = node.indices, node.body
     inner = {i.name: i for part in body.walk() if part.head == "all" for i in part.indices}
     innermost = next(part for part in body.walk() if part.head not in ("all", "lambda"))
     symbols = {index.name: index} | {name: i for name, i in inner.items() if name in innermost.free}
-    places = {values[index.name] for values in instances(patterns_of(innermost, symbols), symbols, {}, terms)}
-    name, ends = (
-        ("all-from", {"a": first}) if last.head == "oo" else ("all-instance", {"a": first, "b": last})
-    )
-    found = [{"P": node.args[0], **ends, "c": place} for place in sorted(places, key=str)]
-    return _premises("lemma", name, library()[name].assumed, found)
+    found = instances(patterns_of(innermost, symbols), symbols, {}, terms)
+    return sorted({values[index.name] for values in found}, key=str)
+
+
+def specialised(context: Context, node: Expr, place: Expr) -> list[Premise]:
+    """That an `all` holds at one place."""
+    first, last = map(whole, node.ends)
+    if last.head == "oo":
+        return lemma_at(context, "all-from", P=node.args[0], a=first, c=place)
+    return lemma_at(context, "all-instance", P=node.args[0], a=first, b=last, c=place)
 
 
 @cache

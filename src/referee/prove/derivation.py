@@ -5,12 +5,13 @@ from contextlib import contextmanager
 from dataclasses import dataclass, replace
 
 from referee.kernel.checker import Goal, after, concluded, goal_of, rejecting
-from referee.kernel.connectives import conjuncts
 from referee.kernel.fact import Origin
 from referee.kernel.proof import Rejected, Step, Use
 from referee.language import did_you_mean
 from referee.language.syntax import COMPARISONS
 from referee.prove.closing import close
+from referee.prove.explaining import why_not
+from referee.prove.reducing import Argument, argue
 
 Lines = str | Iterable[str]
 
@@ -124,24 +125,25 @@ class Derivation:
             first = right
 
     def conclude(self, *hints: Hint) -> None:
-        """Finish. This is done with no hints if it is left out."""
-        if not self.attempt(*hints):
-            parts, uses = conjuncts(self.goal.statement), self._uses(hints)
-            stuck = (
-                part for part in parts if len(parts) > 1 and close(self.context, part, uses, effort=0) is None
-            )
-            raise Rejected(f"{next(stuck, 'it')} does not follow from what is known")
+        """Finish, taking the statement apart if it does not follow at once. It is implied with no hints."""
+        uses, statement = self._uses(hints), self.goal.statement
+        argument = argue(self.context, statement, uses, self._numbers, self._step.states)
+        if argument is None:
+            raise Rejected(why_not(self.context, statement, uses))
+        self.context = argument.context
+        self._step = replace(self._step, steps=(*self._step.steps, *argument.steps), by=argument.by)
+        self._origins = argument.origins
 
     def _uses(self, hints: Iterable[Hint]) -> list[Use]:
         return [(self.use(hint) if isinstance(hint, str) else hint).use for hint in hints]
 
     def attempt(self, *hints: Hint, effort: int = 2, careful: bool = False) -> bool:
-        """As `conclude`, but says whether it succeeded."""
+        """Finish if the statement follows at once, and say whether it did."""
         by = close(self.context, self.goal.statement, self._uses(hints), effort=effort, careful=careful)
         if by is None:
             return False
         self._step = replace(self._step, by=by)
-        self._origins = self.context.choices_rest_on.union(*(self.context.fact(use).rests_on for use in by))
+        self._origins = Argument(self.context, by=by).origins
         return True
 
     def conclude_by(self, rule: str, *data: str, by: tuple[Use, ...] = ()) -> None:

@@ -39,12 +39,38 @@ def unguarded(node: Expr) -> Expr:
     return node
 
 
-def _unfolded(node: Expr) -> Expr | None:
+def whole(node: Expr) -> Expr:
+    """An index or a size, written so that it is an integer wherever it is put."""
+    return CORE.functions["floor"](node.args[0]) if node.head == "as_integer" else node
+
+
+def unfolded(node: Expr) -> Expr | None:
     return unguarded(node.unfolded) if isinstance(node, Call) and unfolds(node) and node.unfolded else None
 
 
+def primitive(node: Expr) -> Expr:
+    """With the outermost definitions written out."""
+    return primitive(inner) if (inner := unfolded(node)) else node
+
+
+def distributed(entry: Expr) -> Expr | None:
+    """An entry of a sum, a multiple or an adjoint, in the entries of its parts."""
+    if entry.head != "entry":
+        return None
+    matrix, (i, j) = primitive(entry.args[0]), entry.args[1:]
+    match matrix.head, matrix.args:
+        case "+" | "-" | "negate", parts:
+            return operator(matrix.head, *(operator("entry", part, i, j) for part in parts))
+        case "scale", (factor, part):
+            return operator("*", factor, operator("entry", part, i, j))
+        case "T" | "H", (part,):
+            there = operator("entry", part, j, i)
+            return there if matrix.head == "T" else CORE.functions["conj"](there)
+    return None
+
+
 def _primitive_head(node: Expr) -> str:
-    return _primitive_head(inner) if (inner := _unfolded(node)) else node.head
+    return primitive(node).head
 
 
 class Terms:
@@ -65,8 +91,10 @@ class Terms:
             self.by_head[_primitive_head(node)][node] = None
         for position, arg in enumerate(() if node.head == "recursion" else node.operands):
             self.add(arg, bound if position else bound | {index.name for index in node.indices})
-        if inner := _unfolded(node):
+        if inner := unfolded(node):
             self.add(inner, bound, listed=False)
+        elif not bound and (parts := distributed(node)):
+            self.add(parts)
 
     head = staticmethod(_primitive_head)
 
@@ -148,6 +176,18 @@ def instances_of(fact: Fact, given: Values, terms: Terms, stated: Sequence[Expr]
     return instances(list(dict.fromkeys(patterns)), fact.symbols, given, terms)
 
 
+def filled(symbols: Mapping[str, Name], given: Values, defaults: Values) -> list[Values]:
+    """The given values, the sizes that their shapes imply, and defaults for the rest; or nothing."""
+    matcher = _Matcher(symbols)
+    values: Values = {}
+    for name, value in (*given.items(), *sorted(defaults.items(), key=lambda item: not item[1].is_matrix)):
+        if name in given and name in values and value is given[name]:
+            values = {**values, name: value}
+        elif name in symbols and name not in values:
+            values = matcher.bind(symbols[name], value, values, check=False) or values
+    return [values] if len(values) == len(symbols) else []
+
+
 def shifted(node: Expr, offset: int) -> Expr:
     if isinstance(node, Number):
         return Number(node.value + offset)
@@ -182,7 +222,8 @@ class _Matcher:
     def match(
         self, pattern: Expr, term: Expr, values: Values, bound: tuple[tuple[Name, Name], ...] = ()
     ) -> Values | None:
-        pattern, term = unguarded(pattern), unguarded(term)
+        pattern = unguarded(pattern)
+        term = unguarded(whole(term) if _is_variable(pattern, self.symbols) else term)
         if isinstance(pattern, Name):
             if partner := next((b for a, b in reversed(bound) if a == pattern), None):
                 return values if term == partner else None
@@ -215,9 +256,9 @@ class _Matcher:
             if term.type.kind == "scalar":
                 offset = int(step.value) * (-1 if pattern.head == "+" else 1)
                 return self.match(pattern.args[0], shifted(term, offset), values, bound)
-        elif (inner := _unfolded(term)) and (found := self.match(pattern, inner, values, bound)) is not None:
+        elif (inner := unfolded(term)) and (found := self.match(pattern, inner, values, bound)) is not None:
             return found
-        elif inner := _unfolded(pattern):
+        elif inner := unfolded(pattern):
             return self.match(inner, term, values, bound)
         # A size or an index whose variables are all known is left to the solver.
         settled = (

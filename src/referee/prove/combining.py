@@ -1,0 +1,235 @@
+"""Puts equals for equals inside sums and products, however these are bracketed.
+
+An equation follows from others if its difference is a linear combination of multiples `u*(a - b)*v` of
+theirs. The multiples that share a monomial with it are eliminated by Gauss's method, lowest degree first.
+"""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+from functools import reduce
+from heapq import heappop, heappush
+from itertools import pairwise
+from typing import TypeVar
+
+from referee.kernel.connectives import TRUE, both, operator
+from referee.kernel.normal import Normaliser
+from referee.kernel.polynomial import Polynomial
+from referee.language import Expr, Number
+from referee.language.terms import ONE
+from referee.prove.matching import distributed, primitive, unguarded
+from referee.vocabulary import CORE
+
+Word = tuple[int, ...]
+Monomial = tuple[Word, Word]
+"""Its scalar factors, sorted, and its matrix factors in their order."""
+Expansion = dict[Monomial, Fraction]
+
+_Key = TypeVar("_Key")
+
+_MOST_MULTIPLES = 500
+_HIGHEST_POWER = 4
+_RING = ("+", "-", "negate", "*", "/", "@", "scale", "H", "T", "eye", "zeros")
+
+
+@dataclass(frozen=True)
+class Equation:
+    left: Expr
+    right: Expr
+    guard: Expr = TRUE
+    """It is known wherever this holds."""
+
+
+def equations(statement: Expr, guard: Expr = TRUE) -> Iterator[Equation]:
+    """Those that a statement asserts, outright or in some case."""
+    match statement.head, statement.args:
+        case "==", (a, b) if a.type.kind in ("scalar", "matrix"):
+            yield Equation(a, b, guard)
+        case "and", parts:
+            for part in parts:
+                yield from equations(part, guard)
+        case "or", parts:
+            for part in parts:
+                others = (operator("not", other) for other in parts if other != part)
+                yield from equations(part, both(guard, *others))
+        case "implies", (premise, conclusion):
+            yield from equations(conclusion, both(guard, premise))
+        case "if", (first, condition, second):
+            yield from equations(first, both(guard, condition))
+            yield from equations(second, both(guard, operator("not", condition)))
+
+
+@dataclass(frozen=True)
+class _Multiple:
+    equation: Equation
+    scalars: Word
+    before: Word
+    after: Word
+    is_adjoint: bool
+
+
+class Ring:
+    """Terms multiplied out. Factors with the same normal form have the same number."""
+
+    def __init__(self) -> None:
+        self.normal = Normaliser()
+        self.factors: list[Expr] = []
+        self.cases: list[Equation] = []
+        """That each factor with an `if` equals one of its branches."""
+        self._numbers: dict[object, int] = {}
+        self._expansions: dict[Expr, Expansion] = {}
+
+    def __call__(self, term: Expr) -> Expansion:
+        if term not in self._expansions:
+            self._expansions[term] = self._expanded(term)
+        return self._expansions[term]
+
+    def _expanded(self, term: Expr) -> Expansion:
+        term = primitive(term) if primitive(term).head in _RING else term
+        match term.head, term.args:
+            case "+" | "-", (a, b):
+                return _plus(self(a), self(b), Fraction(1 if term.head == "+" else -1))
+            case "negate", (a,):
+                return _plus({}, self(a), Fraction(-1))
+            case "*" | "@" | "scale", (a, b):
+                return _times(self(a), self(b))
+            case "/", (a, b) if a != ONE:
+                return _times(self(a), self(operator("/", ONE, b)))
+            case "^" | "matrix_power", (a, Number(value=power)) if power in range(_HIGHEST_POWER + 1):
+                return reduce(_times, [self(a)] * int(power), {((), ()): Fraction(1)})
+            case "H" | "T", (a,) if primitive(a).head in _RING:
+                return self._flipped(self(a), term.head)
+            case "eye", _:
+                return {((), ()): Fraction(1)}
+            case "zeros", _:
+                return {}
+        return self(parts) if (parts := distributed(term)) else self._factor(term)
+
+    def _factor(self, term: Expr) -> Expansion:
+        value = self.normal(term)
+        if isinstance(value, Polynomial) and value.value is not None:
+            return {((), ()): Fraction(value.value)} if value.value else {}
+        if value not in self._numbers:
+            self._numbers[value] = len(self.factors)
+            self.factors.append(term)
+            if (cases := primitive(unguarded(term))).head == "if":
+                first, condition, second = cases.args
+                self.cases += [
+                    Equation(term, first, condition),
+                    Equation(term, second, operator("not", condition)),
+                ]
+        word = (self._numbers[value],)
+        return {((), word) if term.is_matrix else (word, ()): Fraction(1)}
+
+    def _flipped(self, expansion: Expansion, head: str) -> Expansion:
+        def flip(factor: Expr) -> Expansion:
+            if factor.is_matrix:
+                return self._factor(operator(head, factor))
+            return self._factor(CORE.functions["conj"](factor) if head == "H" else factor)
+
+        total: Expansion = {}
+        for (scalars, word), weight in expansion.items():
+            flips = (flip(self.factors[k]) for k in (*scalars, *reversed(word)))
+            total = _plus(total, reduce(_times, flips, {((), ()): Fraction(1)}), weight)
+        return total
+
+    def neighbours(self, term: Expr) -> Iterator[Expr]:
+        """The factors of a matrix once it is multiplied out, and the products of adjacent ones."""
+        for _, word in self(term):
+            yield from (self.factors[k] for k in word)
+            yield from (operator("*", self.factors[a], self.factors[b]) for a, b in pairwise(word))
+
+    def combination(self, a: Expr, b: Expr, known: Sequence[Equation]) -> dict[_Multiple, Fraction] | None:
+        """Multiples of the known equations that add up to `a - b`."""
+        rest, weights = self(operator("-", a, b)), dict[_Multiple, Fraction]()
+        rows: list[tuple[Monomial, Expansion, dict[_Multiple, Fraction]]] = []
+        pending = sorted((0, monomial) for monomial in rest)
+        seen: set[object] = set(rest)
+        differences = [part for equation in known for part in self._differences(equation)]
+        while rest and pending and len(rows) < _MOST_MULTIPLES:
+            distance, monomial = heappop(pending)
+            for multiple, row in _multiples(monomial, differences):
+                if multiple in seen:
+                    continue
+                for new in row.keys() - seen:
+                    growth = sum(map(len, new)) - sum(map(len, monomial))
+                    heappush(pending, (distance + 1 + max(growth, 0), new))
+                seen.update(row, [multiple])
+                origin = {multiple: Fraction(1)}
+                for pivot, other, sources in rows:
+                    if share := row.get(pivot):
+                        share /= -other[pivot]
+                        row, origin = _plus(row, other, share), _plus(origin, sources, share)
+                if row:
+                    rows.append((pivot := max(row), row, origin))
+                    if share := rest.get(pivot):
+                        share /= row[pivot]
+                        rest, weights = _plus(rest, row, -share), _plus(weights, origin, share)
+        return None if rest else weights
+
+    def _differences(self, equation: Equation) -> Iterator[tuple[Equation, bool, Expansion]]:
+        difference = self(operator("-", equation.left, equation.right))
+        yield equation, False, difference
+        if equation.left.is_matrix and (adjoint := self._flipped(difference, "H")) != difference:
+            yield equation, True, adjoint
+
+    def congruences(self, b: Expr, weights: dict[_Multiple, Fraction]) -> list[Expr]:
+        """Equations whose sides are built alike from equal parts. They lead from `b` to the other side."""
+        found, totals = [], [b, b]
+        for multiple, weight in weights.items():
+            left, right = multiple.equation.left, multiple.equation.right
+            sides = [operator("-", side, right) for side in (left, right)]
+            sides = [operator("H", side) for side in sides] if multiple.is_adjoint else sides
+            scalars = self.product(multiple.scalars, Number(weight))
+            if not left.is_matrix:
+                sides = [operator("*", scalars, side) for side in sides]
+                found.append(operator("==", *sides))
+            if b.is_matrix:
+                first = [scalars] if left.is_matrix else []
+                last = [] if left.is_matrix or multiple.before else [CORE.functions["eye"](b.rows)]
+                before, after = (
+                    [self.factors[k] for k in word] for word in (multiple.before, multiple.after)
+                )
+                terms = [_product([*first, *before, side, *after, *last]) for side in sides]
+                totals = [operator("+", *pair) for pair in zip(totals, terms, strict=True)]
+        return [*found, operator("==", *totals)] if b.is_matrix and weights else found
+
+    def product(self, word: Word, *first: Expr) -> Expr:
+        return _product([*first, *(self.factors[k] for k in word)])
+
+
+def _product(factors: Sequence[Expr]) -> Expr:
+    return reduce(lambda a, b: operator("*", a, b), [factor for factor in factors if factor != ONE] or [ONE])
+
+
+def _multiples(
+    monomial: Monomial, differences: Sequence[tuple[Equation, bool, Expansion]]
+) -> Iterator[tuple[_Multiple, Expansion]]:
+    """Each way of multiplying a difference so that one of its monomials becomes this one."""
+    scalars, word = Counter(monomial[0]), monomial[1]
+    for equation, is_adjoint, difference in differences:
+        for own, part in difference:
+            if not (part if equation.left.is_matrix else own) or not all(k in scalars for k in own):
+                continue
+            starts = [k for k in range(len(word)) if word[k : k + len(part)] == part] if part else [len(word)]
+            for start in starts if Counter(own) <= scalars else ():
+                others = tuple(sorted((scalars - Counter(own)).elements()))
+                before, after = word[:start], word[start + len(part) :]
+                row = {(tuple(sorted(others + s)), before + w + after): x for (s, w), x in difference.items()}
+                yield _Multiple(equation, others, before, after, is_adjoint), row
+
+
+def _plus(a: dict[_Key, Fraction], b: dict[_Key, Fraction], weight: Fraction) -> dict[_Key, Fraction]:
+    total = dict(a)
+    for key, x in b.items():
+        if value := total.pop(key, 0) + weight * x:
+            total[key] = value
+    return total
+
+
+def _times(a: Expansion, b: Expansion) -> Expansion:
+    total: Expansion = {}
+    for (scalars, word), x in a.items():
+        total = _plus(total, {(tuple(sorted(scalars + s)), word + w): y for (s, w), y in b.items()}, x)
+    return total

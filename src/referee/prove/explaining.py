@@ -1,0 +1,124 @@
+"""Says why a step fails: it is false at a point, a hint lacks a premise, or one part of it is stuck."""
+
+import random
+from collections.abc import Sequence
+from contextlib import suppress
+from fractions import Fraction
+
+import numpy as np
+
+from referee.arithmetic import NoValue, Rigorous, Truth, Undecided, Value
+from referee.kernel.connectives import conjuncts
+from referee.kernel.context import Context
+from referee.kernel.proof import Rejected, Use
+from referee.language import ClaimError, Expr, Name
+from referee.prove.closing import Premise, Search, hinted, written
+from referee.prove.combining import Ring
+from referee.prove.reducing import conclusion_of, premises_of, search_for
+from referee.vocabulary import evaluate
+
+_TRIES, _TRIES_FOR_A_VARIABLE = 150, 8
+_LARGEST_SIDE = 9
+_INTEGERS = (1, 1, 2, 2, 3, 0, -1, 4)
+_REALS = tuple(map(Fraction, (*map(str, _INTEGERS), "-2", "10", "1/2", "-1/2", "1/4", "3/4", "3/2", "1/10")))
+_UNEVALUATED = ("has_value", "for_all", "exists")
+
+
+def why_not(context: Context, goal: Expr, hints: Sequence[Use]) -> str:
+    search = search_for(context, goal, hints, Ring())
+    parts = conjuncts(goal)
+    stuck = next((part for part in parts if len(parts) > 1 and not search.shows(part)), None)
+    reasons = [
+        f"{written(context, stuck) if stuck else 'it'} does not follow from what is known",
+        *_counterexample(context, stuck or goal),
+        *_missing_premises(search, hints),
+    ]
+    if len(reasons) == 1:
+        for hint in hints:
+            try:
+                if not hinted(context, [goal], [hint], freely=True):
+                    hinted(context, [goal], [hint])
+            except (Rejected, ClaimError) as error:
+                reasons.append(str(error))
+    return "; ".join(reasons)
+
+
+def _missing_premises(search: Search, hints: Sequence[Use]) -> list[str]:
+    """Of the instances that would finish the step, or else of a hint none of whose instances applies."""
+    context, names = search.context, {hint.name for hint in hints}
+    lacking = {
+        premise.statement: next(
+            (part for part in premises_of(premise.statement) if not search.shows(part)), None
+        )
+        for premise in search.hinted
+        if premise.name in names
+    }
+    blocked = [premise for premise in search.hinted if lacking.get(premise.statement)]
+    granted = [
+        Premise("granted", str(k), conclusion_of(premise.statement)) for k, premise in enumerate(blocked)
+    ]
+    by = Search(context, search.goal, search.hinted + granted).close(0) or ()
+    culprits = [blocked[int(use.name)] for use in by if use.source == "granted"]
+    applied = {premise.name for premise in search.hinted if premise not in blocked}
+    culprits = culprits or list({p.name: p for p in reversed(blocked) if p.name not in applied}.values())
+    return [
+        f"{premise.cited(context)} needs `{written(context, part)}`"
+        for premise in culprits
+        if (part := lacking[premise.statement])
+    ]
+
+
+def _counterexample(context: Context, goal: Expr) -> list[str]:
+    """Small values at which all that is assumed or chosen is certainly true, and the goal false."""
+    assumed = [fact.formula for fact in context.facts.values() if not fact.symbols and not fact.rests_on]
+    assumed = [part for statement in assumed for part in conjuncts(statement)]
+    variables = [x for x in context.scope.variables.values() if isinstance(x, Name)]
+    if any(x.is_function for x in variables):
+        return []
+    if any(node.head in _UNEVALUATED for statement in (goal, *assumed) for node in statement.walk()):
+        return []
+    chance = random.Random(0)
+    for _ in range(_TRIES if variables else 1):
+        point: dict[str, Value] = {}
+        texts: dict[str, str] = {}
+        for x in variables:
+            due = [part for part in assumed if x.name in part.free and part.free <= {*point, x.name}]
+            for _ in range(_TRIES_FOR_A_VARIABLE):
+                with suppress(NoValue, Undecided):
+                    texts[x.name] = _drawn(x, point, chance)
+                    point[x.name] = evaluate(context.scope.read(texts[x.name]), Rigorous())
+                    if all(_truth(part, point) is Truth.TRUE for part in due):
+                        break
+            else:
+                break
+        else:
+            if _truth(goal, point) is Truth.FALSE and all(_truth(p, point) is Truth.TRUE for p in assumed):
+                values = ", ".join(f"{name} = {text}" for name, text in texts.items())
+                return [f"it is false at {values}" if values else "it is false"]
+    return []
+
+
+def _truth(statement: Expr, point: dict[str, Value]) -> Value:
+    try:
+        return evaluate(statement, Rigorous(), point)
+    except (NoValue, Undecided):
+        return Truth.UNKNOWN
+
+
+def _drawn(x: Name, point: dict[str, Value], chance: random.Random) -> str:
+    """A value of the variable's type. Many matrices are signed permutations, to meet the narrower domains."""
+    if not x.is_matrix:
+        real = Fraction(chance.choice(_INTEGERS) if x.known("integer") else chance.choice(_REALS))
+        real = abs(real) if x.known("nonnegative") else real
+        return str(real) if x.known("real") or chance.random() < 0.7 else f"{real} + 1j"
+    system = Rigorous()
+    rows, columns = (system.integer(evaluate(side, system, point)) for side in x.type.shape)
+    if not (0 < rows <= _LARGEST_SIDE and 0 < columns <= _LARGEST_SIDE):
+        raise NoValue("there is no small matrix of this shape")
+    table = np.array(chance.choices((0, 0, 1, 1, -1, 2), k=rows * columns)).reshape(rows, columns)
+    if chance.random() < 0.4:
+        table = np.eye(rows, columns, dtype=int)[chance.sample(range(rows), rows)] * chance.choice((1, -1))
+    table = abs(table) if x.known("nonnegative") else table
+    if x.known("hermitian"):
+        table = table @ table.T if x.known("psd") else np.triu(table) + np.triu(table, 1).T
+    return str(table.tolist())
