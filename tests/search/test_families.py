@@ -6,12 +6,15 @@ from hypothesis import given, settings
 
 from referee.arithmetic import Floats
 from referee.check import Outcome, examine
-from referee.search import Effort, sharpen, strategy, to_arrays
+from referee.language import Statement, read_claim
+from referee.language.terms import REAL
+from referee.search import Effort, search, sharpen, strategy, to_arrays
 from referee.search.certifying.exact import witness_at
 from referee.search.sampling.explorer import Explorer
+from referee.search.space import budget
 from referee.search.space.layout import SameChoices
 from referee.search.survey import Survey
-from referee.vocabulary import CORE, Frame
+from referee.vocabulary import CORE, Frame, Vocabulary
 
 REALS = "a[t] in real for t in 1..n"
 MATRICES = "A[t] in matrix(n, n) for t in 1..T"
@@ -77,9 +80,10 @@ def filled(claim, kind, blank):
 
 
 @pytest.mark.parametrize("kind", NEIGHBOURS)
-def test_a_false_claim_falls_at_a_small_point(claim, found, kind):
+def test_a_false_claim_falls_at_a_small_point(claim, found, monkeypatch, kind):
+    monkeypatch.setattr(budget, "FIXED_SECONDS", 1)
     *_, false, _, expected = NEIGHBOURS[kind]
-    witness = found(filled(claim, kind, false), trials=200_000).witness
+    witness = found(filled(claim, kind, false)).witness
     assert expected.items() <= witness.items()
     assert all(len(text) <= 5 for value in witness.values() for text in np.ravel(value))
 
@@ -119,8 +123,33 @@ def test_a_recurrence_takes_no_more_steps_than_the_work_allows(claim, found, mon
 
 
 def test_a_recurrence_that_is_always_long_is_still_searched(claim, found):
-    long = claim("y[200] <= 2*c", "c in (0, 1)", where=["y[0] = c", "y[t] = y[t - 1] + c^2/190"])
-    assert found(long, trials=100).witness is not None
+    long = claim("y[150] >= c", "c in (0, 1)", where=["y[0] = c", "y[t] = y[t - 1] + c^2"])
+    assert found(long, trials=60).trials == 60
+
+
+def test_reading_all_terms_at_once_leaves_room_for_many_points(claim):
+    false = claim("all(x[n] <= 3, n in 0..oo)", "c in (0, 1.1)", where=["x[0] = 1", "x[t] = c*x[t - 1]"])
+    assert any(findings.witness for findings in search(false, Effort()))
+
+
+@pytest.mark.parametrize(
+    "let",
+    [
+        ["k[t] in 1..3 for t in 1..2", "A in matrix(k[1], k[1])"],
+        ["x in [1, 5]", "A in matrix(floor(x), floor(x))"],
+        ["x in [1, 5]", "a[t] in real for t in 1..floor(x)"],
+    ],
+)
+def test_a_shape_that_no_layout_can_fix_is_given_as_the_reason(claim, found, let):
+    assert "more than integer variables" in found(claim("0 == 0", *let), share=0.1).reason
+
+
+def test_the_members_of_a_users_domain_are_each_tested(found):
+    words = Vocabulary(CORE)
+    words.domain("beyond(r: real)", "Outside (-r, r).", lambda r: REAL, "im(X) == 0 and abs(X) >= r")
+    statement = Statement("abs(a[1]) <= abs(a[T])", ("a[t] in beyond(t) for t in 1..T",))
+    witness = found(read_claim(statement, words.lexicon)).witness
+    assert witness == {"T": "2", "a[1]": "3", "a[2]": "2"}
 
 
 def test_a_strategy_gives_each_member(claim):
@@ -153,5 +182,5 @@ def test_the_best_constant_of_a_recurrence(claim):
     ],
 )
 def test_the_survey_sees_through_a_family(claim, states, let, where, missing):
-    gap = Survey(claim(states, *let, where=where), 0).thin_part()
-    assert missing in str(gap.missing) if missing else gap is None
+    thin = Survey(claim(states, *let, where=where), 0).thin_part()
+    assert (missing in str(thin.missing) and "that must be" in thin.reason) if missing else thin is None

@@ -1,8 +1,11 @@
+import re
 import time
+from pathlib import Path
 
 import numpy as np
 import pytest
 
+import referee.search
 from referee.check import Outcome, examine
 from referee.language import Statement, read_claim
 from referee.language.terms import REAL
@@ -145,3 +148,11 @@ def test_hypothesis_takes_part_in_a_long_search(claim, monkeypatch):
     false = claim("norm(A*A) == norm(A)^2", "A in matrix(m, m)")
     *_, findings = search(false, Effort())
     assert examine(false, findings.witness).outcome is Outcome.VIOLATED
+
+
+def test_each_folder_imports_only_those_before_it():
+    order = ["findings", "space", "certifying", "sampling", "optimising", "shrinking"]
+    for place, folder in enumerate(order[1:], 2):
+        texts = [path.read_text() for path in Path(referee.search.__file__).parent.glob(f"{folder}/*.py")]
+        assert texts
+        assert set(re.findall(r"referee\.search\.(\w+)", "".join(texts))) <= set(order[:place])

@@ -10,26 +10,14 @@ from referee.check import Outcome
 from referee.language import Claim
 from referee.search.certifying.certifier import QUICK
 from referee.search.findings import Effort, Extremum, Findings
-from referee.search.optimising.methods import (
-    continuation_in_size,
-    evolution_strategy,
-    maximise_violation,
-    multistart_bfgs,
-)
+from referee.search.optimising import methods as optimising
 from referee.search.optimising.near_ties import examine_near_ties
+from referee.search.sampling import methods as sampling
 from referee.search.sampling.explorer import Explorer
 from referee.search.sampling.integers import enumerate_exactly, enumerate_in_floats, try_convergents
-from referee.search.sampling.methods import (
-    find_roots,
-    sample_all_styles,
-    sample_multiples_of_pi,
-    sample_on_hypotheses,
-    sample_wide_ranges,
-)
 from referee.search.sampling.strategies import sample_by_hypothesis
 from referee.search.shrinking.shrinker import Shrinker
-from referee.search.space.budget import FIXED_SECONDS, Exhausted
-from referee.search.space.problem import FAILURES
+from referee.search.space import FAILURES, FIXED_SECONDS, Exhausted
 
 Method = Callable[[Explorer], Iterator[None]]
 """A method of search. It yields after each small step, and ends if it has nothing more to try."""
@@ -96,7 +84,7 @@ def _steps(explorer: Explorer, effort: Effort) -> Iterator[None]:
             seconds = max(seconds, 5e-4 * cost.nodes)
         with suppress(*FAILURES):
             yield from Shrinker(explorer, certifier.counterexample, seconds).steps()
-        yield from maximise_violation(explorer, certifier.worst, seconds / 8)
+        yield from optimising.maximise_violation(explorer, seconds / 8)
 
 
 def _methods(explorer: Explorer) -> dict[Method, float]:
@@ -105,21 +93,21 @@ def _methods(explorer: Explorer) -> dict[Method, float]:
     symbols = [variable.symbol for variable in problem.claim.variables]
     integers = all(symbol.known("integer") and not symbol.is_matrix for symbol in symbols)
     has_margin, is_long = problem.has_margin, total > 0.5
+    has_sizes = any(symbol.name in problem.roles.shapes for symbol in symbols)
     has_spectra = problem.has_matrices and has_margin
     shares: dict[Method, float] = {
-        sample_all_styles: 2.5 if is_long else 5,
-        sample_wide_ranges: (5 if is_long else 0.7) * has_spectra / (4 if problem.equations else 1),
+        sampling.in_all_styles: 2.5 if is_long else 5,
+        sampling.over_wide_ranges: (5 if is_long else 0.7) * has_spectra / (4 if problem.equations else 1),
         examine_near_ties: 0.7 if has_margin and not integers else 1.2,
         try_convergents: 1,
         enumerate_in_floats: 5 * (integers and len(symbols) == 1),
         enumerate_exactly: 4 * (integers and len(symbols) == 1),
-        find_roots: 2 * (bool(problem.zeros) and not integers),
-        sample_on_hypotheses: 1.5 if problem.equations else 0.3 * bool(problem.hypotheses),
-        sample_multiples_of_pi: 2 * (explorer.is_periodic and bool(problem.equations)),
-        multistart_bfgs: (5 if is_long else 2.5) * (has_margin and not integers),
-        evolution_strategy: 0.7 * (has_margin or bool(problem.hypotheses)),
-        continuation_in_size: 1.5
-        * (has_margin and any(symbol.name in problem.roles.shapes for symbol in symbols)),
+        sampling.find_roots: 2 * (bool(problem.zeros) and not integers),
+        sampling.on_hypotheses: 1.5 if problem.equations else 0.3 * bool(problem.hypotheses),
+        sampling.at_multiples_of_pi: 2 * (explorer.is_periodic and bool(problem.equations)),
+        optimising.multistart_bfgs: (5 if is_long else 2.5) * (has_margin and not integers),
+        optimising.evolution_strategy: 0.7 * (has_margin or bool(problem.hypotheses)),
+        optimising.continuation_in_size: 1.5 * (has_margin and has_sizes),
         # Hypothesis draws on the constants in whatever modules are loaded, so its points are not repeatable.
         sample_by_hypothesis: 0.4 * (total > 8 and not explorer.budget.is_by_trials),
     }
@@ -131,7 +119,7 @@ def interleave(explorer: Explorer) -> Iterator[None]:
     budget, shares, stale = explorer.budget, _methods(explorer), 0
     running = {method: method(explorer) for method in shares}
     # All but sampling start a little late, so that an easy claim falls at once.
-    used = {method: 0 if method is sample_all_styles else 2e-3 for method in shares}
+    used = {method: 0 if method is sampling.in_all_styles else 2e-3 for method in shares}
     while used and not budget.over and explorer.certifier.findings.witness is None and stale < _STALE_STEPS:
         method, before, trials = min(used, key=used.__getitem__), budget.spent, budget.trials
         budget.work += 2e-5

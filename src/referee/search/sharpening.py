@@ -18,8 +18,7 @@ from referee.search.findings import Effort
 from referee.search.optimising.methods import maximise_violation
 from referee.search.sampling.explorer import Explorer
 from referee.search.shrinking.shrinker import Shrinker
-from referee.search.space.candidate import Candidate
-from referee.search.space.layout import SameChoices
+from referee.search.space import Candidate, SameChoices
 from referee.vocabulary import evaluate
 
 DIGITS = 8
@@ -170,7 +169,7 @@ class _Parametrised:
 
     def _maximised(self, explorer: Explorer, value: Decimal) -> _Violation | None:
         certifier = explorer.certifier
-        _run(maximise_violation(explorer, certifier.worst, 0.2, digits=DIGITS))
+        _run(maximise_violation(explorer, 0.2, digits=DIGITS))
         worst = certifier.findings.worst
         return (value, certifier.worst, worst.point) if certifier.worst and worst else None
 
@@ -195,10 +194,8 @@ class _Parametrised:
         direction, passing = next((pair for pair in tries if not self.fails(witness, pair[1])), (0, failing))
         for _ in range(80):
             apart = failing * passing > 0 and not 0.1 < failing / passing < 10
-            middle = _WORKING.plus(
-                (failing * passing).sqrt().copy_sign(failing) if apart else (failing + passing) / 2
-            )
-            if middle in (failing, passing) or self.is_late:
+            middle = (failing * passing).sqrt().copy_sign(failing) if apart else (failing + passing) / 2
+            if (middle := _WORKING.plus(middle)) in (failing, passing) or self.is_late:
                 break
             failing, passing = (middle, passing) if self.fails(witness, middle) else (failing, middle)
         return direction, failing, passing

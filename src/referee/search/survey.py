@@ -18,9 +18,7 @@ from referee.search.certifying.certifier import QUICK, Certification, Certifier
 from referee.search.engine import search
 from referee.search.findings import Effort, Findings
 from referee.search.sampling.ordinary import ordinary_points
-from referee.search.space.budget import Budget
-from referee.search.space.candidate import Candidate
-from referee.search.space.problem import FAILURES, Problem
+from referee.search.space import FAILURES, Budget, Candidate, Problem
 from referee.search.space.projection import shortened
 from referee.vocabulary import CORE
 from referee.vocabulary.guards import AS_HERMITIAN, AS_INTEGER, AS_REAL, is_infinity
@@ -225,10 +223,8 @@ def _guard(requirement: Expr) -> Expr | None:
 
 
 def _strictly(requirement: Expr) -> Expr | None:
-    if requirement.head in ("<", "<=", ">", ">=", "!="):
-        return operator(
-            requirement.head if requirement.head == "!=" else requirement.head[0], *requirement.args
-        )
+    if strict := {"<": "<", "<=": "<", ">": ">", ">=": ">", "!=": "!="}.get(requirement.head):
+        return operator(strict, *requirement.args)
     if requirement.head == "is_psd" and requirement.args[0].known("hermitian"):
         return operator(">", CORE.functions["eig_min"](*requirement.args), ZERO)
     return None

@@ -15,10 +15,8 @@ from referee.check import Outcome, examine
 from referee.language import ClaimError, Witness
 from referee.search.certifying.exact import witness_at
 from referee.search.findings import Extremum, Findings
-from referee.search.space.candidate import Candidate
-from referee.search.space.conditions import Condition
+from referee.search.space import Candidate, Condition, Problem
 from referee.search.space.numerals import rounded
-from referee.search.space.problem import Problem
 from referee.vocabulary import Frame
 from referee.vocabulary.guards import is_infinity
 
@@ -67,9 +65,8 @@ class Certifier:
         digits = 1 + 4 * bool((rounded(sizes, 3) != sizes).any())
         # Past 64 bits a spectrum no longer comes from LAPACK.
         cube = (4e-7 * digits if bits <= 64 else 1.2e-5 * bits / 256) * (1 + decades / 5)
-        price += (1.5e-5 * cost.nodes + 3.5e-6 * cost.entries) * (
-            1 + digits * (bits - 48) / 256
-        ) + cube * cost.cubes
+        scalars = (1.5e-5 * cost.nodes + 3.5e-6 * cost.entries) * (1 + digits * (bits - 48) / 256)
+        price += scalars + cube * cost.cubes
         return float(price * (1 + decades / (20 if width > 4 else 200)))
 
     def certify(

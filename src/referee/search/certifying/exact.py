@@ -11,7 +11,7 @@ from referee.arithmetic.rigorous import to_complex
 from referee.arithmetic.scalars import Exact, Scalar
 from referee.language import Claim, Expr, Name, Scope, Type, Variable, Witness
 from referee.language.points import read_point
-from referee.search.space.layout import Block, Derived, Layout, Leaf
+from referee.search.space import Block, Derived, Layout, Leaf
 from referee.search.space.numerals import identified, written
 from referee.vocabulary import CORE, Frame
 from referee.vocabulary.sequences import Members

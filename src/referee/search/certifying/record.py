@@ -6,10 +6,8 @@ from math import inf
 import numpy as np
 
 from referee.arithmetic import Array
-from referee.search.space.batch import Batch
-from referee.search.space.candidate import Candidate, simplest
+from referee.search.space import NEAR_TIE, Batch, Candidate, Problem, simplest
 from referee.search.space.forms import member_of
-from referee.search.space.problem import NEAR_TIE, Problem
 
 _KEPT = 48
 _SLOT_BITS = 24
@@ -22,6 +20,8 @@ class Record:
         self.tightest: tuple[float, Candidate] | None = None
         self.shortlist: dict[str, list[Candidate]] = defaultdict(list)
         """By kind, points that floats cannot decide, and a few that they passed, as a check on them."""
+        members = (member_of(variable)[0].symbol for variable in problem.claim.variables)
+        self._scalars = [symbol for symbol in members if not symbol.is_matrix]
         self._ranges: dict[str, tuple[float, float]] = {}
         self._seen = np.zeros(2**_SLOT_BITS, dtype=bool)
         self._exact: set[object] = set()
@@ -75,13 +75,10 @@ class Record:
         if is_settled or not self.problem.has_margin:
             return
         slack = np.where(batch.verdict.slack < 1e-13, 0, batch.verdict.slack)
-        least = slack.min(where=passed, initial=inf)
-        if least < inf and (not self.tightest or least <= self.tightest[0]):
+        least, old = slack.min(where=passed, initial=inf), self.tightest
+        if least < inf and (not old or least <= old[0]):
             point = simplest(batch.layout, batch.points[passed & (slack == least)][:16])
-            if not self.tightest or (least, point.complexity) < (
-                self.tightest[0],
-                self.tightest[1].complexity,
-            ):
+            if not old or least < old[0] or point.complexity < old[1].complexity:
                 self.tightest = least, point
 
     def _keep_some(self, kind: str, batch: Batch, where: Array) -> None:
@@ -98,11 +95,10 @@ class Record:
             kept[self.problem.random.randrange(_KEPT)] = point
 
     def _cover(self, batch: Batch, valued: Array) -> None:
-        for variable in self.problem.claim.variables:
-            name, symbol = variable.name, member_of(variable)[0].symbol
-            if name in batch.layout.sizes:
+        for symbol in self._scalars:
+            if (name := symbol.name) in batch.layout.sizes:
                 self.widen(name, batch.layout.sizes[name], batch.layout.sizes[name])
-            elif not symbol.is_matrix and (values := batch.entries[name][valued]).size:
+            elif (values := batch.entries[name][valued]).size:
                 values = values if symbol.known("real") else abs(values)
                 self.widen(name, values.min(), values.max())
 
@@ -112,9 +108,7 @@ class Record:
 
     def coverage(self) -> dict[str, str]:
         texts = {}
-        for symbol in (
-            member_of(v)[0].symbol for v in self.problem.claim.variables if v.name in self._ranges
-        ):
+        for symbol in (scalar for scalar in self._scalars if scalar.name in self._ranges):
             low, high = self._ranges[symbol.name]
             if symbol.known("integer"):
                 texts[symbol.name] = f"{int(low)}..{int(high)}"

@@ -5,27 +5,27 @@ from math import inf
 
 import numpy as np
 
-from referee.arithmetic import Array
+from referee.arithmetic import Array, Precise, Truth
 from referee.arithmetic.rigorous import PRECISIONS
 from referee.check import Outcome
-from referee.search.certifying.certifier import QUICK, Certification, Certifier
-from referee.search.certifying.likely import likely_violation
+from referee.language import Claim, Witness
+from referee.search.certifying.certifier import QUICK, TOO_COSTLY, Certification, Certifier
+from referee.search.certifying.exact import values_at, witness_at
 from referee.search.certifying.record import Record
-from referee.search.space.batch import Batch
-from referee.search.space.candidate import Candidate, complexity, simplest
-from referee.search.space.problem import FAILURES
-from referee.search.space.projection import exact_solutions
+from referee.search.space import FAILURES, Batch, Candidate, Chart, Problem, complexity, simplest, stencil
+from referee.search.space.projection import MET, Constraints, exact_solutions
 from referee.search.space.resizing import trimmings
+from referee.vocabulary import Frame
+
+_IRRATIONAL = (
+    "the statement fails near this point, where the hypotheses have a solution with no short closed form"
+)
 
 
 class Triage:
     def __init__(self, certifier: Certifier, record: Record) -> None:
-        self.certifier, self.record, self.problem, self.budget = (
-            certifier,
-            record,
-            certifier.problem,
-            certifier.problem.budget,
-        )
+        self.certifier, self.record = certifier, record
+        self.problem, self.budget = certifier.problem, certifier.problem.budget
         self._false_alarms = 0
         self._largest_error = 0.0
         """The most by which floats were seen to err without showing any noise, as in a slow series."""
@@ -65,13 +65,8 @@ class Triage:
         """A long sum costs far more to certify than to add up in floats, so its length is bisected first."""
         layout, row = point.layout, point.row
         for leaf in layout.leaves:
-            if (
-                leaf.integer
-                and leaf.size == 1
-                and leaf.name in layout.roles.lengths
-                and row[leaf.place.start] > 256
-            ):
-                passing, place = 0, leaf.place.start
+            passing, place = 0, leaf.place.start
+            if leaf.integer and not leaf.shape and leaf.name in layout.roles.lengths and row[place] > 256:
                 while row[place] > 1.001 * passing + 1:
                     trial = np.where(np.arange(layout.width) == place, (passing + row[place]) // 2, row)
                     is_inside = trial[place] >= leaf.bounds[0]
@@ -82,7 +77,7 @@ class Triage:
         return Candidate(layout, row)
 
     def _with_smaller_sizes(self, point: Candidate) -> Candidate:
-        """So is a large matrix, and so its rows and columns are dropped while it still fails in floats."""
+        """For the same reason, a large matrix loses rows and columns while it still fails in floats."""
         for name in point.layout.sizes:
             for share in (1 / 4, 1 / 2, 1 / 2, 3 / 4, 3 / 4):
                 if self.certifier.price(point) > self.budget.total / 200 and point.layout.sizes[name] > 4:
@@ -116,14 +111,52 @@ class Triage:
                     return True
         outcomes = {result.outcome for result in results}
         self._false_alarms += bool(outcomes & {Outcome.HOLDS, Outcome.TIED, Outcome.NO_VALUE})
-        is_open = self.certifier.findings.suspect is None and Outcome.HOLDS not in outcomes
-        if is_open and (
-            likely := likely_violation(self.problem, point, results, misled=self._false_alarms > 0)
-        ):
-            self.certifier.update(suspect=likely[0], reason=likely[1])
+        if self.certifier.findings.suspect is None and results and Outcome.HOLDS not in outcomes:
+            with suppress(*FAILURES):
+                self._note_if_likely(point, results)
         return False
+
+    def _note_if_likely(self, point: Candidate, results: list[Certification]) -> None:
+        """A violation that the checker left open may be likely enough to keep the claim from `survived`."""
+        problem, sizes = self.problem, abs(point.row[point.row != 0])
+        if len(sizes) and not 1e-8 < sizes.min() <= sizes.max() < 1e8:
+            return
+        for result in (r for r in results if r.outcome is Outcome.UNSURE and point.layout.width <= 50):
+            if result.witness is not None and _fails_in_mpmath(problem.claim, result.witness):
+                self.certifier.update(suspect=result.witness, reason=result.reason)
+                return
+        is_trusted = self.budget.left > self.budget.total / 3 and not self._false_alarms
+        is_costly = is_trusted and all(result.reason == TOO_COSTLY for result in results)
+        is_excluded = all(result.outcome is Outcome.EXCLUDED for result in results)
+        if is_costly or (is_excluded and problem.equations and _is_near_a_violation(problem, point)):
+            suspect = witness_at(point.layout, point.row, problem.constants)
+            self.certifier.update(suspect=suspect, reason=TOO_COSTLY if is_costly else _IRRATIONAL)
 
     @property
     def _allowance(self) -> float:
         """With each false alarm, less work is spent on the word of floats."""
         return self.budget.total / (10 * self._false_alarms) + 0.004 if self._false_alarms else inf
+
+
+def _fails_in_mpmath(claim: Claim, witness: Witness) -> bool:
+    for system in (Precise(30), Precise(90)):
+        with system.active():
+            frame = Frame(system, values_at(claim, witness, system))
+            is_met = all(frame(hypothesis) is Truth.TRUE for hypothesis in claim.hypotheses)
+            if not is_met or frame(claim.conclusion) is Truth.TRUE:
+                return False
+    return True
+
+
+def _is_near_a_violation(problem: Problem, point: Candidate) -> bool:
+    """The equations are regular at the point, and everything else is decided alike all around it."""
+    chart, constraints = Chart(point.layout, point.row[None], False), Constraints(problem.hypotheses)
+    width = len(chart.columns)
+    batch = problem.at(point.layout, chart.near(1e-7 * stencil(width)))
+    levels, equations = constraints.levels(batch), constraints.is_equation
+    jacobian = (levels[1:] - levels[0])[:, equations] / 1e-7
+    is_regular = width >= equations.sum() and np.linalg.svd(jacobian, compute_uv=False).min() > 1e-2
+    is_inside = abs(levels[0, equations]).max() < MET and (levels[:, ~equations] > 1e-5).all()
+    smooth = (g for g in problem.goals if g.is_order and all(part.head != "rank" for part in g.node.walk()))
+    slacks = (goal.slack(batch.frame) for goal in smooth)
+    return bool(is_inside and is_regular and any(s[0] < -1e-5 and np.ptp(s) < -s[0] / 100 for s in slacks))

@@ -1,69 +1,23 @@
 """Drives a margin down from many starts at once, by BFGS along the hypotheses."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
 
 from referee.arithmetic import Array
-from referee.search.optimising.tuning import (
-    DESCENT_PATIENCE,
-    DIFFERENCE_STEP,
-    LONGEST_STEP,
-    STEP_LENGTHS,
-    TIE,
-)
+from referee.search.optimising.optimiser import Objective, Optimiser
+from referee.search.optimising.tuning import DIFFERENCE_STEP, LONGEST_STEP, STALLS, STEP_LENGTHS, TIE
 from referee.search.sampling.explorer import Explorer
-from referee.search.space.batch import Batch
-from referee.search.space.candidate import Candidate
-from referee.search.space.chart import Chart, stencil
-from referee.search.space.conditions import Condition
-from referee.search.space.layout import Layout
+from referee.search.space import Batch, Candidate, Chart, Layout, stencil
 from referee.search.space.projection import MET, Constraints, finite, least_step, projected
 
 
-@dataclass(frozen=True)
-class Objective:
-    """What an optimiser lowers, and how it may move."""
-
-    goal: Condition
-    relative: bool = False
-    """Whether entries move by factors."""
-    raw: bool = False
-    """Whether to lower the gap itself, which has a slope where the sides differ in sign."""
-    contrast: float = 0
-    """If this is positive, the margin is divided by its value this far away.
-
-    Near a trivial case of equality both vanish, so the descent is not drawn there, as it is to a violation.
-    """
-    held: frozenset[str] = frozenset()
-    """These leaves keep their values, which closes the easy ways to a trivial equality."""
-    past_zero: bool = False
-    """Whether to go on below zero, to the worst violation."""
-
-    def at(self, batch: Batch) -> Array:
-        """The slack, stretched so that it has a slope even where one side dwarfs the other."""
-        if self.raw or self.goal.is_lone:
-            value = np.arcsinh(self.goal.measure(batch.frame)[0])
-        else:
-            value = np.arctanh(self.goal.slack(batch.frame) * (1 - 1e-15))
-        return np.where(batch.inside, value, np.nan)
-
-
-class Descent:
-    """`best` holds where each start has got to, and `values` the objective there."""
-
+class Descent(Optimiser):
     def __init__(self, explorer: Explorer, layout: Layout, starts: Array, objective: Objective) -> None:
-        self.explorer, self.problem, self.layout, self.objective = (
-            explorer,
-            explorer.problem,
-            layout,
-            objective,
-        )
+        super().__init__(explorer, layout, starts, objective)
         self.chart = Chart(layout, starts, objective.relative)
         self.constraints = Constraints(self.problem.hypotheses + self.problem.premises)
-        self.best, self.values = starts.copy(), np.full(len(starts), np.inf)
         self._offsets = objective.contrast * self.problem.rng.standard_normal((len(starts), 1, layout.width))
 
     def run(self, parallel: int, iterations: int, refills: int = 0) -> Iterator[None]:
@@ -91,7 +45,7 @@ class Descent:
             batch = self.problem.at(self.layout, Chart(self.layout, self.best[:1], False).near(steps))
             entries = np.hstack([value.reshape(width + 1, -1) for value in batch.entries.values()])
             self.chart.keep((entries[1:] != entries[0]).any(axis=1))
-        is_free = self.layout.by_column(lambda leaf: leaf.name not in self.objective.held)
+        is_free = self.layout.by_column([leaf.name not in self.objective.held for leaf in self.layout.leaves])
         self.chart.keep(is_free[self.chart.columns])
         return len(self.chart.columns) > 0
 
@@ -159,9 +113,8 @@ class Descent:
                 places = places[significant]
                 self._confirm(batch.points[places[np.argsort(merits.flat[places])[:4]]])
             elif not significant.all():
-                self.explorer.record.keep(
-                    "tied", Candidate(self.layout, batch.points[places[~significant][0]])
-                )
+                tie = batch.points[places[~significant][0]]
+                self.explorer.record.keep("tied", Candidate(self.layout, tie))
         return merits, batch
 
     def _confirm(self, rows: Array) -> None:
@@ -217,4 +170,4 @@ class _Iterates(NamedTuple):
         self.stalls[:] = np.where(slow, self.stalls + 1 + failed, np.maximum(self.stalls - 1, 0))
         self.restart[:] = np.where(failed, 0.1**self.stalls, 0)
         self.age[:] += 1
-        return self.stalls < DESCENT_PATIENCE
+        return self.stalls < STALLS

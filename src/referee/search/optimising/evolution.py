@@ -5,39 +5,26 @@ from collections.abc import Iterator
 import numpy as np
 
 from referee.arithmetic import Array
-from referee.search.optimising.descent import Objective
-from referee.search.optimising.tuning import EVOLUTION_PATIENCE, MUTATIONS, TIE
-from referee.search.sampling.explorer import Explorer
-from referee.search.space.layout import Layout
+from referee.search.optimising.optimiser import Optimiser
+from referee.search.optimising.tuning import IDLE_GENERATIONS, MUTATIONS, TIE
+from referee.search.space import Layout, Problem
 
 
-class Evolution:
-    """Each parent is replaced by the best of its children. `best` and `values` are as in a `Descent`."""
-
-    def __init__(self, explorer: Explorer, layout: Layout, parents: Array, objective: Objective) -> None:
-        self.explorer, self.problem, self.layout, self.objective = (
-            explorer,
-            explorer.problem,
-            layout,
-            objective,
-        )
-        self.best, self.values = parents.copy(), np.full(len(parents), np.inf)
+class Evolution(Optimiser):
+    """In each generation, each parent is replaced by the best of its children."""
 
     def run(self, children: int, generations: int) -> Iterator[None]:
         idle = 0
         for _ in range(generations):
-            before = self.values.copy()
-            offspring = np.repeat(self.best[:, None], children, axis=1)
-            offspring[:, 1:] = mutated(
-                self.problem.rng, self.layout, offspring[:, 1:], self.explorer.random.random()
-            )
-            parents = self.best.copy()
+            parents, before = self.best.copy(), self.values.copy()
+            offspring = np.repeat(parents[:, None], children, axis=1)
+            offspring[:, 1:] = mutated(self.problem, self.layout, offspring[:, 1:])
             offspring, values = self._selected(offspring)
             if self.layout.width > 8:
                 self._selected(_crossed(parents, offspring, values))
             idle = 0 if (self.values < before - 1e-3 * abs(self.values)).any() else idle + 1
             yield
-            if idle >= EVOLUTION_PATIENCE:
+            if idle >= IDLE_GENERATIONS:
                 return
 
     def _selected(self, offspring: Array) -> tuple[Array, Array]:
@@ -52,22 +39,20 @@ class Evolution:
         values = np.where(usable, np.maximum(values, 0), np.inf).reshape(len(offspring), -1)
         offspring = batch.points.reshape(offspring.shape)
         lines, choice = np.arange(len(offspring)), len(values[0]) - 1 - values[:, ::-1].argmin(axis=1)
-        better = (values[lines, choice] <= self.values) & (values[lines, choice] < np.inf)
-        self.best[better], self.values[better] = (
-            offspring[lines, choice][better],
-            values[lines, choice][better],
-        )
+        least = values[lines, choice]
+        better = (least <= self.values) & (least < np.inf)
+        self.best[better], self.values[better] = offspring[lines, choice][better], least[better]
         problem.budget.work += 3e-4 + 4e-8 * offspring.size
         return offspring, values
 
 
-def mutated(rng: np.random.Generator, layout: Layout, rows: Array, luck: float) -> Array:
+def mutated(problem: Problem, layout: Layout, rows: Array) -> Array:
     """Each row changes in one way, in one entry or in several."""
-    each, width = (*rows.shape[:-1], 1), rows.shape[-1]
-    kind, strength = rng.random(each), np.exp(2 - (4 if luck < 0.6 else 14) * rng.random(each))
-    chosen = (rng.random(rows.shape) < rng.random(each) ** 6) | (
-        np.arange(width) == rng.integers(width, size=each)
-    )
+    rng, each, width = problem.rng, (*rows.shape[:-1], 1), rows.shape[-1]
+    span = 4 if problem.random.random() < 0.6 else 14
+    kind, strength = rng.random(each), np.exp(2 - span * rng.random(each))
+    chosen = rng.random(rows.shape) < rng.random(each) ** 6
+    chosen |= np.arange(width) == rng.integers(width, size=each)
     noise, coin = rng.standard_normal(rows.shape) * strength, rng.random(each) < 0.5
     typical = np.empty_like(rows)
     for leaf in layout.leaves:

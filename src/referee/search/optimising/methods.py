@@ -10,34 +10,30 @@ import numpy as np
 
 from referee.arithmetic import Array
 from referee.search.certifying.certifier import QUICK
-from referee.search.optimising.descent import Descent, Objective
+from referee.search.optimising import tuning
+from referee.search.optimising.descent import Descent
 from referee.search.optimising.evolution import Evolution
-from referee.search.optimising.tuning import GROWTH_RATIOS, STEP_LENGTHS, WIDEST, WIDEST_AT_RANDOM
+from referee.search.optimising.optimiser import Objective
 from referee.search.sampling.explorer import Explorer
 from referee.search.sampling.methods import projected_batch
-from referee.search.sampling.tuning import SIMPLE, SMOOTH, STEEP, STYLES, WIDE
-from referee.search.space.candidate import Candidate, simplest
-from referee.search.space.layout import Layout
-from referee.search.space.problem import FAILURES, NEAR_TIE
-from referee.search.space.projection import projected, shortened
+from referee.search.space import FAILURES, NEAR_TIE, Candidate, Layout, simplest
+from referee.search.space.projection import shortened
 from referee.search.space.resizing import refitted
 
 
 def multistart_bfgs(explorer: Explorer) -> Iterator[None]:
-    random = explorer.random
+    random, refills = explorer.random, int(5 * explorer.budget.total**0.5)
     for turn in count():
         if explorer.problem.has_matrices:
             layout = explorer.small_layout(turn)
         else:
             layout = explorer.layout(random.choice((3, 6, 16, 32)), smallest=random.choice((1, 2, 3)))
-        if layout and not layout.integer.all() and layout.width <= WIDEST_AT_RANDOM:
+        if layout and not layout.integer.all() and layout.width <= tuning.WIDEST_AT_RANDOM:
             with suppress(*FAILURES):
                 objective = random_objective(explorer)
                 objective = _escaping(explorer, layout, objective) if turn else objective
                 starts = starting_points(explorer, layout, objective)
-                yield from descend(
-                    explorer, layout, starts, objective, 50, int(5 * explorer.budget.total**0.5)
-                )
+                yield from descend(explorer, layout, starts, objective, 50, refills)
         yield
 
 
@@ -64,10 +60,10 @@ def continuation_in_size(explorer: Explorer) -> Iterator[None]:
 
 
 def _continued(explorer: Explorer, layout: Layout, turn: int) -> Iterator[None]:
-    random, objective = explorer.random, random_objective(explorer)
+    random, objective, ratios = explorer.random, random_objective(explorer), tuning.GROWTH_RATIOS
     names = [name for name in layout.sizes if "." not in name]
     names = [name for name in names if random.random() < 0.7] or names
-    best, ratio = np.zeros((0, layout.width)), random.choice(GROWTH_RATIOS) if turn else GROWTH_RATIOS[1]
+    best, ratio = np.zeros((0, layout.width)), random.choice(ratios) if turn else ratios[1]
     lowest, ties, stalls = inf, 0, 0
     # Where every size ends in a tie there is no trend, and only a cheap claim is worth the climb.
     while stalls < 2 and (ties < 3 or _is_cheap(explorer, layout, 8 * layout.width)):
@@ -76,7 +72,7 @@ def _continued(explorer: Explorer, layout: Layout, turn: int) -> Iterator[None]:
             return
         starts = starting_points(explorer, larger, objective, refitted(best, layout, larger), rough=True)
         layout, values = larger, np.zeros(0)
-        if layout.width <= WIDEST and _is_cheap(explorer, layout, layout.width):
+        if layout.width <= tuning.WIDEST and _is_cheap(explorer, layout, layout.width):
             starts, values = yield from descend(explorer, layout, starts, objective, 20 if ties else 30)
         if layout.width > 12 and _is_cheap(explorer, layout, 40):
             starts, values = yield from evolve(explorer, layout, starts, objective, 4)
@@ -118,20 +114,13 @@ def _escaping(explorer: Explorer, layout: Layout, objective: Objective) -> Objec
 
 
 def starting_points(
-    explorer: Explorer,
-    layout: Layout,
-    objective: Objective,
-    given: Sequence[Array] = (),
-    *,
-    rough: bool = False,
+    explorer: Explorer, layout: Layout, objective: Objective, given: Sequence[Array] = (), rough: bool = False
 ) -> Array:
     """Points that meet the hypotheses and are no ties. The lowest alternate with random ones."""
     problem, seconds = explorer.problem, explorer.budget.per_batch / 2
     if problem.pointwise:
         return np.zeros((0, layout.width))
-    styles = explorer.random.choice(
-        (STYLES, SIMPLE) if rough else (SMOOTH, SMOOTH[:2], SMOOTH[:6], STEEP, STYLES, WIDE)
-    )
+    styles = explorer.random.choice(tuning.ROUGH_STARTS if rough else tuning.SMOOTH_STARTS)
     if problem.cost(layout) is None:
         explorer.sample(layout, seconds, styles)
     batches = [explorer.sample(layout, seconds, styles)]
@@ -158,13 +147,13 @@ def descend(
 ) -> Progress:
     if not len(starts) or layout.integer.all():
         return starts, np.zeros(len(starts))
-    points = (layout.width + len(STEP_LENGTHS) + 1) * (2 if objective.contrast else 1)
+    points = (layout.width + len(tuning.STEP_LENGTHS) + 1) * (2 if objective.contrast else 1)
     seconds = explorer.budget.per_batch * (0.4 if refills else 0.15) + 3e-4
-    room = min(explorer.problem.affordable(layout, seconds), explorer.budget.largest_batch)
+    room = explorer.room(layout, seconds)
     parallel = int(min(max(room // points, 1 + (refills > 0)), 64, 2e5 // layout.width**2 + 1))
     descent = Descent(explorer, layout, starts[: parallel * (1 + refills // 2)], objective)
     yield from descent.run(parallel, iterations, refills)
-    return _reached(explorer, layout, descent.best, descent.values)
+    return descent.finish()
 
 
 def evolve(
@@ -172,21 +161,17 @@ def evolve(
 ) -> Progress:
     if not len(starts):
         return starts, np.zeros(0)
-    room = min(
-        explorer.problem.affordable(layout, explorer.budget.per_batch / 3), explorer.budget.largest_batch
-    )
+    room = explorer.room(layout, explorer.budget.per_batch / 3)
     parents = starts[: int(min(max(room // (16 + 4 * layout.width), 1), 24))]
     evolution = Evolution(explorer, layout, parents, objective)
     yield from evolution.run(int(min(max(room // len(parents), 8), 400)), generations)
-    return _reached(explorer, layout, evolution.best, evolution.values)
+    return evolution.finish()
 
 
-def maximise_violation(
-    explorer: Explorer, point: Candidate | None, seconds: float, digits: int = 2
-) -> Iterator[None]:
-    """Descend from a violation toward the worst one near it, and certify that to about so many digits."""
-    problem, budget = explorer.problem, explorer.budget
-    if point is None or not 0 < point.layout.width <= WIDEST or problem.pointwise:
+def maximise_violation(explorer: Explorer, seconds: float, digits: int = 2) -> Iterator[None]:
+    """Descend from the worst violation so far, and certify the result to about so many digits."""
+    problem, budget, point = explorer.problem, explorer.budget, explorer.certifier.worst
+    if point is None or not 0 < point.layout.width <= tuning.WIDEST or problem.pointwise:
         return
     layout, until = point.layout, budget.spent + seconds
     batch = problem.at(layout, point.row[None])
@@ -201,19 +186,7 @@ def maximise_violation(
             break
     if descent.values[0] < objective.at(batch)[0] * (1 + 10.0**-digits):
         rows = shortened(problem, Candidate(layout, descent.best[0]))
-        if len(rows := explorer.problem.failing(layout, rows, clearly=True)):
+        if len(rows := problem.failing(layout, rows, clearly=True)):
             values = objective.at(problem.at(layout, rows))
             near = rows[values <= values.min() * (1 - 10.0**-digits)]
             explorer.certifier.certify(simplest(layout, near if len(near) else rows), QUICK, seconds)
-
-
-def _reached(explorer: Explorer, layout: Layout, rows: Array, values: Array) -> tuple[Array, Array]:
-    order, problem = np.argsort(values), explorer.problem
-    rows, values = rows[order], values[order]
-    may_stray = problem.equations and layout.width < 64
-    batch = problem.at(layout, projected(problem, layout, rows[:4], False) if may_stray else rows[:32])
-    explorer.record.enter(batch, feasible := problem.feasible(batch))
-    explorer.triage.confirm(batch, feasible)
-    for row in batch.points[feasible & (abs(problem.tie_distance(batch)) < NEAR_TIE)][:2]:
-        explorer.record.keep("minimum", Candidate(layout, row))
-    return rows, values

@@ -13,10 +13,8 @@ from referee.search.certifying.certifier import QUICK
 from referee.search.optimising.tuning import SHORTLIST_TURNS
 from referee.search.sampling.explorer import Explorer
 from referee.search.sampling.tuning import SIMPLE, STYLES
-from referee.search.space.candidate import Candidate, complexity, simplest
-from referee.search.space.chart import Chart
+from referee.search.space import FAILURES, Candidate, Chart, complexity, simplest
 from referee.search.space.numerals import nearest_short, recognised
-from referee.search.space.problem import FAILURES
 from referee.search.space.projection import exact_solutions
 
 
@@ -46,9 +44,8 @@ def _from_shortlist(explorer: Explorer, kind: str, step: int) -> Candidate | Non
         return None
     # The simplest of a few points takes turns with almost any one.
     few = explorer.random.sample(kept, min(len(kept), 6 if step % 2 == 0 else 2))
-    kept.remove(
-        point := min(few, key=lambda point: point.complexity if step % 2 == 0 else point.layout.width)
-    )
+    point = min(few, key=lambda point: point.complexity if step % 2 == 0 else point.layout.width)
+    kept.remove(point)
     explorer.budget.work += 5e-5 * len(few)
     return point
 

@@ -15,10 +15,7 @@ from referee.search.findings import Effort
 from referee.search.sampling.sources import RandomChooser, Sampler
 from referee.search.sampling.styles import Style
 from referee.search.sampling.tuning import REACHES, SMALL_SIDES, STYLES
-from referee.search.space.batch import Batch
-from referee.search.space.budget import Budget
-from referee.search.space.layout import Layout
-from referee.search.space.problem import FAILURES, Problem, covers
+from referee.search.space import FAILURES, Batch, Budget, Layout, Problem, covers
 
 
 class Explorer:
@@ -75,15 +72,18 @@ class Explorer:
             or self.problem.forecast(layout) > budget.total / 2
         )
 
+    def room(self, layout: Layout, seconds: float) -> float:
+        """How many points a batch of so much work may hold."""
+        return min(self.problem.affordable(layout, seconds), self.budget.largest_batch)
+
     def draw(self, layout: Layout, count: int, styles: Sequence[Style] = STYLES) -> Batch:
         problem = self.problem
         self.budget.work += (6e-5 + 2e-8 * count) * len(layout.leaves) + 2e-8 * count * layout.width
         return problem.drawn(layout, count, Sampler(problem, count, self._constants, styles))
 
     def sample(self, layout: Layout, seconds: float, styles: Sequence[Style] = STYLES) -> Batch | None:
-        count = min(self.problem.affordable(layout, seconds), self.budget.largest_batch)
         try:
-            return self.attempt(self.draw(layout, int(count), styles))
+            return self.attempt(self.draw(layout, int(self.room(layout, seconds)), styles))
         except FAILURES as error:
             self.failed(layout, error)
             return None
@@ -110,9 +110,7 @@ class Explorer:
             return None
         known = problem.cost(layout)
         if feasible.mean() < 0.7 or (known and known.partial):
-            most = (
-                1 if known is None or known.partial else problem.affordable(layout, 4 * self.budget.per_batch)
-            )
+            most = problem.affordable(layout, 4 * self.budget.per_batch) if known and not known.partial else 1
             batch = problem.at(layout, batch.points[feasible][: max(most, 8 * (max(layout.scale) <= 4))])
             feasible = np.ones(batch.count, dtype=bool)
         self.record.enter(batch, feasible)

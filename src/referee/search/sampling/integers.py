@@ -12,9 +12,7 @@ from referee.language import Expr
 from referee.search.certifying.certifier import QUICK, TOO_COSTLY
 from referee.search.sampling.explorer import Explorer
 from referee.search.sampling.tuning import SIMPLE
-from referee.search.space.candidate import Candidate
-from referee.search.space.layout import Layout, SameChoices, reach_for
-from referee.search.space.problem import FAILURES
+from referee.search.space import FAILURES, Candidate, Layout, SameChoices, reach_for
 from referee.vocabulary import evaluate
 
 _PERIODS = {"floor": 1, "ceil": 1, **dict.fromkeys(("sin", "cos", "tan", "cot"), mp.pi)}
@@ -35,8 +33,8 @@ def enumerate_in_floats(explorer: Explorer) -> Iterator[None]:
             layout = problem.layout(SameChoices({name: following}, None), reach)
             if (not layout.width and layout.sizes[name] != following) or (layout.high < following).any():
                 return
-            many = min(problem.affordable(layout, explorer.budget.per_batch), 16 + following - first)
-            values = following + np.arange(int(min(many, explorer.budget.largest_batch)))
+            many = min(explorer.room(layout, explorer.budget.per_batch), 16 + following - first)
+            values = following + np.arange(int(many))
             explorer.attempt(problem.at(layout, values[:, None][:, : layout.width] * 1.0))
             following += len(values)
             yield

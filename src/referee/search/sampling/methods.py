@@ -12,14 +12,11 @@ from referee.search.sampling.explorer import Explorer
 from referee.search.sampling.sources import Corners
 from referee.search.sampling.styles import Draw
 from referee.search.sampling.tuning import SIMPLE, SMOOTH, STEEP, STYLES, WIDE
-from referee.search.space.batch import Batch
-from referee.search.space.candidate import Candidate, complexity
-from referee.search.space.layout import Layout
-from referee.search.space.problem import FAILURES
+from referee.search.space import FAILURES, Batch, Candidate, Layout, complexity
 from referee.search.space.projection import Constraints, exact_solutions, projected
 
 
-def sample_all_styles(explorer: Explorer) -> Iterator[None]:
+def in_all_styles(explorer: Explorer) -> Iterator[None]:
     problem, seconds = explorer.problem, explorer.budget.per_batch
     names = [variable.name for variable in problem.claim.variables if variable.name in problem.roles.shapes]
     yield from _simplest_first(explorer, names[:4])
@@ -71,7 +68,7 @@ def _corners(explorer: Explorer, layout: Layout, examined: int) -> None:
     explorer.attempt(batch)
 
 
-def sample_wide_ranges(explorer: Explorer) -> Iterator[None]:
+def over_wide_ranges(explorer: Explorer) -> Iterator[None]:
     """Small matrices whose entries are sparse and of very different sizes, or else raised to large powers."""
     for turn in count():
         if layout := explorer.small_layout(turn):
@@ -80,7 +77,7 @@ def sample_wide_ranges(explorer: Explorer) -> Iterator[None]:
         yield
 
 
-def sample_multiples_of_pi(explorer: Explorer) -> Iterator[None]:
+def at_multiples_of_pi(explorer: Explorer) -> Iterator[None]:
     """An equation in a periodic function has isolated solutions, often at multiples of pi."""
     for turn in count():
         size = (2, 2, 1, 2, 3)[turn % 5]
@@ -89,7 +86,7 @@ def sample_multiples_of_pi(explorer: Explorer) -> Iterator[None]:
         yield
 
 
-def sample_on_hypotheses(explorer: Explorer) -> Iterator[None]:
+def on_hypotheses(explorer: Explorer) -> Iterator[None]:
     """Random points seldom meet some hypotheses, so they are projected onto them."""
     while True:
         if layout := explorer.layout(explorer.random.choice((2, 3, 3, 4, 6, 12))):

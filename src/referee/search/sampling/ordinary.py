@@ -6,16 +6,9 @@ import numpy as np
 
 from referee.arithmetic import Array, NotUniform, Value
 from referee.language import Variable
+from referee.search.sampling import tuning
 from referee.search.sampling.sources import RandomChooser, Sampler
-from referee.search.sampling.tuning import (
-    ORDINARY,
-    ORDINARY_LAYOUTS,
-    ORDINARY_POINTS,
-    ORDINARY_SIDES,
-    ORDINARY_WORK,
-)
-from referee.search.space.layout import Layout
-from referee.search.space.problem import FAILURES, Problem
+from referee.search.space import FAILURES, Layout, Problem
 from referee.search.space.projection import Constraints, projected
 from referee.vocabulary import Form
 
@@ -24,14 +17,14 @@ def ordinary_points(problem: Problem) -> Iterator[tuple[Layout, Array, Array]]:
     """Batches of points that meet the hypotheses and nothing more, and where floats give them a value."""
     constants = np.array([x for x in problem.constants if abs(x) != 1])
     chooser = _OrdinaryChooser(problem.random, hints=[int(x) + 2 for x in constants if x in range(3, 65)])
-    for turn in range(ORDINARY_LAYOUTS):
-        if problem.budget.work > ORDINARY_WORK:
+    for turn in range(tuning.ORDINARY_LAYOUTS):
+        if problem.budget.work > tuning.ORDINARY_WORK:
             return
         try:
             layout = problem.layout(chooser, 16 if turn % 4 < 3 else 256)
-            count = problem.affordable(layout, ORDINARY_WORK / ORDINARY_LAYOUTS)
-            count = min(count, ORDINARY_POINTS if turn else 8)
-            batch = problem.drawn(layout, count, _OrdinarySampler(problem, count, constants, ORDINARY))
+            count = problem.affordable(layout, tuning.ORDINARY_WORK / tuning.ORDINARY_LAYOUTS)
+            count = min(count, tuning.ORDINARY_POINTS if turn else 8)
+            batch = problem.drawn(layout, count, _OrdinarySampler(problem, count, constants, tuning.ORDINARY))
             if problem.equations:
                 rows = projected(problem, layout, batch.points[:12], False, Constraints(problem.equations))
                 batch = problem.at(layout, rows)
@@ -47,7 +40,7 @@ def ordinary_points(problem: Problem) -> Iterator[tuple[Layout, Array, Array]]:
 
 class _OrdinaryChooser(RandomChooser):
     def size(self, name: str, low: float, high: float) -> int:
-        size = self.random.choice([*ORDINARY_SIDES, *self.hints[:4]])
+        size = self.random.choice([*tuning.ORDINARY_SIDES, *self.hints[:4]])
         return int(max(min(size if size > low else low + size - 2, high), low))
 
     def form(self, variable: Variable, forms: Sequence[Form], nested: bool) -> Form:

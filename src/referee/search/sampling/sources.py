@@ -11,8 +11,7 @@ from referee.arithmetic import Array, Value
 from referee.language import Variable
 from referee.search.sampling.styles import Draw, Style
 from referee.search.sampling.tuning import CORNERS, EXTREME, PARAMETERS, SIZES, STEEP, STYLES, WIDE
-from referee.search.space.layout import Leaf
-from referee.search.space.problem import Problem
+from referee.search.space import Leaf, Problem
 from referee.vocabulary import Form
 
 

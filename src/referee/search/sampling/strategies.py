@@ -15,10 +15,7 @@ from referee.search.certifying.exact import witness_at
 from referee.search.findings import Effort
 from referee.search.sampling.explorer import Explorer
 from referee.search.sampling.sources import placed
-from referee.search.space.budget import Budget, Exhausted
-from referee.search.space.candidate import Candidate, complexity
-from referee.search.space.layout import Leaf
-from referee.search.space.problem import FAILURES, Problem
+from referee.search.space import FAILURES, Budget, Candidate, Exhausted, Leaf, Problem, complexity
 from referee.search.space.projection import exact_solutions, projected
 from referee.vocabulary import Form
 

@@ -15,13 +15,8 @@ CORNERS = (0, 1, -1, 2, 1 / 2, -2, 3)
 SIMPLE: tuple[Style, ...] = (Draw.units, Draw.bits, Draw.integers, Draw.short_fractions, Draw.constant)
 STEEP: tuple[Style, ...] = (Draw.gaussian, Draw.uniform)
 """These go beside large scalars, since a large exponent spreads a spectrum too."""
-SMOOTH = (
-    *STEEP,
-    Draw.positive,
-    Draw.small,
-    *over(Draw.scaled_gaussian, 1.5),
-    *over(Draw.log_uniform, 1, 2, 4),
-)
+SMOOTH: tuple[Style, ...] = (*STEEP, Draw.positive, Draw.small, *over(Draw.scaled_gaussian, 1.5))
+SMOOTH += over(Draw.log_uniform, 1, 2, 4)
 STYLES = (
     *(*SIMPLE, *SMOOTH, *STEEP, Draw.saturated, Draw.saturated, Draw.sparse),
     *(Draw.nearly_constant, Draw.decaying, Draw.graded, Draw.graded),

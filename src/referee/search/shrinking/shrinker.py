@@ -19,9 +19,7 @@ from referee.search.sampling.explorer import Explorer
 from referee.search.sampling.tuning import SIMPLE, STYLES
 from referee.search.shrinking.simplifications import combined, simplifications
 from referee.search.shrinking.tuning import AFTER_BISECTION, AFTER_RESAMPLING
-from referee.search.space.candidate import Candidate, complexity
-from referee.search.space.layout import Layout
-from referee.search.space.problem import FAILURES, NEAR_TIE
+from referee.search.space import FAILURES, NEAR_TIE, Candidate, Layout, complexity
 from referee.search.space.projection import exact_solutions, shortened
 from referee.search.space.resizing import refitted, trimmings
 
@@ -37,7 +35,7 @@ class Shrinker:
         """Whether floats can see the violation, and so can sift its neighbours."""
         self._until = self.budget.spent + seconds
         self._seconds = seconds
-        self._price = explorer.certifier.price(point, PRECISIONS[1])
+        self._allowance = max(seconds, 2 * explorer.certifier.price(point, PRECISIONS[1]))
 
     def steps(self) -> Iterator[None]:
         self.rank = _as_written(self._rank(self.point), self.explorer.certifier.findings.witness)
@@ -76,9 +74,7 @@ class Shrinker:
             is_simpler = point.complexity < self.point.complexity - 1e-9 if within else rank < self.rank
             if not (self._has_time() and is_simpler):
                 continue
-            result = self.explorer.certifier.certify(
-                point, PRECISIONS[:3], max(self._seconds, 2 * self._price)
-            )
+            result = self.explorer.certifier.certify(point, PRECISIONS[:3], self._allowance)
             if result.outcome is Outcome.VIOLATED:
                 self.point = point
                 if (rank := _as_written(rank, result.witness)) < self.rank:

@@ -65,11 +65,8 @@ class Condition:
         return rows if all(side.known("real") for side in self.sides) else np.hstack([rows.real, rows.imag])
 
     def _size(self, frame: Frame) -> Array:
-        sizes = (abs(or_nan(frame, term)) for term in self.terms)
-        total = sum(
-            s.max(axis=(-2, -1)) if t.is_matrix else s for s, t in zip(sizes, self.terms, strict=True)
-        )
-        return _spread(total, frame)
+        sizes = (np.max(abs(or_nan(frame, t)), axis=(-2, -1) if t.is_matrix else ()) for t in self.terms)
+        return _spread(sum(sizes), frame)
 
 
 def _spread(value: Value, frame: Frame) -> Array:

@@ -4,7 +4,7 @@ The ends of a family's ranges are sizes too. Its members share one form, and eac
 leading axis for each index: `a[t] in real for t in 1..n` is searched just as `a in vector(n)` is.
 """
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import product
@@ -125,11 +125,13 @@ class Layout:
                 else:
                     self._add_block(variable, chooser)
         self.steps = sum(len(block.steps) for block in self.blocks.values())
+        self.low, self.high = (self.by_column([leaf.bounds[k] for leaf in self.leaves]) for k in (0, 1))
+        self.integer = self.by_column([leaf.integer for leaf in self.leaves]).astype(bool)
+        self.imaginary = self.by_column([leaf.name.endswith(".im") for leaf in self.leaves])
 
     def resized(self, sizes: Mapping[str, int]) -> "Layout":
-        return Layout(
-            self.claim, self.roles, self.budget, SameChoices({**self.sizes, **sizes}, self.forms), self.reach
-        )
+        chooser = SameChoices({**self.sizes, **sizes}, self.forms)
+        return Layout(self.claim, self.roles, self.budget, chooser, self.reach)
 
     def plain(self) -> "Layout":
         """The same sizes, with the variables' own entries as the free numbers."""
@@ -141,24 +143,8 @@ class Layout:
         reach = self.reach if any(leaf.name in self.roles.lengths for leaf in self.leaves) else 0
         return (*(self.sizes.get(variable.name, 0) for variable in self.claim.variables), reach)
 
-    def by_column(self, of: Callable[[Leaf], object]) -> Array:
-        return np.repeat(np.array([of(leaf) for leaf in self.leaves]), [leaf.size for leaf in self.leaves])
-
-    @cached_property
-    def low(self) -> Array:
-        return self.by_column(lambda leaf: leaf.bounds[0])
-
-    @cached_property
-    def high(self) -> Array:
-        return self.by_column(lambda leaf: leaf.bounds[1])
-
-    @cached_property
-    def integer(self) -> Array:
-        return self.by_column(lambda leaf: leaf.integer).astype(bool)
-
-    @cached_property
-    def imaginary(self) -> Array:
-        return self.by_column(lambda leaf: leaf.name.endswith(".im"))
+    def by_column(self, by_leaf: Sequence[object]) -> Array:
+        return np.repeat(np.array(by_leaf), [leaf.size for leaf in self.leaves])
 
     def _is_size(self, variable: Variable) -> bool:
         is_integer = variable.symbol.known("integer") and not variable.symbol.is_matrix
@@ -170,7 +156,7 @@ class Layout:
 
     def _integers(self, terms: Sequence[Expr], variable: Variable) -> list[int]:
         if not all(term.free <= self.sizes.keys() for term in terms):
-            raise OutOfReach(f"the shape of `{variable.name}` depends on more than integers")
+            raise OutOfReach(f"the shape of `{variable.name}` depends on more than integer variables")
         return [self.root.system.integer(self.root(term)) for term in terms]
 
     def _add_block(self, variable: Variable, chooser: Chooser) -> None:
@@ -206,7 +192,8 @@ class Layout:
         block.steps.append(Derived(name, made.value, variable.symbol.type.facts))
 
     def _is_square(self, variable: Variable) -> bool:
-        return bool(self.root(variable.args[0]) == self.root(variable.args[1]))
+        rows, columns = self._integers(variable.args[:2], variable)
+        return rows == columns
 
     def _add_entries(self, block: Block, variable: Variable) -> None:
         symbol, domain = variable.symbol, domain_of(variable.within)
@@ -253,9 +240,8 @@ class Layout:
                 value = float(self.root(given.value).flat[0])
                 # For a real variable, the hypothesis itself turns away the one point at a strict end.
                 inward = given.is_strict and variable.symbol.known("integer") and value % 1 == 0
-                bounds[given.is_upper] = (
-                    min(bounds[1], value - inward) if given.is_upper else max(bounds[0], value + inward)
-                )
+                tighter, value = (min, value - inward) if given.is_upper else (max, value + inward)
+                bounds[given.is_upper] = tighter(bounds[given.is_upper], value)
         low, high = bounds
         if variable.symbol.known("integer"):
             low, high = float(np.ceil(low)), float(np.floor(high))

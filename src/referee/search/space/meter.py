@@ -73,14 +73,13 @@ class MeteredFrame(Frame):
         if head in _FACTORING:
             matrices = self(node.args[0])
             work += _FACTORING[head] * _factoring(matrices)
-            meter.cubes += (
-                _IN_RATIONALS.get(head, _FACTORING[head]) * matrices.size * min(matrices.shape[-2:])
-            )
+            exact_factor = _IN_RATIONALS.get(head, _FACTORING[head])
+            meter.cubes += exact_factor * matrices.size * min(matrices.shape[-2:])
         elif head in APPLICATIONS:
-            # The terms are gathered one at a time.
-            reads = np.broadcast(*map(self, spine(node)[1])).size
-            work += _READ * reads
-            meter.budget.work += _NODE * (2 if reads == 1 else 12)
+            # The terms are gathered one at a time, and for each point only if its index is its own.
+            reads = np.broadcast(*map(self, spine(node)[1]), [0])
+            work += _READ * reads.size * (reads.shape[-1] > 1)
+            meter.budget.work += _NODE * (2 if reads.size == 1 else 12 + reads.size / reads.shape[-1] / 2)
         elif (word := word_of(node)).vocabulary is not CORE and (word.shared or "floats" in word.meanings):
             # Nothing is known of another vocabulary's routine. One with no definition is seldom a cheap one.
             entries = size + sum(np.size(self(arg)) for arg in node.args)

@@ -153,12 +153,7 @@ def written_length(x: Array) -> Array:
     shifted = (size / 10.0 ** np.maximum(decade, -305))[..., None] * 10.0 ** np.arange(13)
     ends = abs(shifted - np.rint(shifted)) <= _CLOSE * shifted
     digits = np.where(ends.any(axis=-1), ends.argmax(axis=-1), 16)
-    as_decimal = (
-        2.5
-        + 1.2 * digits
-        + 2 * np.log10(1 + abs(decade))
-        + abs(decade) / 20
-        + 0.1 * np.log10(shifted[..., 0])
-    )
+    as_decimal = 2.5 + 1.2 * digits + 2 * np.log10(1 + abs(decade)) + abs(decade) / 20
+    as_decimal = as_decimal + 0.1 * np.log10(shifted[..., 0])
     length = np.minimum(as_fraction + 0.4 * (bottom > 1), as_decimal)
     return np.where(size == 0, 0, np.fmin(length, 99) + 0.2 * (x < 0))

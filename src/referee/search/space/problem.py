@@ -10,6 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from referee.arithmetic import Array, Floats, NotUniform, NoValue, Undecided
+from referee.kernel.connectives import operator
 from referee.language import Claim, Expr
 from referee.language.terms import ONE
 from referee.search.space.batch import Batch, Source
@@ -18,7 +19,7 @@ from referee.search.space.conditions import Condition, conditions
 from referee.search.space.forms import roles
 from referee.search.space.layout import Chooser, Layout
 from referee.search.space.meter import MOST_ENTRIES, Meter, MeteredFrame, most_nodes
-from referee.vocabulary import CORE, Frame
+from referee.vocabulary import Frame
 
 FAILURES = (NoValue, Undecided, NotUniform, MemoryError, np.linalg.LinAlgError)
 """The ways in which a whole layout or batch can come to nothing."""
@@ -58,9 +59,7 @@ class Problem:
             conclusion = conclusion.args[1]
         self.goals = conditions([conclusion])
         self.has_margin = not all(goal.is_equation for goal in self.goals)
-        self.zeros = [
-            Condition(CORE.operators["=="](*g.node.args)) for g in self.goals if g.node.head == "!="
-        ]
+        self.zeros = [Condition(operator("==", *g.node.args)) for g in self.goals if g.node.head == "!="]
         """The equations whose solutions break the statement."""
         shapes = (variable.symbol.type.value.shape for variable in claim.variables)
         self.has_matrices = any(shape and ONE not in shape for shape in shapes)
