@@ -1,15 +1,24 @@
 """The axioms are trusted, so each is searched like any claim. The theorems are, to cross-check the kernel."""
 
 import re
+from contextlib import suppress
 from dataclasses import replace
 
+import numpy as np
 import pytest
 
+from referee.arithmetic import Floats, OutOfReach
+from referee.kernel.connectives import conjuncts
 from referee.language import Call
 from referee.library import library
 from referee.search import Effort, search
+from referee.vocabulary import Frame
 
 ABOUT_FUNCTIONS = [name for name, lemma in library().items() if lemma.functions]
+
+CHOICES = ("nearest_network", "hosvd_factor", "leading_singular_vectors")
+"""Words that only floats evaluate, so that no point can be certified."""
+ABOUT_CHOICES = [name for name, lemma in library().items() if any(map(lemma.mentions, CHOICES))]
 
 STILL_TRUE = {}
 """By lemma and hypothesis, the reason that the lemma holds without it."""
@@ -66,7 +75,7 @@ def assert_stands(lemma, found):
     assert found.no_value is None or not lemma.valued
 
 
-@pytest.mark.parametrize("name", library())
+@pytest.mark.parametrize("name", [name for name in library() if name not in ABOUT_CHOICES])
 def test_lemma_has_an_example_and_no_counterexample(name):
     lemma = library()[name]
     found = searched(
@@ -75,6 +84,48 @@ def test_lemma_has_an_example_and_no_counterexample(name):
     assert_stands(lemma, found)
     found = found if found.example is not None else searched(lemma)
     assert found.example is not None, found.reason
+
+
+def failures_in_floats(lemma):
+    """Of some small points, those at which an equation or an upper bound fails by more than rounding."""
+    assert not lemma.assume
+    random, system = np.random.default_rng(0), Floats()
+    for _ in range(30):
+        values = {}
+        frame = Frame(system, values)
+        with system.active(), suppress(OutOfReach):
+            for variable in lemma.claim.variables:
+                if variable.symbol.is_matrix:
+                    shape = [system.integer(frame(side)) for side in variable.symbol.type.shape]
+                    # Rows of zeros lower the ranks.
+                    value = random.normal(size=shape) * (random.random((shape[0], 1)) < 0.8)
+                else:
+                    first, last = (frame(end).item() for end in variable.args)
+                    reach = 11 if variable.name == "n" else 2
+                    value = random.integers(first, min(last, first + reach) + 1)
+                values[variable.name] = np.array([value], dtype=float)
+            for part in conjuncts(lemma.claim.conclusion):
+                excess = frame(part.args[0]) - frame(part.args[1])
+                if not np.all({"==": abs(excess), "<=": excess}[part.head] < 1e-9):
+                    yield values
+
+
+@pytest.mark.parametrize("name", ABOUT_CHOICES)
+def test_lemma_about_a_choice_holds_in_floats(name):
+    assert next(failures_in_floats(library()[name]), None) is None
+
+
+@pytest.mark.parametrize(
+    ("name", "right", "wrong"),
+    [
+        ("hosvd-core", "m in R + 1..", "m in R + 2.."),
+        ("head-error-attained", "head_error(rho, l, M,", "head_error(rho, l, M + 1,"),
+        ("truncated-svd", "U*U.T*U == U", "U.T*U == eye(r)"),
+    ],
+)
+def test_a_slip_about_a_choice_is_found(name, right, wrong):
+    lemma = library()[name]
+    assert any(failures_in_floats(replace(lemma, states=lemma.states.replace(right, wrong))))
 
 
 @pytest.mark.parametrize("name", ABOUT_FUNCTIONS)

@@ -112,14 +112,39 @@ def test_values(system, references):
         assert value(expression, system) == pytest.approx(np.array(expected), abs=1e-7), expression
 
 
-def test_every_word_has_a_reference(references):
-    used = " ".join(references)
+@pytest.fixture(scope="module")
+def choices(paper):
+    """Of the words that name one choice of many: what is the same for every choice."""
+    unfolding = np.moveaxis(paper.tensor(RHO[1], 2, 3), 1, 0).reshape(2, 4)
+    leading = np.linalg.svd(RHO)[0][:, 0]
+    nearest = "network_filter(nearest_network(rho, 2, 1, 2), 2, 1, 2, 2)"
+    return {
+        "leading_singular_vectors(rho, 1)*leading_singular_vectors(rho, 1).T": np.outer(leading, leading),
+        "max(abs(hosvd_factor(rho, 2, 2, 3, 2)[1, m]), m in 1..8)": abs(np.linalg.svd(unfolding)[0][0]).max(),
+        f"fro(rho[:, 1:4] - {nearest})^2": paper.optimised(RHO, 2, 1, 2),
+    }
+
+
+def test_a_choice_has_a_value_in_floats_and_is_never_certified(choices):
+    for expression, expected in choices.items():
+        assert value(expression, Floats()) == pytest.approx(expected), expression
+        with pytest.raises(OutOfReach):
+            value(expression, Rigorous(128))
+
+
+def test_every_word_has_a_reference(references, choices):
+    used = " ".join(references | choices)
     assert [name for name in WORDS.functions if name not in CORE.functions and f"{name}(" not in used] == []
 
 
 @SYSTEMS
 @pytest.mark.parametrize(
-    "call", [f"network_filter({text(W)}, 2, 2, 2, 3)", f"cut_tail({text(RHO)}, 2, 1, 3, 1)"]
+    "call",
+    [
+        f"network_filter({text(W)}, 2, 2, 2, 3)",
+        f"cut_tail({text(RHO)}, 2, 1, 3, 1)",
+        *(f"layers_for({n}, 3)" for n in (3, 9, 10)),
+    ],
 )
 def test_routines_agree_with_their_definitions(system, call):
     assert value(call, system) == pytest.approx(value(str(read(call).unfolded), system))

@@ -116,8 +116,9 @@ def _layers_for(system: System, n: Value, l: Value) -> Value:
     return system.number(tensors.layers_for(system.integer(n), system.integer(l)))
 
 
-WORDS.function(
+WORDS.define(
     "layers_for(n: size, l: size)",
+    "1 if n <= l else 1 + layers_for(ceil(n/l), l)",
     "The least K >= 1 with l^K >= n.",
     result=NATURAL,
     requires="l >= 2",

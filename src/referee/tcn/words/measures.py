@@ -17,16 +17,16 @@ from referee.vocabulary import Vocabulary, facts
 WORDS = Vocabulary(networks.WORDS)
 
 
-def _of_real_filter(result: Callable[..., Type]) -> Callable[..., Type]:
+def of_real_filter(result: Callable[..., Type]) -> Callable[..., Type]:
     def checked(rho: Expr, *others: Expr) -> Type:
         if not rho.known("real"):
             raise ClaimError("a filter must be real", "Declare it as `rho in filter(d, n)`.")
-        return result(*others)
+        return result(rho, *others)
 
     return checked
 
 
-def _head(system: System, rho: Array, l: int, K: int) -> Array:
+def checked_head(system: System, rho: Array, l: int, K: int) -> Array:
     if l < 2 or K < 1:
         raise NoValue("a network needs at least 2 taps and 1 layer")
     return tensors.head(rho, networks.checked_length(rho.shape[-2], l, K), system.number(0))
@@ -59,7 +59,7 @@ def _estimate(system: System, rho: Array, errors: Callable[[Array, tensors.Basis
 
 def _worth_computing(system: System, rho: Array, l: int, K: int) -> tuple[Array, int]:
     """The head and its layers. Floats, which only propose, stop one layer past the filter's support."""
-    padded = _head(system, rho, l, K)
+    padded = checked_head(system, rho, l, K)
     K = min(K, tensors.layers_for(rho.shape[-1], l) + 1) if system.batched else K
     return padded[..., : l**K], K
 
@@ -126,7 +126,7 @@ def _cut_tail(system: System, rho: Array, taps: Value, channels: Value, layers: 
     l, M, K, k = system.integer(taps), _channels(system, channels), system.integer(layers), system.integer(at)
     if not 0 <= k <= K:
         raise NoValue("there is no such cut")
-    rho = _head(system, rho, l, K)
+    rho = checked_head(system, rho, l, K)
     if isinstance(system, Rigorous):
         return enclosures.cut_tail(rho, l**k, M)
 
@@ -141,7 +141,9 @@ def _cut_tail(system: System, rho: Array, taps: Value, channels: Value, layers: 
 WORDS.function(
     "hosvd_tails(rho: matrix, l: size, K: size)",
     "The column of `hosvd_tail` at M = 0, ..., l^K - 1.",
-    result=_of_real_filter(lambda l, K: facts.matrix(networks.size("l^K", l=l, K=K), ONE, nonnegative=True)),
+    result=of_real_filter(
+        lambda rho, l, K: facts.matrix(networks.size("l^K", l=l, K=K), ONE, nonnegative=True)
+    ),
     requires="l >= 2 and K >= 1",
     shared=_hosvd_tails,
 )
@@ -155,7 +157,7 @@ WORDS.function(
     "head_error(rho: matrix, l: size, M: integer, K: integer)",
     "The least squared distance from the first l^K lags to the filter of a network; the zero filter at M = 0."
     " It is certified between a lower bound and the error of an actual network; floats give the latter.",
-    result=_of_real_filter(lambda *sizes: NONNEGATIVE),
+    result=of_real_filter(lambda *args: NONNEGATIVE),
     requires="l >= 2 and M >= 0 and K >= 1",
     floats=_head_errors,
     shared=_head_error,
@@ -169,7 +171,7 @@ WORDS.define(
     "cut_tail(rho: matrix, l: size, M: size, K: size, k: size)",
     "sum(sigma(cut_unfolding(rho, l, K, k), i)^2, (i, M + 1, min(rows(rho)*l^k, l^(K - k))))",
     "The sum of the squares of the singular values of `cut_unfolding` beyond the M largest.",
-    result=_of_real_filter(lambda *sizes: NONNEGATIVE),
+    result=of_real_filter(lambda *args: NONNEGATIVE),
     requires="l >= 2 and M >= 0 and K >= 1 and 0 <= k <= K",
     shared=_cut_tail,
 )

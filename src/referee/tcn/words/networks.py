@@ -31,7 +31,7 @@ def checked_length(d: int, l: int, K: int) -> int:
     return int(l**K)
 
 
-def _weights_type(d: Expr, M: Expr, l: Expr, K: Expr) -> Type:
+def weights_type(d: Expr, M: Expr, l: Expr, K: Expr) -> Type:
     return facts.matrix(size("d + (K - 1)*M", d=d, M=M, K=K), size("M*l", M=M, l=l), real=True)
 
 
@@ -39,7 +39,7 @@ _FREE = "A in matrix(d + (K - 1)*M, M*l)"
 WORDS.domain(
     "network(d: size, M: size, l: size, K: size)",
     "The weights of a network: d inputs, M channels, l taps and K layers.",
-    _weights_type,
+    weights_type,
     CORE.domains["matrix"].member,
     Form("any", "A", (_FREE,)),
     Form("zeros and ones", "matrix(1 if A[u, v] > 0 else 0, (u, 1, d + (K - 1)*M), (v, 1, M*l))", (_FREE,)),
@@ -101,7 +101,7 @@ WORDS.define(
 
 
 def _filter_type(w: Expr, d: Expr, M: Expr, l: Expr, K: Expr) -> Type:
-    if not (w.known("real") and all(map(same_size, w.type.shape, _weights_type(d, M, l, K).shape))):
+    if not (w.known("real") and all(map(same_size, w.type.shape, weights_type(d, M, l, K).shape))):
         raise ClaimError("these are not the weights of such a network", "Declare `w in network(d, M, l, K)`.")
     return facts.matrix(d, size("l^K", l=l, K=K), real=True)
 

@@ -1,0 +1,980 @@
+"""The best error of a dilated network, from the definitions of the second paper's words.
+
+A range is text such as `k in 1..n`.
+"""
+
+import re
+from contextlib import contextmanager
+from dataclasses import replace
+
+from referee.library import library
+
+INPUTS, LAGS, TAPS = "j in 1..d", "t in 0..l^K - 1", "s in 0..l - 1"
+SOURCES, CHANNELS = "c in 1..M", "e in 1..M"
+
+
+def folded(word, term, *ranges):
+    """A sum or an `all` over some ranges, the outermost first."""
+    for over in reversed(ranges):
+        term = f"{word}({term}, {over})"
+    return term
+
+
+def parts(over):
+    return re.fullmatch(r"(\w+) in (.+)\.\.(.+)", over).groups()
+
+
+def on_range(d, lemma, term, over, **values):
+    index, first, last = parts(over)
+    return d.use(lemma, f=f"{index}: {term}", a=first, b=last, **values)
+
+
+@contextmanager
+def term_by_term(d, left, right, over, *inner, word="sum"):
+    """Two sums or products are equal. The steps inside show that their terms are."""
+    terms = folded(word, left, *inner), folded(word, right, *inner)
+    with d.block(f"{terms[0]} == {terms[1]}", let=over) as each:
+        if inner:
+            with term_by_term(each, left, right, *inner) as innermost:
+                yield innermost
+        else:
+            yield each
+    lemma = "sum-termwise" if word == "sum" else "product-termwise"
+    hint = on_range(d, lemma, terms[0], over, g=f"{over.split()[0]}: {terms[1]}")
+    d.have(" == ".join(folded(word, term, over) for term in terms), each.fact, hint)
+
+
+def same_terms(d, left, right, ranges, *hints, word="sum"):
+    with term_by_term(d, left, right, *ranges, word=word) as each:
+        each.conclude(*hints)
+
+
+def one_term(d, term, over, place, *hints):
+    """The hints by which a sum is its term at `place`, the others being 0."""
+    others = d.have(f"{over.split()[0]} == {place} or ({term}) == 0", *hints, let=over)
+    return others, on_range(d, "sum-single", term, over, c=place)
+
+
+def swapped(d, term, outer, inner):
+    (i, a, b), (j, c, e) = parts(outer), parts(inner)
+    return d.use("sum-swap", f=f"{i}, {j}: {term}", a=a, b=b, c=c, d=e)
+
+
+def specialised(d, statement, *ranges):
+    """The hints by which a known `all` over these ranges holds at variables of the same names."""
+    for k, (index, first, last) in enumerate(map(parts, ranges), 1):
+        yield d.use(
+            "all-instance", P=f"{index}: {folded('all', statement, *ranges[k:])}", a=first, b=last, c=index
+        )
+
+
+def witnessed(d, statement, let, value):
+    """The hint by which some member of a domain meets a statement, since `value` does."""
+    return d.rule("instance", f"any({statement}, {let})")(**{let.split()[0]: value})
+
+
+def named(d, let, value, *hints):
+    statement = f"{let.split()[0]} == {value}"
+    d.choose(let, statement, witnessed(d, statement, let, value), *hints)
+
+
+def entry_of(d, entry, rows, columns, i, j):
+    (p, a, b), (q, c, e) = parts(rows), parts(columns)
+    return d.use("matrix-entry-shifted", f=f"{p}, {q}: {entry}", a=a, b=b, c=c, d=e, i=i, j=j)
+
+
+def product_entry(d, A, B, i, j):
+    return d.use("product-entry", m=f"rows({A})", p=f"rows({B})", n=f"columns({B})", A=A, B=B, i=i, j=j)
+
+
+def power_step(d, k):
+    """The hints that l^k is positive, and that the next power is l times it."""
+    return d.use("power-sign", x="l", p=k), d.use("power-step", z="l", n=k)
+
+
+# Digits, sums and matrices.
+
+
+def multiples(d):
+    return d.have("(v <= 0 or N*v >= N) and (v >= 0 or N*v <= -N)", let="v in integer")
+
+
+def quotient_of_digits(d):
+    named(d, "q in integer", "floor((u + N*s)/N)")
+    d.have("N*q <= u + N*s < N*q + N")
+    d.conclude(multiples(d)(v="q - s"))
+
+
+def digits_in_range(d):
+    named(d, "q in integer", "floor(t/N)")
+    d.have("N*q <= t < N*q + N and mod(t, N) == t - N*q")
+    whole = multiples(d)
+    d.conclude(*(whole(v=v) for v in ("q", "q + 1", "q - P", "q - P + 1")))
+
+
+def digits(d, t, N, P=1):
+    return d.use("digits-in-range", N=N, P=P, t=t)
+
+
+def quotient(d, u, N, s):
+    return d.use("quotient-of-digits", N=N, u=u, s=s)
+
+
+def higher_digit(d):
+    shift = d.have(
+        "floor((x + N*y)/N) == floor(x/N) + y",
+        digits(d, "x", "N"),
+        quotient(d, "mod(x, N)", "N", "floor(x/N) + y"),
+        let=["N in 1..", "x, y in integer"],
+    )
+    named(d, "r in 0..", "k - q - 1")
+    d.have("l^q > 0 and l^(r + 1) == l*l^r", *power_step(d, "q"), *power_step(d, "r"))
+    d.have("l^k == l^q*l^(r + 1)", d.use("power-sum", z="l", p="q", q="r + 1"))
+    d.have("l^k*s == l^q*(l*l^r*s)")
+    d.have("floor((u + l^k*s)/l^q) == floor(u/l^q) + l*l^r*s", shift(N="l^q", x="u", y="l*l^r*s"))
+    d.have(
+        "floor(floor((u + l^k*s)/l^q)/l) == floor(floor(u/l^q)/l) + l^r*s",
+        shift(N="l", x="floor(u/l^q)", y="l^r*s"),
+    )
+
+
+def sum_by_digits(d):
+    block = "sum(f(u + N*v), u in 0..N - 1)"
+    states = f"sum(f(t), t in 0..N*p - 1) == sum({block}, v in 0..p - 1)"
+    with d.block(states, let="p in 0..", induction="p") as blocks:
+        blocks.have("p == 0 or N*(p - 1) >= 0")
+        blocks.conclude(
+            blocks.induction(p="p - 1"),
+            on_range(d, "sum-split", "f(t)", "t in 0..N*p - 1", c="N*(p - 1) - 1"),
+            on_range(d, "sum-shift", "f(t)", "t in N*(p - 1)..N*p - 1", c="N*(p - 1)"),
+            on_range(d, "sum-last", "f(t)", "t in 0..N*p - 1"),
+            on_range(d, "sum-last", block, "v in 0..p - 1"),
+        )
+    d.conclude(blocks.fact(p="P"))
+
+
+def gram_trace_entries(d):
+    row = "sum(A[i, j + 1]^2, j in 0..n - 1)"
+    shift = on_range(d, "sum-shift", "A[i, j]^2", "j in 1..n", c=1)
+    same_terms(d, "(A*A.T)[i, i]", row, ["i in 1..m"], product_entry(d, "A", "A.T", "i", "i"), shift)
+    d.conclude(d.use("trace-entries", m="m", A="A*A.T"), on_range(d, "sum-shift", row, "i in 1..m", c=1))
+
+
+def truncated_expansion(d):
+    """What is lost is B*y, where y holds the other coordinates."""
+    kept, lost, every = "m in 1..R", "m in R + 1..n", "m in 1..n"
+    rest = "c[m] if m > R else 0"
+    d.write(f"y = matrix({rest}, {every}, i in 1..1)")
+    entry = d.have(f"y[m] == ({rest})", entry_of(d, rest, every, "i in 1..1", "m", 1), let=every)(m="m")
+    d.have(
+        "B*B.T == eye(n)", d.use("inverse-unique", m="n", A="B.T", B="B"), d.use("inverse", m="n", A="B.T")
+    )
+    d.have("(B*B.T)*x == eye(n)*x")
+    miss = f"x[t] - sum(c[m]*B[t, m], {kept})"
+    with term_by_term(d, f"({miss})^2", "(B*y)[t]^2", "t in 1..n") as each:
+        same_terms(each, "B[t, m]*y[m]", "0", [kept], entry)
+        same_terms(each, "B[t, m]*y[m]", "B[t, m]*c[m]", [lost], entry)
+        each.have("(B*c)[t] == x[t]")
+        each.have(
+            f"{miss} == (B*y)[t]",
+            *(product_entry(d, "B", v, "t", 1) for v in "cy"),
+            *(on_range(d, "sum-split", f"B[t, m]*{v}[m]", every, c="R") for v in "cy"),
+        )
+    d.have("y.T*(B.T*B)*y == y.T*eye(n)*y")
+    d.have("((B*y).T*(B*y))[1, 1] == (y.T*y)[1, 1]")
+    same_terms(d, "y[m]^2", "0", [kept], entry)
+    same_terms(d, "y[m]^2", "c[m]^2", [lost], entry)
+    d.conclude(
+        *(product_entry(d, f"{v}.T", v, 1, 1) for v in ("(B*y)", "y")),
+        on_range(d, "sum-split", "y[m]^2", every, c="R"),
+        on_range(d, "sum-shift", f"({miss})^2", "t in 1..n", c=1),
+    )
+
+
+def truncated_projection(d):
+    """A - Y is the orthogonal sum of its projection and the rest, and so is E."""
+    svd = d.use("truncated-svd", m="m", n="n", A="A", r="r")
+    d.write("P = U*U.T", "X = A - Y")
+    d.have("U*U.T*U == U and defined(sum(sigma(A, i)^2, i in r + 1..min(m, n)))", svd)
+    d.have("(U*U.T*U)*U.T == U*U.T")
+    for left, right in ("AA", "AY", "YY"):
+        d.have(f"tr({left}.T*(P*P)*{right}) == tr({left}.T*P*{right})")
+    d.have("tr((X - P*X).T*(X - P*X)) >= 0")
+    d.conclude(svd)
+
+
+def unfolded(tap, N="N"):
+    """The entry at (u, v) of an unfolding, of the filter whose tap is written with two `{}`."""
+    return tap.format(f"floor(u/{N}) + 1", f"mod(u, {N}) + v*{N}")
+
+
+def unfolding_distance(d):
+    rows, columns, low = "u in 0..d*N - 1", "v in 0..P - 1", "i in 0..N - 1"
+    d.write("miss(j, t) = (re(f(j, t)) - re(h(j, t)))^2")
+    d.have("d*N >= 1")
+    entries = (entry_of(d, unfolded(f"re({f}({{}}, {{}}))"), rows, columns, "u + 1", "v + 1") for f in "fh")
+    same_terms(d, "E[u + 1, v + 1]^2", unfolded("miss({}, {})"), [rows, columns], *entries)
+    entry = "miss(floor((i + N*j)/N) + 1, mod(i + N*j, N) + v*N)"
+    row = folded("sum", entry, columns)
+    with term_by_term(
+        d, folded("sum", row, low), "sum(miss(j + 1, t), t in 0..N*P - 1)", "j in 0..d - 1"
+    ) as each:
+        with term_by_term(each, row, folded("sum", "miss(j + 1, i + N*v)", columns), low) as one:
+            one.have("floor((i + N*j)/N) == j and mod(i + N*j, N) == i", quotient(d, "i", "N", "j"))
+            same_terms(one, entry, "miss(j + 1, i + N*v)", [columns])
+        each.conclude(
+            swapped(d, "miss(j + 1, i + N*v)", low, columns),
+            d.use("sum-by-digits", N="N", P="P", f="t: miss(j + 1, t)"),
+        )
+    d.conclude(
+        d.use("gram-trace-entries", m="rows(E)", n="columns(E)", A="E"),
+        d.use("sum-by-digits", N="N", P="d", f=f"u: {folded('sum', unfolded('miss({}, {})'), columns)}"),
+        on_range(d, "sum-shift", "sum(miss(j, t), t in 0..N*P - 1)", INPUTS, c=1),
+    )
+
+
+def energy_between(d):
+    lag, lags = "sum(tap(rho, j, s)^2, j in 1..d)", "t in 0..n - 1"
+    with d.block(f"{lag} == tail_energy(rho, s) - tail_energy(rho, s + 1)", let="s in a..b - 1") as step:
+        here, later = (f"(rho[j, t + 1]^2 if t >= {s} else 0)" for s in ("s", "s + 1"))
+        drop = f"sum({here}, {INPUTS}) - sum({later}, {INPUTS})"
+        with (
+            step.block(f"t == s or {drop} == 0", let=lags) as others,
+            others.block(f"{drop} == 0", assume="t != s") as other,
+        ):
+            same_terms(other, here, later, [INPUTS])
+        with step.block(f"{lag} == 0", assume="s >= n") as beyond:
+            same_terms(beyond, "tap(rho, j, s)^2", "0", [INPUTS])
+        with step.block(f"{lag} == sum(rho[j, s + 1]^2, {INPUTS})", assume="s < n") as within:
+            same_terms(within, "tap(rho, j, s)^2", "rho[j, s + 1]^2", [INPUTS])
+        step.conclude(others.fact, on_range(d, "sum-single", drop, lags, c="s"))
+    d.conclude(
+        step.fact,
+        on_range(d, "telescoping", lag, "s in a..b - 1", g="s: -tail_energy(rho, s)"),
+        swapped(d, "tap(rho, j, t)^2", INPUTS, "t in a..b - 1"),
+    )
+
+
+def name_the_cut(d):
+    """A is the unfolding at the cut k, with d*N rows and P columns."""
+    d.write("A = cut_unfolding(rho, l, K, k)", "N = l^k", "P = columns(A)")
+    d.have("N > 0 and floor(N) == N", *power_step(d, "k"), d.use("whole-power", x="l", n="k"))
+    d.have("N >= 1")
+    d.have("d*N >= 1")
+    d.have("P == l^(K - k) and P >= 1", d.use("whole-power", x="l", n="K - k"), *power_step(d, "K - k"))
+    d.have("N*P == l^K", d.use("power-sum", z="l", p="k", q="K - k"))
+    return "u in 0..d*N - 1", "v in 0..P - 1"
+
+
+def tail_exists(d, places):
+    d.have("floor(d*N) == d*N and floor(l^(K - k) - 1) == l^(K - k) - 1")
+    d.have("min(d*N, l^(K - k)) == min(floor(d*N), P)")
+    d.have("floor(min(d*N, l^(K - k))) == min(floor(d*N), P)")
+    with d.block(f"defined({unfolded('tap(rho, {}, {})')})", let=places) as tap:
+        tap.have("floor(mod(u, N) + v*N) == mod(u, N) + v*N")
+        tap.conclude(digits(d, "u", "N", "d"))
+    d.have("defined(A)", tap.fact)
+    values = d.have("defined(sigma(A, i)^2)", let="i in M + 1..floor(min(d*N, l^(K - k)))")
+    d.have("defined(cut_tail(rho, l, M, K, k))", values)
+
+
+# Networks as tensor trains.
+
+
+def layers_cover(d):
+    states = "layers_for(m, l) >= 1 and l^layers_for(m, l) >= m"
+    with d.block(states, let="m in 1..", induction="m") as more:
+        with more.block(states, assume="m > l") as deep:
+            named(deep, "p in integer", "ceil(m/l)")
+            deep.have("l*(p - 1) < m <= l*p")
+            deep.have("1 <= p < m")
+            deep.write("L = layers_for(p, l)")
+            deep.have("L >= 1 and l^L >= p", deep.induction(m="p"))
+            deep.have("layers_for(m, l) == L + 1", d.definition("layers_for(m, l)"))
+            deep.have("l*l^L >= l*p")
+            deep.conclude(*power_step(d, "L"))
+        more.conclude(d.definition("layers_for(m, l)"))
+    d.conclude(more.fact(m="n"))
+
+
+def name_the_layers(d):
+    d.write(
+        "weight(k, c, e, s) = network_weight(w, d, M, l, k, c, e, s)",
+        "response(k, j, e, t) = channel_response(w, d, M, l, k, j, e, t)",
+    )
+
+
+def weights_exist(d):
+    every = ["q in 0..K - 1", "c in 1..", "i in 1..M", "b in integer"]
+    with d.block("defined(weight(q, c, i, b))", let=every, assume="c <= (d if q == 0 else M)") as each:
+        each.have("0 <= l*(i - 1) <= l*(M - 1) and 0 <= M*q <= M*(K - 1) and (q == 0 or M*(q - 1) >= 0)")
+    return each.fact
+
+
+def response_support(d):
+    name_the_layers(d)
+    weights = weights_exist(d)
+    here = "response(q + 1, j, i, y)"
+    states = f"defined({here}) and ({here} == 0 or 0 <= y < l^(q + 1))"
+    with d.block(states, let=["q in 0..K - 1", "i in 1..M", "y in integer"], induction="q") as layer:
+        with layer.block(states, assume="q >= 1") as deep:
+            term, ranges = "weight(q, c, i, s)*response(q, j, c, y - l^(q + 1 - 1)*s)", [SOURCES, TAPS]
+            earlier = deep.induction(q="q - 1", i="c", y="y - l^q*s")
+            deep.have("l^q > 0 and l^(q + 1) == l*l^q", *power_step(d, "q"))
+            valued = deep.have(f"defined({term})", weights(q="q", c="c", i="i", b="s"), earlier, let=ranges)
+            with (
+                deep.block(f"{folded('sum', term, *ranges)} == 0", assume="not 0 <= y < l^(q + 1)") as beyond,
+                term_by_term(beyond, term, "0", *ranges) as tap,
+            ):
+                tap.have("0 <= l^q*s <= l^q*(l - 1)")
+                tap.have("response(q, j, c, y - l^q*s) == 0", earlier)
+            deep.conclude(valued, d.definition(here))
+        layer.have("q >= 1 or l^(q + 1) == l")
+        layer.conclude(d.definition(here), weights(q=0, c="j", i="i", b="y"))
+    d.conclude(layer.fact(q="k - 1", i="e", y="t"))
+
+
+def of_network(d, lemma, K="K", **values):
+    return d.use(lemma, l="l", d="d", M="M", K=K, w="w", **values)
+
+
+def response_step(d):
+    """The dilation of a layer is the length of all before it, so only one tap reaches the lag."""
+    name_the_layers(d)
+    weights = weights_exist(d)
+    d.have("l^k > 0", *power_step(d, "k"))
+    term, taps = "weight(k, c, e, b)*response(k, j, c, u + l^k*s - l^k*b)", "b in 0..l - 1"
+    kept = "weight(k, c, e, s)*response(k, j, c, u)"
+    with term_by_term(d, folded("sum", term, taps), kept, SOURCES) as source:
+        with source.block(f"b == s or {term} == 0", let=taps) as other:
+            other.have("b == s or l^k*(s - b) >= l^k or l^k*(s - b) <= -l^k")
+            support = of_network(d, "response-support", k="k", j="j", e="c", t="u + l^k*s - l^k*b")
+            other.have("b == s or response(k, j, c, u + l^k*s - l^k*b) == 0", support)
+        source.conclude(other.fact, on_range(d, "sum-single", term, taps, c="s"))
+    support = of_network(d, "response-support", k="k", j="j", e="c", t="u")
+    valued = d.have(f"defined({kept})", weights(q="k", c="c", i="e", b="s"), support, let=SOURCES)
+    whole = of_network(d, "response-support", k="k + 1", j="j", e="e", t="u + l^k*s")
+    d.have(f"defined(response(k + 1, j, e, u + l^k*s)) and defined(sum({kept}, {SOURCES}))", whole, valued)
+    d.conclude(d.definition("response(k + 1, j, e, u + l^k*s)"))
+
+
+def weights_of_layers(d):
+    entry = "row(0, p, q) if p <= d else row(floor((p - d - 1)/M) + 1, mod(p - d - 1, M) + 1, q)"
+    d.write("i = c if k == 0 else d + (k - 1)*M + c", "b = (e - 1)*l + s + 1")
+    d.have("0 <= l*(e - 1) <= l*(M - 1) and 0 <= M*k <= M*(K - 1) and (k == 0 or M*(k - 1) >= 0)")
+    d.have("1 <= i <= d + (K - 1)*M and 1 <= b <= M*l and iff(i <= d, k == 0)")
+    d.have("floor((b - 1)/l) == e - 1 and mod(b - 1, l) == s", quotient(d, "s", "l", "e - 1"))
+    with d.block("floor((i - d - 1)/M) == k - 1 and mod(i - d - 1, M) == c - 1", assume="k >= 1") as later:
+        later.have("i - d - 1 == c - 1 + M*(k - 1)")
+        later.have("floor((i - d - 1)/M) == k - 1", quotient(d, "c - 1", "M", "k - 1"))
+    d.conclude(entry_of(d, entry, "p in 1..d + (K - 1)*M", "q in 1..M*l", "i", "b"))
+
+
+def network_with_layers(d, layer):
+    """Names a network w whose weights are `layer`, and returns the hint for one of them."""
+    row, matrix = library()["weights-of-layers"].where
+    d.write(f"layer(k, c, e, s) = {layer}", row.replace("W(", "layer("), matrix.replace("w =", "packed =", 1))
+    d.have("(K - 1)*M >= 0 and M*l >= 1")
+    named(d, "w in network(d, M, l, K)", "packed")
+    name_the_layers(d)
+    weight = d.use("weights-of-layers", l="l", d="d", M="M", K="K", W="k, c, e, s: layer(k, c, e, s)")
+    return d.have(
+        "weight(k, c, e, s) == layer(k, c, e, s)",
+        weight(k="k", c="c", e="e", s="s"),
+        let=["k in 0..K - 1", "c in 1..(d if k == 0 else M)", CHANNELS, TAPS],
+    )
+
+
+def of_filter(d, lemma, **values):
+    return d.use(lemma, l="l", d="d", n="n", rho="rho", **values)
+
+
+def distance(tap, K="K"):
+    """From the filter to the one with this tap at input j and lag t."""
+    return folded("sum", f"(tap(rho, j, t) - {tap})^2", INPUTS, f"t in 0..l^({K}) - 1")
+
+
+@contextmanager
+def same_distance(d, tap, other, K="K"):
+    """The steps inside show that the two taps are equal."""
+    squares = (f"(tap(rho, j, t) - {each})^2" for each in (tap, other))
+    with (
+        term_by_term(d, *squares, INPUTS, f"t in 0..l^({K}) - 1") as square,
+        square.block(f"{tap} == {other}") as taps,
+    ):
+        yield taps
+
+
+def train_ranges(K="K"):
+    return f"k in 1..{K} - 1", INPUTS, CHANNELS, TAPS, "u in 0..floor(l^k) - 1"
+
+
+def train_is_network(d):
+    d.write("share(k, e) = re(g(e)) if k == K else 1")
+    weights = network_with_layers(d, "share(k + 1, e)*(re(S(1, c, e, s)) if k == 0 else re(W(k, c, e, s)))")
+    term = "re(W(k, c, e, s))*re(S(k, j, c, u))"
+    recursion = f"re(S(k + 1, j, e, u + floor(l^k)*s)) == sum({term}, {SOURCES})"
+    given = d.have(recursion, *specialised(d, recursion, *train_ranges()), let=train_ranges())
+    states = "response(k + 1, j, e, t) == share(k + 1, e)*re(S(k + 1, j, e, t))"
+    every = ["k in 0..K - 1", INPUTS, CHANNELS, "t in 0..l^(k + 1) - 1"]
+    with d.block(states, let=every, induction="k") as layers:
+        layers.have("l^k > 0 and l^(k + 1) == l*l^k", *power_step(d, "k"))
+        with layers.block(states, assume="k >= 1") as deep:
+            named(deep, TAPS, "floor(t/l^k)", digits(d, "t", "l^k", "l"))
+            named(deep, "u in 0..l^k - 1", "mod(t, l^k)", digits(d, "t", "l^k"))
+            deep.have("t == u + l^k*s")
+            with term_by_term(
+                deep, "weight(k, c, e, s)*response(k, j, c, u)", f"share(k + 1, e)*{term}", SOURCES
+            ) as each:
+                each.have(
+                    "response(k, j, c, u) == re(S(k, j, c, u))", each.induction(k="k - 1", e="c", t="u")
+                )
+                each.have(
+                    "weight(k, c, e, s) == share(k + 1, e)*re(W(k, c, e, s))",
+                    weights(k="k", c="c", e="e", s="s"),
+                )
+            place = {name: name for name in "kjesu"}
+            deep.have(f"re(S(k + 1, j, e, t)) == sum({term}, {SOURCES})", given(**place))
+            deep.have(
+                "response(k + 1, j, e, u + l^k*s) == share(k + 1, e)*re(S(k + 1, j, e, t))",
+                of_network(d, "response-step", **place),
+            )
+        with layers.block(states, assume="k == 0") as first:
+            first.have("t <= l - 1")
+            first.have(
+                "response(k + 1, j, e, t) == weight(0, j, e, t)",
+                of_network(d, "response-support", k="k + 1", j="j", e="e", t="t"),
+                d.definition("response(k + 1, j, e, t)"),
+            )
+            first.conclude(weights(k=0, c="j", e="e", s="t"))
+    term = "re(g(e))*re(S(K, j, e, t))"
+    with same_distance(d, "network_tap(w, d, M, l, K, j, t)", folded("sum", term, CHANNELS)) as taps:
+        same_terms(
+            taps, "response(K, j, e, t)", term, [CHANNELS], layers.fact(k="K - 1", j="j", e="e", t="t")
+        )
+    d.conclude(of_filter(d, "head-error-least", M="M", K="K", w="w"))
+
+
+def outer_products_are_network(d):
+    digit, term = "re(v(e, q, mod(floor({}/l^q), l)))", "re(a(j, e))*outer(e, t)"
+    d.write(
+        f"part(k, e, t) = prod({digit.format('t')}, q in 0..k - 1)",
+        "S(k, j, e, t) = re(a(j, e))*part(k, e, t)",
+        "W(k, c, e, s) = re(v(e, k, s)) if c == e else 0",
+    )
+    tap = folded("sum", term, CHANNELS)
+    powers = d.have("defined(mod(floor(1/l^k), l))", *power_step(d, "k"), let=[CHANNELS, "k in 0..K - 1"])
+    d.have(f"defined({distance(tap)})", powers)
+    states = f"head_error(rho, l, M, K) <= {distance(tap)}"
+    with d.block(states, assume="M == 0") as none:
+        with same_distance(none, tap, "0") as taps:
+            taps.conclude(on_range(d, "sum-last", term, CHANNELS))
+        none.conclude(of_filter(d, "head-error-no-channels", K="K"))
+    mixed = "W(k, c, e, s)*S(k, j, c, u)"
+    with d.block(f"S(k + 1, j, e, u + floor(l^k)*s) == sum({mixed}, {SOURCES})", let=train_ranges()) as step:
+        longer = digit.format("(u + l^k*s)")
+        lower = d.use("higher-digit", l="l", q="q", k="k", u="u", s="s")
+        same_terms(step, longer, digit.format("u"), ["q in 0..k - 1"], lower, word="prod")
+        step.have("floor((u + l^k*s)/l^k) == s", quotient(d, "u", "l^k", "s"))
+        step.have("mod(floor((u + l^k*s)/l^k), l) == s", quotient(d, "s", "l", 0))
+        step.have(
+            "part(k + 1, e, u + l^k*s) == part(k, e, u)*re(v(e, k, s))",
+            on_range(d, "product-last", longer, "q in 0..k"),
+        )
+        step.conclude(*one_term(step, mixed, SOURCES, "e"))
+    d.conclude(step.fact, by_train(d, "K", "1"))
+
+
+def by_train(d, K, g, S="S", W="W"):
+    functions = {"S": f"k, j, e, t: {S}(k, j, e, t)", "W": f"k, c, e, s: {W}(k, c, e, s)", "g": f"e: {g}"}
+    return of_filter(d, "train-is-network", M="M", K=K, **functions)
+
+
+# The best error.
+
+
+def nearest_network(d):
+    name_the_layers(d)
+    d.write("F = network_filter(w, d, M, l, K)", "E = rho - F")
+    d.have("l^K > 0", *power_step(d, "K"))
+    tap = "network_tap(w, d, M, l, K, j, t - 1)"
+    support = of_network(d, "response-support", k="K", j="j", e="e", t="t - 1")
+    taps = d.have("defined(response(K, j, e, t - 1))", support, let=[INPUTS, "t in 1..l^K", CHANNELS])
+    d.have("defined(F)", taps)
+    miss = "(tap(rho, j, t) - network_tap(w, d, M, l, K, j, t))^2"
+    entry = entry_of(d, tap, INPUTS, "t in 1..l^K", "j", "t + 1")
+    with term_by_term(d, "E[j, t + 1]^2", miss, INPUTS, LAGS) as each:
+        each.have("E[j, t + 1] == tap(rho, j, t) - network_tap(w, d, M, l, K, j, t)", entry)
+    d.have("fro(E)^2 == tr(E.T*E)", d.use("real-root", x="tr(E.T*E)"))
+    d.conclude(
+        d.use("gram-trace-entries", m="d", n="l^K", A="E"),
+        on_range(d, "sum-shift", folded("sum", "E[j, t + 1]^2", LAGS), INPUTS, c=1),
+        d.use("head-error-least", l="l", d="d", n="l^K", rho="rho", M="M", K="K", w="w"),
+    )
+
+
+def hosvd_truncation(d):
+    """Channel j + d*(m - 1) carries the m-th term of input j, and the channels after d*r carry nothing."""
+    d.write(*library()["hosvd-core"].where)
+    d.have("l^K > 0", *power_step(d, "K"))
+    named(d, "r in 0..l^K", "min(R, l^K)")
+    d.have("0 <= d*r <= M")
+    d.write(
+        "owner(e) = mod(e - 1, d) + 1",
+        "place(e) = floor((e - 1)/d) + 1",
+        "a(j, e) = core(j)[place(e), 1] if owner(e) == j and e <= d*r else 0",
+        "v(e, q, s) = hosvd_factor(rho, owner(e), l, K, q + 1)[s + 1, place(e)]",
+        "outer(e, y) = prod(v(e, k, mod(floor(y/l^k), l)), k in 0..K - 1)",
+    )
+    term, lost = "a(j, e)*outer(e, t)", "sum(core(j)[m, 1]^2, m in R + 1..l^K)"
+    miss = f"(tap(rho, j, t) - sum({term}, {CHANNELS}))^2"
+    factor = "hosvd_factor(rho, j, l, K, k + 1)[mod(floor(({})/l^k), l) + 1, {}]"
+    with term_by_term(d, folded("sum", miss, LAGS), lost, INPUTS) as one:
+        column = "tap(rho, j, t - 1)", "t in 1..l^K", "m in 1..1"
+        one.write(f"x = matrix({', '.join(column)})", "B = basis(j)")
+        kept = "core(j)[m, 1]*B[t + 1, m]"
+        with term_by_term(one, miss, f"(x[t + 1] - sum({kept}, m in 1..r))^2", LAGS) as lag:
+            channel = "i + d*p + 1"
+            carried, inputs = f"a(j, {channel})*outer({channel}, t)", "i in 0..d - 1"
+            with term_by_term(
+                lag, folded("sum", carried, inputs), "core(j)[p + 1, 1]*B[t + 1, p + 1]", "p in 0..r - 1"
+            ) as each:
+                each.write("e = j + d*p")
+                each.have("place(e) == p + 1 and owner(e) == j", quotient(d, "j - 1", "d", "p"))
+                each.have("d*p <= d*(r - 1)")
+                each.have("a(j, e) == core(j)[p + 1, 1]")
+                same_terms(
+                    each,
+                    "v(e, k, mod(floor(t/l^k), l))",
+                    factor.format("t", "p + 1"),
+                    ["k in 0..K - 1"],
+                    word="prod",
+                )
+                product = folded("prod", factor.format("y - 1", "m"), "k in 0..K - 1")
+                each.have(
+                    "outer(e, t) == B[t + 1, p + 1]",
+                    entry_of(d, product, "y in 1..l^K", "m in 1..l^K", "t + 1", "p + 1"),
+                )
+                with each.block(f"i == j - 1 or {carried} == 0", let=inputs) as other:
+                    other.have(f"owner({channel}) == i + 1", quotient(d, "i", "d", "p"))
+                each.conclude(other.fact, on_range(d, "sum-single", carried, inputs, c="j - 1"))
+            same_terms(lag, term, "0", ["e in d*r + 1..M"])
+            lag.have(
+                f"sum({term}, {CHANNELS}) == sum({kept}, m in 1..r)",
+                on_range(d, "sum-split", term, CHANNELS, c="d*r"),
+                on_range(d, "sum-shift", term, "e in 1..d*r", c=1),
+                d.use("sum-by-digits", N="d", P="r", f="y: a(j, y + 1)*outer(y + 1, t)"),
+                on_range(d, "sum-shift", kept, "m in 1..r", c=1),
+            )
+            lag.have("x[t + 1] == tap(rho, j, t)", entry_of(d, *column, "t + 1", 1))
+        one.have("B.T*B == eye(l^K)", of_filter(d, "hosvd-core", R="R", K="K", i="j"))
+        one.conclude(
+            d.use("truncated-expansion", n="l^K", B="B", x="x", R="r"),
+            *(on_range(d, "sum-last", "core(j)[m, 1]^2", f"m in {first} + 1..l^K") for first in "rR"),
+        )
+    d.conclude(
+        of_filter(d, "hosvd-core", R="R", K="K", i=1),
+        of_filter(d, "outer-products-are-network", M="M", K="K", a="j, e: a(j, e)", v="e, q, s: v(e, q, s)"),
+    )
+
+
+def a_nearest_network(d, K):
+    """Names a network w that attains the best error."""
+    states = f"head_error(rho, l, M, {K}) == {distance(f'network_tap(w, d, M, l, {K}, j, t)', K)}"
+    let = f"w in network(d, M, l, {K})"
+    d.have(f"({K} - 1)*M >= 0 and M*l >= 1")
+    nearest = witnessed(d, states, let, f"nearest_network(rho, l, M, {K})")
+    d.choose(let, states, nearest, of_filter(d, "head-error-attained", M="M", K=K))
+    name_the_layers(d)
+
+
+def split_at_horizon(d, tap):
+    """The distance over K + 1 layers is that over K and that of the later lags."""
+    miss = f"(tap(rho, j, t) - {tap})^2"
+    ranges = "t in 0..l^(K + 1) - 1", LAGS, "t in l^K..l^(K + 1) - 1"
+    whole, early, late = (folded("sum", miss, over) for over in ranges)
+    same_terms(
+        d, whole, f"{early} + {late}", [INPUTS], on_range(d, "sum-split", miss, ranges[0], c="l^K - 1")
+    )
+    d.have(f"{folded('sum', late, INPUTS)} >= 0")
+
+
+def last_layer_dropped(d):
+    """On the first l^K lags, the last layer only weighs the channels before it."""
+    a_nearest_network(d, "K + 1")
+    step = of_network(d, "response-step", "K + 1", j="j", e="e")
+    train = d.have(
+        f"response(k + 1, j, e, u + floor(l^k)*s) == sum(weight(k, c, e, s)*response(k, j, c, u), {SOURCES})",
+        step(k="k", s="s", u="u"),
+        let=train_ranges(),
+    )
+    tap, term = "network_tap(w, d, M, l, K + 1, j, t)", "weight(K, c, e, 0)*response(K, j, c, t)"
+    with same_distance(d, tap, folded("sum", term, SOURCES, CHANNELS)) as taps:
+        mixed = folded("sum", term, SOURCES)
+        same_terms(taps, "response(K + 1, j, e, t)", mixed, [CHANNELS], step(k="K", s=0, u="t"))
+        taps.conclude(swapped(d, term, CHANNELS, SOURCES))
+    split_at_horizon(d, tap)
+    d.conclude(train, by_train(d, "K", "sum(weight(K, e, i, 0), i in 1..M)", "response", "weight"))
+
+
+def identity_layer_added(d):
+    a_nearest_network(d, "K")
+    d.write(
+        "S(k, j, e, t) = response(k, j, e, t) if k <= K else response(K, j, e, t)",
+        "W(k, c, e, s) = weight(k, c, e, s) if k < K else (1 if c == e and s == 0 else 0)",
+    )
+    mixed = "W(k, c, e, s)*S(k, j, c, u)"
+    states = f"S(k + 1, j, e, u + floor(l^k)*s) == sum({mixed}, {SOURCES})"
+    with d.block(states, let=train_ranges("K + 1")) as train:
+        with train.block(states, assume="k < K") as old:
+            same_terms(old, mixed, "weight(k, c, e, s)*response(k, j, c, u)", [SOURCES])
+            old.conclude(of_network(d, "response-step", **{name: name for name in "kjesu"}))
+        with train.block(states, assume="k == K") as new:
+            new.have("l^k == l^K and (l^k*s == 0 if s == 0 else l^k*s >= l^k)")
+            new.have(
+                "S(k + 1, j, e, u + l^k*s) == (S(k, j, e, u) if s == 0 else 0)",
+                of_network(d, "response-support", k="K", j="j", e="e", t="u + l^k*s"),
+            )
+            new.conclude(*one_term(new, mixed, SOURCES, "e"))
+    tap, later = "network_tap(w, d, M, l, K, j, t)", "t in l^K..l^(K + 1) - 1"
+    with term_by_term(d, f"(tap(rho, j, t) - {tap})^2", "tap(rho, j, t)^2", INPUTS, later) as each:
+        support = of_network(d, "response-support", k="K", j="j", e="e", t="t")
+        same_terms(each, "response(K, j, e, t)", "0", [CHANNELS], support)
+    split_at_horizon(d, tap)
+    d.conclude(train.fact, by_train(d, "K + 1", "1"))
+
+
+def one_more_layer(d):
+    d.have("l^K > 0 and l^(K + 1) == l*l^K", *power_step(d, "K"))
+    d.have("l^K <= l^(K + 1)")
+    d.write("rise = head_error(rho, l, M, K + 1) - head_error(rho, l, M, K)")
+    d.write("brought = sum(sum(tap(rho, j, t)^2, t in l^K..l^(K + 1) - 1), j in 1..d)")
+    with d.block("0 <= rise == brought", assume="M == 0") as none:
+        split_at_horizon(none, "0")
+        none.conclude(*(of_filter(d, "head-error-no-channels", K=K) for K in ("K", "K + 1")))
+    with d.block("rise >= 0", assume="M >= 1") as lower:
+        last_layer_dropped(lower)
+    with d.block("rise <= brought", assume="M >= 1") as upper:
+        identity_layer_added(upper)
+    d.conclude(d.use("energy-between", d="d", n="n", rho="rho", a="l^K", b="l^(K + 1)"))
+
+
+def train_slices(d):
+    rise = "head_error(rho, l, M, q) - head_error(rho, l, M, K)"
+    states = f"0 <= {rise} <= tail_energy(rho, l^K) - tail_energy(rho, l^q)"
+    with d.block(states, let="q in K..", induction="q") as deeper:
+        with deeper.block(states, assume="q == K") as same:
+            same.have("tail_energy(rho, l^q) == tail_energy(rho, l^K)")
+        deeper.conclude(deeper.induction(q="q - 1"), of_filter(d, "one-more-layer", M="M", K="q - 1"))
+    d.conclude(deeper.fact(q="Q"), *(of_filter(d, "one-more-layer", M="M", K=K) for K in "KQ"))
+
+
+def unfolding_of(d, name, tap, places):
+    """Writes the unfolding of a filter, and returns the fact that gives its entries."""
+    d.write(f"{name} = matrix({unfolded(tap)}, {', '.join(places)})")
+    entry = entry_of(d, unfolded(tap), *places, "u + 1", "v + 1")
+    d.have(
+        f"tr((A - {name}).T*(A - {name})) == {distance(tap.format('j', 't'))}",
+        d.use(
+            "unfolding-distance",
+            d="d",
+            N="N",
+            P="P",
+            f="j, t: tap(rho, j, t)",
+            h=f"j, t: {tap.format('j', 't')}",
+        ),
+        on_range(
+            d,
+            "sum-termwise",
+            f"sum((tap(rho, j, t) - {tap.format('j', 't')})^2, t in 0..N*P - 1)",
+            INPUTS,
+            g=f"j: sum((tap(rho, j, t) - {tap.format('j', 't')})^2, {LAGS})",
+        ),
+    )
+    return d.have(f"{name}[u + 1, v + 1] == {unfolded(tap)}", entry, let=places)
+
+
+@contextmanager
+def entry_by_entry(d, left, right, places):
+    """Two matrices are equal. The steps inside show that their entries at (u + 1, v + 1) are."""
+    with d.block(f"({left})[u + 1, v + 1] == ({right})[u + 1, v + 1]", let=places) as each:
+        yield each
+    sides = {"m": f"rows({left})", "n": f"columns({left})"}
+    every = [f"row_ in 1..{sides['m']}", f"column_ in 1..{sides['n']}"]
+    entry = d.have(
+        f"({left})[row_, column_] == ({right})[row_, column_]",
+        each.fact(u="row_ - 1", v="column_ - 1"),
+        let=every,
+    )
+    d.have(f"{left} == {right}", entry, d.use("entrywise", **sides, A=left, B=right))
+
+
+def network_cut_rank(d, places, entries):
+    """Later layers only mix and delay the columns U of layer k, so what annihilates those annihilates B."""
+    rows = "z in 0..d*N - 1"
+    d.write(
+        "column(z, q, e, y) = response(q, floor(z/N) + 1, e, mod(z, N) + y*N)",
+        f"U = matrix(column(z, k, c, 0), {rows}, {SOURCES})",
+        "Z = eye(d*N) - U*pinv(U)",
+    )
+    d.have("Z*U == zeros(d*N, M)", d.use("penrose", m="rows(U)", n="M", A="U"))
+    row = digits(d, "z", "N", "d")
+    with entry_by_entry(d, "Z*B", "0*B", places) as entry:
+        term = "Z[u + 1, z + 1]*column(z, k + r, e, y)"
+        states = f"sum({term}, {rows}) == 0"
+        with entry.block(states, let=["r in 0..K - k", CHANNELS, "y in 0..l^r - 1"], induction="r") as layers:
+            with layers.block(states, assume="r == 0") as cut:
+                cut.have("y == 0")
+                placed = entry_of(d, "column(z, k, c, 0)", rows, SOURCES, "z + 1", "e")
+                same_terms(cut, term, "Z[u + 1, z + 1]*U[z + 1, e]", [rows], placed)
+                cut.have("(Z*U)[u + 1, e] == zeros(d*N, M)[u + 1, e]")
+                cut.conclude(
+                    product_entry(d, "Z", "U", "u + 1", "e"),
+                    on_range(d, "sum-shift", "Z[u + 1, z]*U[z, e]", "z in 1..d*N", c=1),
+                )
+            with layers.block(states, assume="r >= 1") as later:
+                named(later, "p in 0..", "r - 1")
+                later.have("l^p > 0 and l^r == l*l^p", *power_step(d, "p"))
+                later.have("l^(k + p) == N*l^p", d.use("power-sum", z="l", p="k", q="p"))
+                named(later, TAPS, "floor(y/l^p)", digits(d, "y", "l^p", "l"))
+                named(later, "x in 0..l^p - 1", "mod(y, l^p)", digits(d, "y", "l^p"))
+                later.have("y == x + l^p*s")
+                later.have("y*N == x*N + l^(k + p)*s and 0 <= x*N <= l^(k + p) - N")
+                mixed = "weight(k + p, c, e, s)*column(z, k + p, c, x)"
+                weighed = f"Z[u + 1, z + 1]*{mixed}"
+                with term_by_term(later, term, folded("sum", weighed, SOURCES), rows) as each:
+                    step = of_network(d, "response-step", k="k + p", j="floor(z/N) + 1", e="e", s="s")
+                    each.have(
+                        f"column(z, k + r, e, y) == sum({mixed}, {SOURCES})", row, step(u="mod(z, N) + x*N")
+                    )
+                with term_by_term(later, folded("sum", weighed, rows), "0", SOURCES) as each:
+                    earlier = each.induction(r="p", e="c", y="x")
+                    each.have(f"sum(Z[u + 1, z + 1]*column(z, k + p, c, x), {rows}) == 0", earlier)
+                later.conclude(swapped(d, weighed, rows, SOURCES))
+        last = "Z[u + 1, z + 1]*column(z, K, e, v)"
+        same_terms(
+            entry,
+            "Z[u + 1, z + 1]*B[z + 1, v + 1]",
+            folded("sum", last, CHANNELS),
+            [rows],
+            entries(u="z", v="v"),
+        )
+        same_terms(entry, folded("sum", last, rows), "0", [CHANNELS], layers.fact(r="K - k", e="e", y="v"))
+        entry.conclude(
+            product_entry(d, "Z", "B", "u + 1", "v + 1"),
+            on_range(d, "sum-shift", "Z[u + 1, z]*B[z, v + 1]", "z in 1..d*N", c=1),
+            swapped(d, last, rows, CHANNELS),
+        )
+    d.have("U*(pinv(U)*B) == B")
+    d.have(
+        "rank(B) <= M",
+        d.use("rank-product", m="rows(U)", p="M", n="P", A="U", B="pinv(U)*B"),
+        d.use("rank-gram", m="rows(U)", n="M", A="U"),
+    )
+
+
+def cut_tail_bounds(d):
+    places = name_the_cut(d)
+    tail_exists(d, places)
+    a_nearest_network(d, "K")
+    network_cut_rank(d, places, unfolding_of(d, "B", "network_tap(w, d, M, l, K, {}, {})", places))
+    d.conclude(
+        d.use("eckart-young", m="rows(A)", n="P", A="A", B="B", r="M"),
+        on_range(d, "sum-last", "sigma(A, i)^2", "i in M + 1..min(d*N, P)"),
+    )
+
+
+def train_eckart_young(d):
+    # The solver would take it from the goal that the tail has a value, which is here to be shown.
+    facts = {name: fact for name, fact in d.context.facts.items() if fact.role != "value"}
+    d.context = replace(d.context, facts=facts)
+    tail_exists(d, name_the_cut(d))
+    d.conclude(of_filter(d, "cut-tail-bounds", M="M", K="K", k="k"))
+
+
+def mixed_at(k, G, state):
+    """The tap at input j and lag t, where G tells how much of each state of layer k stands at each delay."""
+    return f"sum({state}({k}, j, e, mod(t, l^({k})))*{G}[e, floor(t/l^({k})) + 1], {CHANNELS})"
+
+
+def truncated_from(k, G):
+    """G is what the truncations at the cuts from k on leave, and the network's later layers compute it."""
+    tails = f"sum(cut_tail(rho, l, M, K, i), i in {k}..K - 1)"
+    computed = f"network_tap(w, d, M, l, K, j, t) == {mixed_at(k, G, 'response')}"
+    return f"{distance(mixed_at(k, G, 'basis'))} <= {tails} and {folded('all', computed, INPUTS, LAGS)}"
+
+
+def nothing_truncated(d):
+    d.write("G = matrix(1, c in 1..M, y in 1..l^K)")
+    d.have("l^k == l^K and l^K > 0", *power_step(d, "K"))
+    place = d.have(
+        "floor(t/l^k) == 0 and mod(t, l^k) == t and G[e, floor(t/l^k) + 1] == 1",
+        quotient(d, "t", "l^k", 0),
+        entry_of(d, "1", SOURCES, "y in 1..l^K", "e", 1),
+        let=[LAGS, CHANNELS],
+    )(t="t", e="e")
+    term = "{}(k, j, e, mod(t, l^k))*G[e, floor(t/l^k) + 1]"
+    with same_distance(d, mixed_at("k", "G", "basis"), "tap(rho, j, t)") as taps:
+        same_terms(taps, term.format("basis"), "tap(rho, j, t)/M", [CHANNELS], place)
+    with d.block(
+        f"network_tap(w, d, M, l, K, j, t) == {mixed_at('k', 'G', 'response')}", let=[INPUTS, LAGS]
+    ) as taps:
+        same_terms(taps, term.format("response"), "response(K, j, e, t)", [CHANNELS], place)
+    d.have(
+        truncated_from("k", "G"),
+        taps.fact,
+        on_range(d, "sum-last", "cut_tail(rho, l, M, K, i)", "i in k..K - 1"),
+    )
+
+
+def one_more_truncation(d, weights):
+    """From H, which the cuts after k leave, to G: project the unfolding Y of their filter."""
+    places, rows = name_the_cut(d), "z in 0..d*N - 1"
+    d.have("l^(k + 1) == l*N and P <= l^K", *power_step(d, "k"))
+    later = ["u in 0..N - 1", "v in integer"]
+    with d.block(
+        "floor((u + v*N)/l^(k + 1)) == floor(v/l) and mod(u + v*N, l^(k + 1)) == u + N*mod(v, l)", let=later
+    ) as split:
+        split.have("0 <= mod(v, l) <= l - 1", digits(d, "v", "l"))
+        split.have("0 <= N*mod(v, l) <= l*N - N")
+        split.have("u + v*N == u + N*mod(v, l) + l^(k + 1)*floor(v/l)")
+        split.have(
+            "floor((u + v*N)/l^(k + 1)) == floor(v/l)",
+            quotient(d, "u + N*mod(v, l)", "l^(k + 1)", "floor(v/l)"),
+        )
+    passed = "core(k, c, e, mod(y, l))*H[e, floor(y/l) + 1]"
+    table = folded("sum", passed, CHANNELS), SOURCES, "y in 0..l^K - 1"
+    named(d, "G in matrix(M, l^K)", f"matrix({', '.join(table)})")
+    entries = d.have(f"G[c, y + 1] == {table[0]}", entry_of(d, *table, "c", "y + 1"), let=table[1:])
+
+    d.write(
+        f"before(j, t) = {mixed_at('k + 1', 'H', 'basis')}", f"after(j, t) = {mixed_at('k', 'G', 'basis')}"
+    )
+    d.write("U = leading_singular_vectors(A, M)")
+    before, after = (
+        unfolding_of(d, "Y", "before({}, {})", places),
+        unfolding_of(d, "X", "after({}, {})", places),
+    )
+    with d.block("(U.T*Y)[c, v + 1] == G[c, v + 1]", let=[SOURCES, places[1]]) as coordinate:
+        lag = "mod(z, N) + v*N"
+        old = f"basis(k + 1, floor(z/N) + 1, e, mod({lag}, l^(k + 1)))*H[e, floor(({lag})/l^(k + 1)) + 1]"
+        new = "basis(k + 1, floor(z/N) + 1, e, mod(z, N) + N*mod(v, l))*H[e, floor(v/l) + 1]"
+        with term_by_term(
+            coordinate, "U[z + 1, c]*Y[z + 1, v + 1]", f"U[z + 1, c]*sum({new}, {CHANNELS})", rows
+        ) as each:
+            each.have(
+                f"floor(({lag})/l^(k + 1)) == floor(v/l)"
+                f" and mod({lag}, l^(k + 1)) == mod(z, N) + N*mod(v, l)",
+                split.fact(u="mod(z, N)", v="v"),
+                digits(d, "z", "N"),
+            )
+            same_terms(each, old, new, [CHANNELS])
+            each.have(f"Y[z + 1, v + 1] == sum({new}, {CHANNELS})", before(u="z", v="v"))
+        coordinate.conclude(
+            product_entry(d, "U.T", "Y", "c", "v + 1"),
+            on_range(d, "sum-shift", "U[z, c]*Y[z, v + 1]", "z in 1..d*N", c=1),
+            swapped(d, f"U[z + 1, c]*{new}", rows, CHANNELS),
+            entries(c="c", y="v"),
+        )
+    with entry_by_entry(d, "U*U.T*Y", "X", places) as entry:
+        lag = "mod(u, N) + v*N"
+        entry.have(
+            f"floor(({lag})/N) == v and mod({lag}, N) == mod(u, N)",
+            quotient(d, "mod(u, N)", "N", "v"),
+            digits(d, "u", "N"),
+        )
+        state = f"basis(k, floor(u/N) + 1, e, mod({lag}, N))"
+        with term_by_term(
+            entry, "U[u + 1, e]*(U.T*Y)[e, v + 1]", f"{state}*G[e, floor(({lag})/N) + 1]", CHANNELS
+        ) as each:
+            each.have(f"{state} == U[u + 1, e]")
+            each.conclude(coordinate.fact(c="e", v="v"))
+        entry.conclude(product_entry(d, "U", "U.T*Y", "u + 1", "v + 1"), after(u="u", v="v"))
+    d.have("floor(min(d*N, l^(K - k))) == min(d*N, P)")
+    d.chain(
+        "tr((A - X).T*(A - X))",
+        "== tr((A - U*U.T*Y).T*(A - U*U.T*Y))",
+        (
+            "<= cut_tail(rho, l, M, K, k) + tr((A - Y).T*(A - Y))",
+            d.use("truncated-projection", m="rows(A)", n="P", A="A", Y="Y", r="M"),
+        ),
+    )
+
+    known = f"network_tap(w, d, M, l, K, j, t) == {mixed_at('k + 1', 'H', 'response')}"
+    with d.block(
+        f"network_tap(w, d, M, l, K, j, t) == {mixed_at('k', 'G', 'response')}", let=[INPUTS, LAGS]
+    ) as taps:
+        taps.have(known, *specialised(d, known, INPUTS, LAGS))
+        taps.write("u = mod(t, N)", "y = floor(t/N)", "s = mod(y, l)")
+        taps.have(
+            "0 <= u <= N - 1 and 0 <= y <= P - 1 and 0 <= s <= l - 1",
+            digits(d, "t", "N", "P"),
+            digits(d, "y", "l"),
+        )
+        taps.have(
+            "floor(t/l^(k + 1)) == floor(y/l) and mod(t, l^(k + 1)) == u + N*s", split.fact(u="u", v="y")
+        )
+        path = "core(k, c, e, s)*response(k, j, c, u)"
+        old = "response(k + 1, j, e, mod(t, l^(k + 1)))"
+        with term_by_term(
+            taps,
+            f"{old}*H[e, floor(t/l^(k + 1)) + 1]",
+            f"sum({path}, {SOURCES})*H[e, floor(y/l) + 1]",
+            CHANNELS,
+        ) as each:
+            weight = weights(k="k", c="c", e="e", s="s")
+            same_terms(each, "weight(k, c, e, s)*response(k, j, c, u)", path, [SOURCES], weight)
+            step = of_network(d, "response-step", **{name: name for name in "kjesu"})
+            each.have(f"{old} == sum({path}, {SOURCES})", step)
+        state = "response(k, j, c, u)"
+        same_terms(taps, f"{state}*G[c, y + 1]", f"{state}*{table[0]}", [SOURCES], entries(c="c", y="y"))
+        taps.conclude(swapped(d, f"{path}*H[e, floor(y/l) + 1]", CHANNELS, SOURCES))
+    d.have(
+        truncated_from("k", "G"),
+        taps.fact,
+        on_range(d, "sum-first", "cut_tail(rho, l, M, K, i)", "i in k..K - 1"),
+    )
+
+
+def train_svd(d):
+    """Project on the leading singular vectors of each unfolding, from the last cut to the first.
+
+    The weights of a layer are the coordinates of one cut's vectors in those of the cut before it.
+    """
+    d.write(
+        "vectors(k, z, e) = leading_singular_vectors(cut_unfolding(rho, l, K, k), M)[z + 1, e]",
+        "basis(k, j, e, u) = vectors(k, (j - 1)*l^k + u, e) if k < K else tap(rho, j, u)/M",
+        "core(k, c, e, s) = sum(vectors(k, z, c)*basis(k + 1, floor(z/l^k) + 1, e, mod(z, l^k) + l^k*s),"
+        " z in 0..d*l^k - 1)",
+    )
+    weights = network_with_layers(d, "basis(1, c, e, s) if k == 0 else core(k, c, e, s)")
+    d.have("l^K > 0", *power_step(d, "K"))
+    tables = "{} in matrix(M, l^K)"
+    some = f"any({truncated_from('k', 'T')}, {tables.format('T')})"
+    found = witnessed(d, truncated_from("k", "T"), tables.format("T"), "G")
+    with d.block(some, let="k in 1..K", induction="K - k") as cuts:
+        with cuts.block(some, assume="k == K") as last:
+            nothing_truncated(last)
+            last.conclude(found)
+        with cuts.block(some, assume="k < K") as earlier:
+            earlier.choose(tables.format("H"), truncated_from("k + 1", "H"), earlier.induction(k="k + 1"))
+            one_more_truncation(earlier, weights)
+            earlier.conclude(found)
+    d.choose(tables.format("G"), truncated_from(1, "G"), cuts.fact(k=1))
+    tap = "network_tap(w, d, M, l, K, j, t)"
+    with same_distance(d, tap, mixed_at(1, "G", "basis")) as taps:
+        terms = (f"{state}(1, j, e, mod(t, l))*G[e, floor(t/l) + 1]" for state in ("response", "basis"))
+        with term_by_term(taps, *terms, CHANNELS) as each:
+            each.have(
+                "response(1, j, e, mod(t, l)) == basis(1, j, e, mod(t, l))",
+                d.definition("response(1, j, e, mod(t, l))"),
+                of_network(d, "response-support", k=1, j="j", e="e", t="mod(t, l)"),
+                weights(k=0, c="j", e="e", s="mod(t, l)"),
+                digits(d, "t", "l"),
+            )
+        taps.conclude(*specialised(d, f"{tap} == {mixed_at(1, 'G', 'response')}", INPUTS, LAGS))
+    # Written so, k has no known sign, as under the sum.
+    with d.block("defined(cut_tail(rho, l, M, K, k + 1 - 1))", let="k in 1..K - 1") as each:
+        each.conclude(of_filter(d, "train-eckart-young", M="M", K="K", k="k + 1 - 1"))
+    d.have("defined(sum(cut_tail(rho, l, M, K, k), k in 1..K - 1))", each.fact)
+    d.conclude(of_filter(d, "head-error-least", M="M", K="K", w="w"))
