@@ -124,7 +124,7 @@ def test_a_recurrence_takes_no_more_steps_than_the_work_allows(claim, found, mon
 
 def test_a_recurrence_that_is_always_long_is_still_searched(claim, found):
     long = claim("y[150] >= c", "c in (0, 1)", where=["y[0] = c", "y[t] = y[t - 1] + c^2"])
-    assert found(long, trials=60).trials == 60
+    assert found(long, share=0.3).trials > 100
 
 
 def test_reading_all_terms_at_once_leaves_room_for_many_points(claim):
