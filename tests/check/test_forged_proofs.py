@@ -234,3 +234,24 @@ def test_a_definition_with_an_infinite_end_keeps_its_condition():
     words.define("recip(x: real)", "1/x if x < oo else 0")
     stated = read_claim(Statement("x == x", ("x in real",), assume=("recip(x) > 0",)), words.lexicon)
     assert "x != 0" in check_proof(stated, Proof(root=Step()), {}).condition
+
+
+@pytest.mark.parametrize(
+    ("where", "use"),
+    [
+        (("x[0] = 0", "x[t] = 1/0 if has_value(x[t*t]) else 1"), Use("definition", "x[1]")),
+        (("a[1] = -1", "a[t] = y[t - 1]", "y[0] = 0", "y[t] = a[t]"), Use("computation", "y[1] < 0")),
+    ],
+)
+def test_a_proof_cannot_define_a_sequence(claim, where, use):
+    stated = claim("a[1] < 0", "a[t] in [0, 1] for t in 1..2")
+    with pytest.raises(Rejected, match="cannot define a sequence"):
+        check_proof(stated, Proof(root=Step(steps=(Step(where=where),), by=(use,))), {})
+
+
+def test_the_shape_of_a_function_cannot_change_with_its_index(claim):
+    cited = {"c": claim("rows(A[1]) == n", "A[t] in vector(n) for t in 1..2")}
+    use = Use("claim", "c", {"n": "p_", "A(p)": "ones(p, 1)"})
+    root = through("p_ != 2", use, let=("p_ in integer",), at={"p_": "2"})
+    with pytest.raises(Rejected, match="changes with the index"):
+        check_proof(claim("0 == 1"), Proof(root=root), cited)

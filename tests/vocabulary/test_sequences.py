@@ -14,6 +14,7 @@ from referee.vocabulary import Frame, evaluate, standard
 from referee.vocabulary.sequences import Members
 
 FIBONACCI = ["F[0] = 0", "F[1] = 1", "F[t + 2] = F[t + 1] + F[t]"]
+DESCENT = ["x[0] = 1", "x[t + 1] = (1 - eta)*x[t]"]
 MOMENTUM = ["x[t + 1] = x[t] - v[t + 1]/2", "v[t + 1] = v[t]/2 + x[t]", "x[0] = 1", "v[0] = 0"]
 
 
@@ -40,6 +41,9 @@ def momentum(steps):
         (["x[0] = 0", "x[3] = 100", "x[t] = x[t - 1] + 1"], "x[2] + x[5]", 104),
         (["x[0] = 4", "x[t] = sqrt(x[t - 1]) - 3"], "im(x[2])", 1),
         (["x[0] = 0", "x[t] = x[t - 1] + 1"], "x[5000]", 5000),
+        (["h[k] = det(matrix(1/(i + j - 1), i in 1..k, j in 1..k))"], "h[2]", Fraction(1, 12)),
+        (["V[4] = 1", "V[s] = 1 + sum(V[j], j in s + 1..4)"], "V[0]", 16),
+        (["x[1] = x[0] + 1", "x[0] = 1", "x[t] = x[t - 1]*x[t - 2]"], "x[4]", 8),
     ],
 )
 def test_a_recurrence_has_the_value_of_its_loop(claim, system, where, text, expected):
@@ -58,6 +62,7 @@ def test_a_recurrence_has_the_value_of_its_loop(claim, system, where, text, expe
         (["x[0] = 2", "x[t] = 1/(x[t - 1] - 1)"], "x[3]"),
         (["x[0] = 1", "x[t] = x[floor(t/2)*2]"], "x[2]"),
         (["x[0] = 1", "x[t] = t"], "x[-1]"),
+        (["c[t] = 1"], "c[1/2]"),
     ],
 )
 def test_a_term_may_have_no_value(claim, where, text):
@@ -127,7 +132,7 @@ def test_a_file_shares_the_sequences_that_a_claim_reaches():
         ("a[t] in real for k in 1..n", [], "a[1] > 0", "each subscript"),
         ("a[t] in real for t in 1..", [], "a[1] > 0", "finitely many"),
         ("a[t], b in real for t in 1..n", [], "a[1] > 0", "same subscripts"),
-        ("a[t] in vector(t) for t in 1..n", [], "a[1][1] > 0", "changes with `t`"),
+        ("a[t] in vector(t) for t in 1..n", [], "a[1][1] > 0", "changes with the index `t`"),
         ("a[t] in real for t in 1..n", [], "a > 0", r"a\[1\]"),
         ("a[t] in real for t in 1..n", [], "a[1, 1] > 0", "one index"),
         ("a[t] in real for t in 1..n", [], "a(1) > 0", "not a function"),
@@ -138,6 +143,13 @@ def test_a_file_shares_the_sequences_that_a_claim_reaches():
         ("n in 1..", ["x[0] = 0", "x[t] = x[t - 1]*ones(n, 1)"], "x[n] == x[n]", "one shape"),
         ("n in 1..", ["x[t] = t", "x = 2"], "x > 0", "already has a meaning"),
         ("y in [0, x[1]]", ["x[t] = t"], "y >= 0", "cannot stand in `let`"),
+        ("n in 1..", ["F[p] = ones(p, 1)"], "F[n] == F[n]", "changes with the index"),
+        ("eta in (0, 1)", [*DESCENT, "g[t] = diff(x[t], eta)"], "g[1] == -1", "derivative of `x`"),
+        ("eta in (0, 1)", [*DESCENT, "g[0] = diff(x[1], eta)"], "g[0] == -1", "derivative of `x`"),
+        ("eta in (0, 1)", [*DESCENT, "g[t] = integral(x[t], (eta, 0, 1))"], "g[1] < 1", "uses the variable"),
+        ("eta in (0, 1)", [*DESCENT, "last(eta) = x[2]"], "last(1) == 0", "uses the variable `eta`"),
+        ("eta in (0, 1)", [*DESCENT, "y = x[2]", "g[t] = sum(y, eta in 0..t)"], "g[1] < 9", "`eta`"),
+        ("n in 1..", ["x[0] = 0", "x[t + 1] = x[t] + 1/n", "e[n] = x[n]"], "e[1] == 1", "variable `n`"),
         ("n in 1..", [], "all(y^2 >= 0, y in real)", "An index runs over integers"),
     ],
 )
@@ -171,3 +183,18 @@ def test_a_recurrence_that_reads_past_its_family_has_no_value(claim):
     point = {"n": "1", "T": "2", "A[1]": "2", "A[2]": "3", "x0": "1"}
     assert examine(claim("norm(x[T]) < 6", *let, where=where), point).outcome is Outcome.VIOLATED
     assert examine(claim("norm(x[T + 1]) < 6", *let, where=where), point).outcome is Outcome.NO_VALUE
+
+
+def test_starting_values_that_clash_at_a_point_give_no_value_there(claim):
+    stated = claim("u[N] == 1", "N in 0..", where=["u[0] = 0", "u[N] = 1"])
+    assert [examine(stated, {"N": n}).outcome for n in "01"] == [Outcome.NO_VALUE, Outcome.HOLDS]
+
+
+def test_a_terminal_condition_may_read_another_sequence(claim):
+    where = ["x[0] = 1", "x[t] = 2*x[t - 1]", "p[T] = x[T]", "p[t - 1] = 3*p[t]"]
+    assert examine(claim("p[0] == 6^T", "T in 1..", where=where), {"T": "3"}).outcome is Outcome.HOLDS
+
+
+def test_a_claim_may_not_replace_part_of_a_shared_sequence():
+    with pytest.raises(ClaimError, match="only some of the lines"):
+        read_claim(Statement("F[0] == 0", where=("F[t + 1] = t",)), standard().lexicon, shared=FIBONACCI)

@@ -11,7 +11,6 @@ from referee.kernel.sources import SOURCES, Source
 from referee.language import Claim, Expr, Scope, Variable, did_you_mean
 from referee.language.parser import parse_abbreviation, parse_let
 from referee.language.reader import CONSTANTS
-from referee.language.recurrences import defining
 from referee.language.terms import INTEGER, Name, fresh_name, function_of, remembered
 from referee.vocabulary import CORE
 
@@ -65,10 +64,11 @@ class Context:
         return CORE.kinds["statement"](self.scope.read(text))
 
     def abbreviating(self, lines: tuple[str, ...]) -> "Context":
-        if not lines:
-            return self
-        names = frozenset(self.scope.variables)
-        return replace(self, scope=defining(self.scope, [*map(parse_abbreviation, lines)], names))
+        abbreviations = (*self.scope.abbreviations, *map(parse_abbreviation, lines))
+        if any(abbreviation.index for abbreviation in abbreviations):
+            # Its rule could ask whether it has a value itself, and so contradict its own definition.
+            raise Rejected("a proof cannot define a sequence")
+        return replace(self, scope=replace(self.scope.with_variables({}), abbreviations=abbreviations))
 
     def declaring(self, lines: tuple[str, ...]) -> tuple["Context", tuple[Variable, ...]]:
         """With new variables, each known to lie in its domain. No name in scope may be declared again."""

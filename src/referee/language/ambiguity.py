@@ -54,6 +54,17 @@ class CarefulScope(Scope):
                 )
         return expansion
 
+    def _name(self, name: str, depth: int) -> Expr:
+        node = super()._name(name, depth)
+        if name in self.sequences and name not in self.inner:
+            for hidden in sorted(node.free & self.inner.keys() & self.variables.keys()):
+                if self.inner[hidden] != self.variables[hidden]:
+                    raise Ambiguous(
+                        f"`{name}` uses the variable `{hidden}`, which is also an index or a parameter here",
+                        f"`{name}` does not change with that, so give it another name.",
+                    )
+        return node
+
     def _vet_own(self, name: str, args: Sequence[Expr]) -> None:
         """An audit's own definition was typed by a person too."""
         key = name, *(arg.free for arg in args)

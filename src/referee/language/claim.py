@@ -14,7 +14,7 @@ from referee.language.limits import MAX_TERMS
 from referee.language.parser import parse, parse_abbreviation, parse_let
 from referee.language.printing import to_syntax
 from referee.language.reader import CONSTANTS, Scope
-from referee.language.recurrences import defining
+from referee.language.recurrences import sequences_of
 from referee.language.syntax import Abbreviation, Let, Syntax
 from referee.language.terms import ONE, Call, Expr, Name, Number, Signature
 
@@ -172,7 +172,7 @@ def read_claim(
     with within("where"):
         abbreviations = _in_use(shared, statement.where, lets, roots)
 
-    declarations = _Declarations(lexicon, lets, [*roots, *(a.body for a in abbreviations)], abbreviations)
+    declarations = _Declarations(lexicon, lets, roots, abbreviations)
     declarations.symbols |= {function.name: function for function in functions}
     plain = tuple(abbreviation for abbreviation in abbreviations if not abbreviation.index)
     scope = (Scope if is_echo else CarefulScope)(
@@ -182,7 +182,7 @@ def read_claim(
         for let in lets:
             declarations.add(let, scope)
     with within("where"):
-        scope = defining(replace(scope, abbreviations=()), abbreviations, declarations.names)
+        scope = replace(scope, sequences=sequences_of(abbreviations, scope, declarations.names))
         for abbreviation in plain:
             if not abbreviation.parameters:
                 scope.read(abbreviation.name)
@@ -231,6 +231,10 @@ def _in_use(
             raise ClaimError(f"`{line.name}` already has a meaning", "Give the abbreviation a new name.")
         declared.add(line.name)
     lines = list(enumerate(map(parse_abbreviation, shared)))
+    for name in sorted(sequences):
+        if sum(line.name == name for line in mine) < sum(line.name == name for _, line in lines):
+            remedy = "A claim's lines hide all those of the file. Repeat the others, or use a new name."
+            raise ClaimError(f"the claim gives only some of the lines of the file's `{name}`", remedy)
     mentioned, hidden = {node.text for syntax in roots for node in syntax.walk()}, frozenset(declared)
     mentioned = mentioned.union(*map(_mentions, mine))
     used: dict[int, Abbreviation] = {}
@@ -262,6 +266,10 @@ class _Declarations:
         self.declared = {name for let in lets for name in let.names}
         self.sequences = {line.name for line in where if line.index}
         self.size_names = set[str]().union(*map(self._size_names_in, expressions))
+        for line in where:
+            self.size_names |= self._size_names_in(line.body).difference(
+                line.index.names() if line.index else ()
+            )
         for let in lets:
             sizes = (*(() if let.is_range else let.args), *let.ranges)
             self.size_names |= {name for size in sizes for name in size.names()} - set(let.indices)

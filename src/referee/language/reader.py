@@ -317,8 +317,12 @@ class Scope:
             count = ("one index", "two indices")[function.type.arity > 1]
             raise ClaimError(f"`{name}` takes {count}", f"An entry of a member is `{name}[t][i]`.")
         for place in places:
-            word = self.lexicon.operators["member" if function.type.ends else "apply"]
-            function = word(function, self._read(place, depth), *function.type.ends)
+            word, index = self.lexicon.operators, self._read(place, depth)
+            value = word["member" if function.type.ends else "apply"](function, index, *function.type.ends)
+            if isinstance(function, Lambda) and not index.known("integer"):
+                # A formula need not use its index, which must be whole all the same.
+                value = word["provided"](value, word["=="](word["as_integer"](index), index))
+            function = value
         return function
 
     def _table(self, syntax: Syntax, depth: int) -> list[Expr]:

@@ -4,10 +4,13 @@ A sequence with no starting value is a formula, and becomes a function. Those th
 one `recursion`, in whose rules each of them is a parameter.
 """
 
+from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from fractions import Fraction
 from itertools import product
+from operator import itemgetter
 from typing import NamedTuple
 
 from referee.language.errors import ClaimError
@@ -40,15 +43,9 @@ class _Rule(NamedTuple):
     """Its left side is at the index `name + offset`."""
 
 
-def defining(scope: Scope, lines: Sequence[Abbreviation], declared: frozenset[str]) -> Scope:
-    """The scope with these lines of `where`. Each sequence among them becomes a function of integers."""
-    sequences = _Reader(lines, scope, declared).closed() if any(line.index for line in lines) else {}
-    return replace(
-        scope,
-        abbreviations=(*scope.abbreviations, *(line for line in lines if not line.index)),
-        sequences={**scope.sequences, **sequences},
-        _expansions={},
-    )
+def sequences_of(lines: Sequence[Abbreviation], scope: Scope, declared: frozenset[str]) -> dict[str, Expr]:
+    """Each sequence that the lines define, as a function of integers."""
+    return _Reader(lines, scope, declared).closed()
 
 
 def _index_and_offset(index: Syntax) -> tuple[str, int] | None:
@@ -70,20 +67,35 @@ class _Reader(Mapping[str, Expr]):
         self.rules: dict[str, _Rule] = {}
         self.types: dict[str, Type] = {}
         self.formulas: dict[str, Expr] = {}
-        self.earlier = {name: value for name, value in scope.sequences.items() if name not in self.starts}
         self.open: list[str] = []
-        declared |= {line.name for line in lines}
-        for k, written in enumerate(lines):
-            if written.index:
-                self._enter(_Line(written, tuple(a for a in lines[:k] if not a.index)), declared)
+        self.sequences: Mapping[str, Expr] = self
+        self.declared = declared | {line.name for line in lines}
+        own = (_Line(line, tuple(a for a in lines[:k] if not a.index)) for k, line in enumerate(lines))
+        for line in sorted((line for line in own if line.written.index), key=self._may_be_a_start):
+            self._enter(line)
 
-    def _enter(self, line: _Line, declared: frozenset[str]) -> None:
-        name, index, body = line.written.name, line.written.index, line.written.body
+    def _reads(self, line: _Line) -> dict[str, set[str]]:
+        """For each sequence on the right side, the names in its subscripts."""
+        found = defaultdict[str, set[str]](set)
+        for node in line.written.body.walk():
+            if node.form == "index" and node.parts[0].text in self.starts:
+                found[node.parts[0].text].update(*(subscript.names() for subscript in node.parts[1:]))
+        return found
+
+    def _may_be_a_start(self, line: _Line) -> bool:
+        """As `p[T] = x[T]` is, if `T` is declared and `p` has another rule."""
+        assert line.written.index
+        return {*line.written.index.names()} <= self.declared and line.written.name not in self._reads(line)
+
+    def _enter(self, line: _Line) -> None:
+        name, index = line.written.name, line.written.index
         assert index
-        reads = (n.parts[1:] for n in body.walk() if n.form == "index" and n.parts[0].text in self.starts)
-        read = {name for subscripts in reads for subscript in subscripts for name in subscript.names()}
-        found = _index_and_offset(index)
-        if not found or (found[0] in declared and found[0] not in read):
+        found, read = _index_and_offset(index), set[str]().union(*self._reads(line).values())
+        if (
+            not found
+            or found[0] in self.declared - read
+            or (name in self.rules and self._may_be_a_start(line))
+        ):
             self.starts[name].append(line)
         elif name in self.rules:
             remedy = "Give a starting value at a number or a declared variable, and join cases with `if`."
@@ -92,17 +104,15 @@ class _Reader(Mapping[str, Expr]):
             self.rules[name] = _Rule(line, *found)
 
     def __iter__(self) -> Iterator[str]:
-        return iter([*self.starts, *self.earlier])
+        return iter(self.starts)
 
     def __len__(self) -> int:
-        return len(self.starts) + len(self.earlier)
+        return len(self.starts)
 
     def __contains__(self, name: object) -> bool:
-        return name in self.starts or name in self.earlier
+        return name in self.starts
 
     def __getitem__(self, name: str) -> Expr:
-        if name in self.earlier:
-            return self.earlier[name]
         starts = self.starts[name]
         if name not in self.types and name not in self.formulas:
             if name in self.open:
@@ -110,15 +120,14 @@ class _Reader(Mapping[str, Expr]):
                 raise _circle(self.open[self.open.index(name) :], remedy)
             self.open.append(name)
             if starts:
-                self.types[name] = self._start(starts[0])[1].type
+                self.types[name] = self._start(min(starts, key=lambda line: len(self._reads(line))))[1].type
             else:
                 self.formulas[name] = self._rule(name)
             self.open.pop()
         return self.formulas.get(name) or Name(name, function_type(INTEGER, self.types[name]))
 
     def _within(self, line: _Line) -> Scope:
-        before = (*self.scope.abbreviations, *line.before)
-        return replace(self.scope, abbreviations=before, sequences=self, _expansions={})
+        return replace(self.scope, abbreviations=line.before, sequences=self.sequences, _expansions={})
 
     def _start(self, line: _Line) -> tuple[Expr, Expr]:
         scope, written = self._within(line), line.written
@@ -168,6 +177,7 @@ class _Reader(Mapping[str, Expr]):
         t, word, starts = self._index(name), self.word, [*map(self._start, self.starts[name])]
         if any(same_size(a[0], b[0]) for k, a in enumerate(starts) for b in starts[:k]):
             raise ClaimError(f"`{name}` has two starting values at one index")
+        every = tuple(starts)
         if rule:
             past = [word["<" if is_backward else ">"](t, index) for index, _ in starts]
             condition, last = word["or"](*past) if past[1:] else past[0], rule.body
@@ -176,7 +186,14 @@ class _Reader(Mapping[str, Expr]):
             condition = word["=="](t, index)
         value = word["provided"](self._like(name, last), condition)
         for index, start in reversed(starts):
-            value = word["if"](self._like(name, start), word["=="](t, index), value)
+            term = self._like(name, start)
+            # Where two starting values fall on one index and differ, as at N = 0, the term has no value.
+            for other, rival in every:
+                if constant(word["-"](index, other)) is None:
+                    term = word["provided"](
+                        term, word["or"](word["!="](index, other), word["=="](start, rival))
+                    )
+            value = word["if"](term, word["=="](t, index), value)
         return Lambda(t, value)
 
     def closed(self) -> dict[str, Expr]:
@@ -196,7 +213,28 @@ class _Reader(Mapping[str, Expr]):
                     whole = [function_of(names, function) for function in functions]
                     functions = [self.word["recursion"](Number(k), *whole) for k in range(len(group))]
                 closed |= zip(group, functions, strict=True)
-        return closed | {name: formula.substitute(closed) for name, formula in self.formulas.items()}
+        self._refuse_derivatives(closed, [*rules.values(), *self.formulas.values()])
+        self.sequences = closed | {
+            name: formula.substitute(closed) for name, formula in self.formulas.items()
+        }
+        # Only now can the scope see which variables a sequence uses, and refuse an index that hides one.
+        for name, starts in self.starts.items():
+            for line in starts:
+                self._start(line)
+            if name in self.rules:
+                self._rule(name)
+        return dict(self.sequences)
+
+    def _refuse_derivatives(self, closed: Mapping[str, Expr], rules: list[Expr]) -> None:
+        """In a line of a sequence, `diff(x[t], eta)` would take `x` for a constant."""
+        starts = (term for lines in self.starts.values() for line in lines for term in self._start(line))
+        for node in (node for term in (*rules, *starts) for node in term.walk() if node.head == "diff"):
+            for name in sorted(node.body.free & closed.keys()):
+                if node.indices[0].name in closed[name].free & self.scope.variables.keys():
+                    raise ClaimError(
+                        f"there is no method for the derivative of `{name}` in `{node.indices[0]}`",
+                        "Differentiate its rule, and write the result as a recurrence of its own.",
+                    )
 
     def _is_backward(self, rules: Mapping[str, Lambda]) -> bool:
         """Whether each chain of reads that returns to a sequence returns to a later term of it."""
@@ -222,11 +260,15 @@ class _Reader(Mapping[str, Expr]):
         return max(returns) > 0 if returns else any(self.rules[name].offset < 0 for name in rules)
 
     def _leads(self, rule: Lambda) -> Iterator[tuple[str, Fraction]]:
-        """Each sequence that a rule reads at a fixed distance from its own index, with that distance."""
+        """Each sequence that a rule reads at a fixed distance from its index, or from there on in a sum."""
         for node in rule.body.walk():
             if node.head == "apply" and isinstance(read := node.args[0], Name) and read.name in self.types:
                 lead = constant(self.word["-"](node.args[1], rule.parameter))
                 yield from [] if lead is None else [(read.name, lead)]
+            elif node.head in ("sum", "prod", "max_over", "min_over"):
+                for end in (end for end in node.ends if rule.parameter.name in end.free):
+                    with suppress(ClaimError):
+                        yield from filter(itemgetter(1), self._leads(Lambda(rule.parameter, node.at(end))))
 
 
 def _value(term: Expr, line: Abbreviation) -> Expr:

@@ -12,6 +12,7 @@ from functools import cached_property, lru_cache
 from typing import Any, ClassVar, Protocol, TypeVar
 from weakref import WeakValueDictionary
 
+from referee.language.errors import ClaimError
 from referee.language.syntax import numeral
 
 remembered = lru_cache(maxsize=2**16)
@@ -227,6 +228,8 @@ class Lambda(Expr):
     head = "lambda"
 
     def __init__(self, parameter: Name, body: Expr, /) -> None:
+        if parameter.name in body.type.free:
+            raise ClaimError(f"a shape or a range changes with the index `{parameter.name}`")
         self.parameter, self.args, self.type = parameter, (body,), function_type(parameter.type, body.type)
         self.free = (body.free - {parameter.name}) | parameter.type.free
         self.depth, self.nodes = body.depth, body.nodes

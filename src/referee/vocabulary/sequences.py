@@ -110,9 +110,6 @@ class _Family(Domain):
 def _is_finite(members: Expr, *ends: Expr) -> None:
     if any(map(is_infinity, ends)):
         raise ClaimError("a family has finitely many members", "End its range at a variable, as in `1..T`.")
-    assert isinstance(members, Lambda)
-    if members.parameter.name in members.body.type.free:
-        raise ClaimError(f"the shape or range of the members changes with `{members.parameter}`")
 
 
 FAMILY = CORE.operators["family"] = _Family(

@@ -141,8 +141,6 @@ class Word:
         operands = (body_of(args[0]), *args[1:]) if indices else args
         args = operands = tuple([self._coerced(arg, kind) for arg, kind in zip(operands, kinds, strict=True)])
         if indices:
-            if any(index.name in size.free for index in indices for size in args[0].type.shape):
-                raise ClaimError(f"the shape inside `{self.spelling}` changes with the index")
             args = (function_of(indices, args[0]), *args[1:])
         return Call(self, args, self._type(operands))
 
