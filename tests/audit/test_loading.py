@@ -209,3 +209,13 @@ def test_the_built_in_papers_load_by_name():
     assert {*referee.load("lrnn"), *referee.load("tcn")} == {*referee.load()}
     with pytest.raises(referee.ClaimError, match="Did you mean `lrnn`"):
         referee.load("lrn")
+
+
+def test_a_result_says_that_an_own_word_hides_one_of_ours(folder):
+    root = folder({"hidden": "besseli(0, x) == x", "plain": "sum(x^2, k in 1..2) >= 0"})
+    with (root / "words.py").open("a") as file:
+        file.write('WORDS.define("besseli(n: real, x: real)", "n + x")')
+    results = referee.run(referee.load(root))
+    assert [(r.verdict, r.own_words) for r in results.claims] == [("proved", True), ("proved", False)]
+    assert referee.verify(results, audit=root)
+    assert "--audit" in referee.verify(results).problems["hidden"]

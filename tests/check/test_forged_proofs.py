@@ -2,7 +2,8 @@
 
 import pytest
 
-from referee.check import Proof, Rejected, check_proof
+import referee
+from referee.check import Outcome, Proof, Rejected, check_proof, examine
 from referee.kernel.proof import Step, Use
 from referee.language import Statement, read_claim
 from referee.language.terms import INTEGER, NONNEGATIVE, REAL, STATEMENT
@@ -255,3 +256,21 @@ def test_the_shape_of_a_function_cannot_change_with_its_index(claim):
     root = through("p_ != 2", use, let=("p_ in integer",), at={"p_": "2"})
     with pytest.raises(Rejected, match="changes with the index"):
         check_proof(claim("0 == 1"), Proof(root=root), cited)
+
+
+@pytest.mark.parametrize("name", ["exp", "re", "besseli", "term", "member", "provided", "exists", "domain"])
+def test_an_own_word_hides_ours_and_is_not_taken_for_it(name):
+    words = referee.Vocabulary()
+    words.define(f"{name}(x: real)", "-1 - x^2")
+    assert examine(in_words(words, f"{name}(x) < 0", "x in real"), {"x": "1"}).outcome is Outcome.HOLDS
+    assert check_proof(in_words(words, f"{name}(x) < 0", "x in real"), Proof(root=Step()), {})
+    false = in_words(words, f"{name}(x) > 0 or {name}(x) == x", "x in real")
+    assert_rejected(false, Step(by=(lemma("exponential-bound", x="x"),)))
+
+
+@pytest.mark.parametrize("name", ["sum", "max", "rows", "entry", "twice"])
+def test_an_own_word_cannot_take_a_name_of_the_grammar_or_of_another(name):
+    words = referee.Vocabulary()
+    words.define("twice(x: real)", "2*x")
+    with pytest.raises(ValueError, match="already a word"):
+        words.define(f"{name}(x: real)", "x")

@@ -26,6 +26,8 @@ class Vocabulary(vocabulary.Vocabulary):
     >>> _ = WORDS.define("commutator(A: square, B: square)", "A*B - B*A")
     """
 
+    is_own = True
+
     def __init__(self, *bases: vocabulary.Vocabulary) -> None:
         super().__init__(*bases, vocabulary.standard())
 

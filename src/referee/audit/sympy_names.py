@@ -61,8 +61,10 @@ class Names:
 
     def word(self, name: str) -> str:
         """One of our functions, for SymPy's of the same meaning."""
-        if name in self._abbreviated():
-            raise ClaimError(f"`where` hides `{name}`, which SymPy's expression needs", "Rename it there.")
+        is_own = self.lexicon.functions.get(name) is not standard().functions.get(name)
+        if is_own or name in self._abbreviated():
+            place = "words.py" if is_own else "where"
+            raise ClaimError(f"`{place}` hides `{name}`, which SymPy's expression needs", "Rename it there.")
         return name
 
     def function(self, written: str) -> str:

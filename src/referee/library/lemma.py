@@ -112,7 +112,10 @@ def library() -> dict[str, Lemma]:
     lemmas: dict[str, Lemma] = {}
     for folder, file in tables:
         if file.endswith(".toml") and (folder / file).is_file():
-            is_proved = folder.name == "theorems" or file == "theorems.toml"
+            # No test of ours has checked the proofs of another package.
+            is_proved = (
+                "theorems" in (folder.name, file.removesuffix(".toml")) and root.parent in folder.parents
+            )
             proofs = folder / f"{file.removesuffix('.toml')}.json" if is_proved else None
             for name, entry in tomllib.loads((folder / file).read_text(encoding="utf-8")).items():
                 assert name not in lemmas, f"two lemmas are called {name}"

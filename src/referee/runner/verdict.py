@@ -113,10 +113,13 @@ def _has_own_words(claim: LoadedClaim) -> bool:
     if claim.scope.lexicon is standard().lexicon:
         return False
     try:
-        read_claim(claim.statement, standard().lexicon, is_echo=True)
+        plain = read_claim(claim.statement, standard().lexicon, is_echo=True)
     except ClaimError:
         return True
-    return False
+    # An own word may hide one of ours.
+    return any(
+        getattr(plain, part) != getattr(claim, part) for part in ("variables", "hypotheses", "conclusion")
+    )
 
 
 def cross_referenced(results: list[Result]) -> tuple[Result, ...]:

@@ -86,13 +86,13 @@ def _verifying(
     result: Result, written: ClaimText, cited: dict[str, ClaimText], format: int
 ) -> Iterator[str | None]:
     yield None
+    if result.own_words and not written.folder:
+        yield "its statement cannot be read. It uses its audit's own words: give `--audit DIR`."
+        return
     try:
         claim = written.read()
     except ClaimError as error:
-        advice = " It uses its audit's own words: give `--audit DIR`." * (
-            result.own_words and not written.folder
-        )
-        yield f"its statement cannot be read: {error.problem}.{advice}"
+        yield f"its statement cannot be read: {error.problem}."
         return
     try:
         yield next(_problems(result, claim, Catalogue(cited), format), "")

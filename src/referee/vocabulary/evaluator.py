@@ -69,7 +69,7 @@ class Frame:
             assert node.unfolded is not None
             return self(node.unfolded)
         except RecursionError:
-            raise OutOfReach(f"the definition of `{node.head}` goes too deep") from None
+            raise OutOfReach(f"the definition of `{node.word.name}` goes too deep") from None
 
     def _apply(self, word: Word, node: Call, args: list[Value]) -> Value:
         try:

@@ -2,14 +2,16 @@
 
 from collections import ChainMap
 from collections.abc import Callable
-from typing import Any, TypeVar
+from typing import Any
 
 from referee.language import Expr, Lexicon, Type
-from referee.language.syntax import Abbreviation
+from referee.language.syntax import BINDING, Abbreviation
 from referee.vocabulary.domain import Domain, Form
+from referee.vocabulary.facts import SIDES
 from referee.vocabulary.word import Meaning, Word
 
-_Entry = TypeVar("_Entry")
+_PART_OF_THE_GRAMMAR = (*BINDING, *SIDES, "T", "H", "entry", "slice", "list", "block", "conj")
+"""These are read or printed by name."""
 
 
 class Vocabulary:
@@ -21,6 +23,9 @@ class Vocabulary:
     >>> words = Vocabulary(CORE)
     >>> _ = words.define("commutator(A: square, B: square)", "A*B - B*A")
     """
+
+    is_own = False
+    """Whether these are an audit's words. They hide ours, so that a new release cannot take their names."""
 
     def __init__(self, *bases: "Vocabulary") -> None:
         self.kinds: ChainMap[str, Callable[[Expr], Expr]] = ChainMap({}, *(base.kinds for base in bases))
@@ -61,7 +66,10 @@ class Vocabulary:
             member=member,
             forms=forms,
         )
-        return _entered(self.domains, name, domain)
+        if name in self.domains:
+            raise ValueError(f"there is already a domain called {name}")
+        self.domains[name] = domain
+        return domain
 
     def _add(
         self, table: ChainMap[str, Word], header: str, spelling: str | None = None, **entry: Any
@@ -79,17 +87,14 @@ class Vocabulary:
             meanings=meanings,
             **entry,
         )
-        # The reader and the checker know the core's words by name alone.
-        if name in {*self.operators, *self.functions, *(binder.name for binder in self.binders.values())}:
+        taken = {*self.operators, *self.functions, *(binder.name for binder in self.binders.values())}
+        if self.is_own:
+            own = (name for name, other in self.functions.items() if other.vocabulary.is_own)
+            taken = {*_PART_OF_THE_GRAMMAR, *self.binders, *own}
+        if name in taken:
             raise ValueError(f"there is already a word called {name}")
-        return _entered(table, word.spelling if table is self.binders else name, word)
-
-
-def _entered(table: ChainMap[str, _Entry], key: str, entry: _Entry) -> _Entry:
-    if key in table:
-        raise ValueError(f"{key} is already in the vocabulary")
-    table[key] = entry
-    return entry
+        table[word.spelling if table is self.binders else name] = word
+        return word
 
 
 def _read_header(header: str) -> tuple[str, tuple[str, ...], tuple[str, ...]]:

@@ -117,7 +117,8 @@ class Word:
 
     @property
     def head(self) -> str:
-        return self.name
+        """What the engine knows it by. An audit's word is never taken for one of ours of the same name."""
+        return f"own {self.name}" if self.vocabulary.is_own else self.name
 
     @property
     def is_holomorphic(self) -> bool:
