@@ -6,7 +6,7 @@ from hypothesis import given, settings
 
 from referee.arithmetic import Floats
 from referee.check import Outcome, examine
-from referee.language import Statement, read_claim
+from referee.language import ClaimError, Statement, read_claim
 from referee.language.terms import REAL
 from referee.search import Effort, search, sharpen, strategy, to_arrays
 from referee.search.certifying.exact import witness_at
@@ -165,6 +165,12 @@ def test_a_strategy_gives_each_member(claim):
 
     check()
     assert {0, 1, 2} <= lengths
+
+
+@pytest.mark.parametrize(("more", "message"), [({}, "needs a value"), ({"a[2]": "1/0"}, "has no value")])
+def test_arrays_need_a_value_for_each_member(claim, more, message):
+    with pytest.raises(ClaimError, match=message):
+        to_arrays(claim("0 == 0", REALS), {"n": "2", "a[1]": "1", **more})
 
 
 def test_the_best_constant_of_a_recurrence(claim):

@@ -6,10 +6,10 @@ from typing import Any
 
 import numpy as np
 
-from referee.arithmetic import Array, Rigorous, System, Value
+from referee.arithmetic import Array, NoValue, Rigorous, System, Value
 from referee.arithmetic.rigorous import to_complex
 from referee.arithmetic.scalars import Exact, Scalar
-from referee.language import Claim, Expr, Name, Scope, Type, Variable, Witness
+from referee.language import Claim, ClaimError, Expr, Name, Scope, Type, Variable, Witness
 from referee.language.points import read_point
 from referee.search.space import Block, Derived, Layout, Leaf
 from referee.search.space.numerals import identified, written
@@ -101,7 +101,8 @@ def values_at(claim: Claim, witness: Witness, system: System) -> dict[str, Value
     frame = Frame(system, values)
 
     def value(member: Variable) -> Value:
-        given = point[member.name]
+        if (given := point.get(member.name)) is None:
+            raise ClaimError(f"`{member.name}` needs a value")
         if isinstance(given, list):
             table = np.array([[frame(entry) for entry in line] for line in given], dtype=object)
         else:
@@ -132,7 +133,10 @@ def to_arrays(claim: Claim, witness: Witness) -> dict[str, Any]:
         return table if type.shape else table.item()
 
     with system.active():
-        values = values_at(claim, witness, system)
+        try:
+            values = values_at(claim, witness, system)
+        except NoValue as error:
+            raise ClaimError(f"the point has no value: {error}") from None
         return {v.name: converted(values[v.name], v.symbol.type) for v in claim.variables}
 
 

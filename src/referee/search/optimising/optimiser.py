@@ -31,7 +31,7 @@ class Objective:
 
     def at(self, batch: Batch) -> Array:
         """The slack, stretched so that it has a slope even where one side dwarfs the other."""
-        if self.raw or self.goal.is_lone:
+        if self.raw or self.goal.has_one_term:
             value = np.arcsinh(self.goal.measure(batch.frame)[0])
         else:
             value = np.arctanh(self.goal.slack(batch.frame) * (1 - 1e-15))

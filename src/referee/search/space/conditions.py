@@ -41,19 +41,19 @@ class Condition:
     def slack(self, frame: Frame) -> Array:
         """The gap relative to the terms. That of `f(x) >= 0` stays absolute, or it would be only a sign."""
         gap, size = self.measure(frame)
-        return gap if self.is_lone else gap / np.maximum(size, 5e-324)
+        return gap if self.has_one_term else gap / np.maximum(size, 5e-324)
 
     def levels(self, frame: Frame) -> Array:
         """A row for each point, of numbers that are 0 where an equation holds, or else at least 0."""
         gap, size = self.measure(frame)
         fixed = [term for term in self.terms if not term.free] if self.is_order or self.is_equation else []
-        if fixed or self.is_lone:
+        if fixed or self.has_one_term:
             size = _spread(sum(abs(frame(term)).max() for term in fixed) or 1.0, frame)
         rows = self.residual(frame) if self.is_equation else gap[:, None]
         return np.arcsinh(rows / np.maximum(size, 5e-324)[:, None])
 
     @cached_property
-    def is_lone(self) -> bool:
+    def has_one_term(self) -> bool:
         return (self.is_order or self.is_equation) and len(self.terms) < 2
 
     def residual(self, frame: Frame) -> Array:

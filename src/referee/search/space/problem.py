@@ -106,7 +106,8 @@ class Problem:
             true = batch.margin(condition.node).true
             if condition.is_equation:
                 gap, size = condition.measure(batch.frame)
-                if (near := holds & ~true & (-gap < 1e-11 * np.maximum(size, condition.is_lone))).any():
+                near = holds & ~true & (-gap < 1e-11 * np.maximum(size, condition.has_one_term))
+                if near.any():
                     perturbed = perturbed or self.at(batch.layout, batch.points, noisy=True)
                     noise = abs(condition.residual(perturbed.frame) - condition.residual(batch.frame))
                     true = true | (near & (-gap <= 100 * noise.max(axis=1)))
@@ -114,10 +115,10 @@ class Problem:
         return holds
 
     def tie_distance(self, batch: Batch) -> Array:
-        """The statement's slack, or the gap of a lone term if that is less: such a slack is only a sign."""
+        """The statement's slack. That of `f(x) >= 0` is only a sign, so there the gap counts too."""
         slack = batch.verdict.slack
-        for goal in self.goals:
-            slack = np.fmin(slack, abs(goal.slack(batch.frame))) + 0 * slack if goal.is_lone else slack
+        for goal in (goal for goal in self.goals if goal.has_one_term):
+            slack = np.fmin(slack, abs(goal.slack(batch.frame))) + 0 * slack
         return slack
 
     def significant(self, layout: Layout, points: Array) -> Array:
