@@ -163,7 +163,7 @@ def written_point(point: object) -> Witness:
 
 
 def _in_plain_signs(value: object) -> str:
-    text = str(value)
+    text = f"[{', '.join(map(_in_plain_signs, value))}]" if isinstance(value, list) else str(value)
     return text if text.isascii() else str(parse(text))
 
 
