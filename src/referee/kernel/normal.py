@@ -42,9 +42,16 @@ from referee.language.terms import APPLICATIONS, function_of, remembered, spine
 from referee.vocabulary import CORE, contains, word_of
 
 _LARGEST_POWER = 24
+_LARGEST_PLAIN = 8
 _BOUND = "#"
 _FLIPS = [(transpose, conjugate) for transpose in (False, True) for conjugate in (False, True)]
 
+_CONNECTIVES: dict[str, Callable[..., Formula]] = {
+    "not": lambda p: ~p,
+    "and": every,
+    "or": lambda *parts: ~every(*[~part for part in parts]),
+    "iff": Formula.iff,
+}
 _RING: dict[str, Callable[..., Any]] = {
     "+": add,
     "-": sub,
@@ -62,10 +69,6 @@ _RING: dict[str, Callable[..., Any]] = {
     "as_real": lambda x: x.real,
     "im": lambda x: x.imag,
     "conj": lambda x: x.conjugate(),
-    "not": lambda p: ~p,
-    "and": every,
-    "or": lambda *parts: ~every(*(~part for part in parts)),
-    "iff": Formula.iff,
     "<": lambda a, b: is_positive(b - a),
     ">": lambda a, b: is_positive(a - b),
     "<=": at_most,
@@ -84,10 +87,11 @@ class Normaliser:
 
     def __call__(self, node: Expr) -> Any:
         value = self._normal(expanded(node))
-        for part in _defined_parts(node, self._visited):
-            self.unknowns.applied(
-                _function(part), tuple([self(arg) for arg in part.args]), self._normal(expanded(part))
-            )
+        for part in _defined_parts(node):
+            if part not in self._visited:
+                self._visited.add(part)
+                args = tuple([self(arg) for arg in part.args])
+                self.unknowns.applied(_function(part), args, self._normal(expanded(part)))
         return value
 
     def _normal(self, node: Expr) -> Any:
@@ -96,6 +100,8 @@ class Normaliser:
         return value
 
     def _with_facts(self, node: Expr, value: Normal) -> Normal:
+        if not node.type.facts:
+            return value
         if isinstance(value, Combination) and node.known("psd"):
             self.unknowns.know(self.unknowns.statement("is_psd", (value,)))
         if not (isinstance(value, Polynomial) and node.known("real")):
@@ -114,6 +120,8 @@ class Normaliser:
         if isinstance(node, Name):
             return self._unknown(node, ("name", node.name), (), _bound_in(node))
         assert isinstance(node, Call)
+        if node.head in _CONNECTIVES:
+            return _CONNECTIVES[node.head](*[YES if _is_plain(p) else self._normal(p) for p in node.args])
         if node.word is HAS_VALUE:
             return self._has_value(node.args[0])
         if node.head in COMPARISONS and any(signs := [infinite_sign(arg) for arg in node.args]):
@@ -380,6 +388,12 @@ class Normaliser:
         return at_most(self._normal(a), self._normal(b))
 
 
+@remembered
+def _is_plain(statement: Expr) -> bool:
+    """Whether it is small, and true by its form and types, as most of a test of membership is."""
+    return statement.nodes <= _LARGEST_PLAIN and Normaliser()._normal(statement) is YES
+
+
 def _function(call: Expr) -> Hashable:
     """Only a word of the core goes by its name. Another may share one with an unknown, or with a third."""
     return call.head if word_of(call).vocabulary is CORE else word_of(call)
@@ -418,13 +432,11 @@ def _bound_in(node: Expr) -> frozenset[str]:
     return frozenset(name for name in node.free if name.startswith(_BOUND))
 
 
-def _defined_parts(node: Expr, visited: set[Expr]) -> list[Expr]:
+@remembered
+def _defined_parts(node: Expr) -> tuple[Expr, ...]:
     """The outermost defined words outside binders, other than connectives: they too respect equality."""
-    if not node.args or node in visited:
-        return []
-    visited.add(node)
     if unfolds(node) and node.head not in ("implies", "member"):
         as_written = any(map(hides_infinity, node.args)) or has_calculus(node)
-        return [] if as_written else [node]
+        return () if as_written else (node,)
     args = [arg for arg in node.args if not arg.is_function] if node.head != HAS_VALUE.name else []
-    return [part for arg in args for part in _defined_parts(arg, visited)]
+    return tuple({part: None for arg in args for part in _defined_parts(arg)})

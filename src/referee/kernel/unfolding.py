@@ -59,6 +59,7 @@ def reached(word: Word) -> frozenset[Word]:
     return frozenset(found)
 
 
+@remembered
 def unfolds(node: Expr) -> bool:
     """Whether `node` is a defined word that can be written out for good, as a recursive one cannot."""
     if not isinstance(node, Call):

@@ -11,6 +11,7 @@ from referee.kernel.polynomial import IMAGINARY, NOUGHT, UNITY, Combination, Pol
 
 Normal = Polynomial | Combination | Formula
 """A scalar, a matrix or a statement in normal form."""
+_NONE = frozenset[str]()
 
 
 @dataclass
@@ -18,6 +19,8 @@ class Unknowns:
     numbers: dict[Hashable, int] = field(default_factory=lambda: {"1j": 0})
     indices: list[frozenset[str]] = field(default_factory=lambda: [frozenset()])
     """For each unknown, the bound indices that it depends on. Such an unknown is only part of a name."""
+    bound: set[int] = field(default_factory=set)
+    """The unknowns that depend on some index."""
     integers: set[int] = field(default_factory=set)
     reciprocals: dict[int, Polynomial] = field(default_factory=dict)
     axioms: dict[Formula, None] = field(default_factory=dict)
@@ -25,12 +28,18 @@ class Unknowns:
     """For each function, its arguments and values: equal arguments give equal values."""
 
     def depends(self, *values: Normal) -> frozenset[str]:
-        return frozenset[str]().union(*[self.indices[k] for value in values for k in value.unknowns])
+        found = _NONE
+        for value in values:
+            for k in self.bound.intersection(value.unknowns):
+                found |= self.indices[k]
+        return found
 
     def number(self, key: Hashable, indices: frozenset[str]) -> int:
         if key not in self.numbers:
             self.numbers[key] = len(self.indices)
             self.indices.append(indices)
+            if indices:
+                self.bound.add(self.numbers[key])
         return self.numbers[key]
 
     def know(self, axiom: Formula) -> None:
