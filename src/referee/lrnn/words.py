@@ -26,6 +26,7 @@ WORDS.define(
     "gendet(M: matrix)",
     "prod(sigma(M, j), (j, 1, rows(singular_values(M))))",
     "The product of the singular values.",
+    numpy="np.prod(np.linalg.svdvals({}))",
 )
 WORDS.define(
     "tridiag(a: scalar, b: scalar, c: scalar, n: size)",

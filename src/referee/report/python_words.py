@@ -1,4 +1,4 @@
-"""How snippets write what is not a function of the core: the signs, the binders and the papers' words.
+"""How snippets write what is not a function: the signs and the binders.
 
 Each entry has the form of the fields `numpy`, `mpmath` and `python` of a word's record.
 """
@@ -18,30 +18,6 @@ NUMPY = _BOTH | {
 def psd_power(A, p):
     values, U = np.linalg.eigh(A)
     return U * values.clip(0) ** p @ U.conj().T""",
-    "gendet": "np.prod(np.linalg.svdvals({}))",
-    "layers_for": """\
-def layers_for(n, l):
-    return next(K for K in range(1, n + 1) if l ** K >= n)""",
-    "hosvd_tails": """\
-def hosvd_tails(rho, l, K):
-    total = 0
-    for taps in np.pad(rho, [(0, 0), (0, l ** K)])[:, :l ** K]:
-        core = taps.reshape([l] * K)
-        for _ in range(K):
-            U = np.linalg.svd(core.reshape(l, -1))[0]
-            core = np.tensordot(core, U, (0, 0))
-        total += np.sort(core.ravel() ** 2).cumsum()[::-1, None]
-    return total.round(14)""",
-    "head_error": """\
-def head_error(rho, l, M, K):
-    head = np.pad(rho, [(0, 0), (0, l ** K)])[:, :l ** K]
-    tails = [np.sum(head ** 2) if M == 0 else 0]
-    for k in range(1, K if M else 1):
-        cut = np.hstack([taps.reshape(-1, l ** k) for taps in head])
-        tails.append(np.sum(np.linalg.svdvals(cut)[M:] ** 2))
-    # The least error lies between the largest of the cuts' tails and their sum.
-    assert np.isclose(max(tails), sum(tails))
-    return round(max(tails), 14)""",
 }
 
 MPMATH = _BOTH | {

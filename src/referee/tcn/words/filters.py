@@ -123,4 +123,6 @@ WORDS.define(
     result=NATURAL,
     requires="l >= 2",
     shared=_layers_for,
+    numpy="""def layers_for(n, l):
+    return next(K for K in range(1, n + 1) if l ** K >= n)""",
 )

@@ -146,6 +146,15 @@ WORDS.function(
     ),
     requires="l >= 2 and K >= 1",
     shared=_hosvd_tails,
+    numpy="""def hosvd_tails(rho, l, K):
+    total = 0
+    for taps in np.pad(rho, [(0, 0), (0, l ** K)])[:, :l ** K]:
+        core = taps.reshape([l] * K)
+        for _ in range(K):
+            U = np.linalg.svd(core.reshape(l, -1))[0]
+            core = np.tensordot(core, U, (0, 0))
+        total += np.sort(core.ravel() ** 2).cumsum()[::-1, None]
+    return total.round(14)""",
 )
 WORDS.define(
     "hosvd_tail(rho: matrix, l: size, M: integer, K: size)",
@@ -161,6 +170,15 @@ WORDS.function(
     requires="l >= 2 and M >= 0 and K >= 1",
     floats=_head_errors,
     shared=_head_error,
+    numpy="""def head_error(rho, l, M, K):
+    head = np.pad(rho, [(0, 0), (0, l ** K)])[:, :l ** K]
+    tails = [np.sum(head ** 2) if M == 0 else 0]
+    for k in range(1, K if M else 1):
+        cut = np.hstack([taps.reshape(-1, l ** k) for taps in head])
+        tails.append(np.sum(np.linalg.svdvals(cut)[M:] ** 2))
+    # The least error lies between the largest of the cuts' tails and their sum.
+    assert np.isclose(max(tails), sum(tails))
+    return round(max(tails), 14)""",
 )
 WORDS.define(
     "best_error(rho: matrix, l: size, M: integer, K: integer)",
