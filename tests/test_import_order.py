@@ -62,8 +62,7 @@ def circles(root):
 
 
 def test_no_module_lies_on_an_import_circle():
-    known = {f"referee.vocabulary.{name}" for name in ("domain", "evaluator", "registry", "word")}
-    assert [circle for circle in circles(PACKAGE) if not circle <= known] == []
+    assert circles(PACKAGE) == set()
 
 
 def test_a_circle_is_found_wherever_its_imports_stand(tmp_path):

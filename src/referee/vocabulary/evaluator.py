@@ -1,11 +1,16 @@
 """The one evaluator, over any number system."""
 
 from collections.abc import Mapping
-from contextlib import suppress
+from typing import Protocol
 
-from referee.arithmetic import NoValue, OutOfReach, System, Truth, Undecided, Value
+from referee.arithmetic import OutOfReach, System, Value
 from referee.language import Call, Expr, Name, Number
-from referee.vocabulary.word import ALWAYS, Word, word_of
+
+
+class Evaluable(Protocol):
+    """All that the evaluator knows of a word."""
+
+    def value(self, frame: "Frame", call: Call) -> Value: ...
 
 
 class Frame:
@@ -40,47 +45,18 @@ class Frame:
         return value
 
     def _compute(self, node: Expr) -> Value:
-        if isinstance(node, Name):
-            frame = self
-            while frame.parent and node.name not in frame.values:
-                frame = frame.parent
-            return frame.values[node.name]
+        if isinstance(node, Call):
+            word: Evaluable = node.word  # type: ignore[assignment]
+            value, type = word.value(self, node), node.type
+            return value if type.kind in ("statement", "function") else self.system.settle(value, type.facts)
         if isinstance(node, Number):
             return self.system.number(node.value)
-        if not isinstance(node, Call):
+        if not isinstance(node, Name):
             raise OutOfReach("a function is not a value")
-        word = word_of(node)
-        if word.lazy:
-            value = word.lazy(self, node)
-        elif self.system.name in word.meanings or word.shared:
-            value = self._apply(word, node, [self(arg) for arg in node.args])
-        elif word.definition:
-            # A call has no value where an argument has none, even one that the definition does not use.
-            for arg in node.args:
-                self(arg)
-            value = self._unfolded(node)
-        else:
-            raise OutOfReach(f"`{word.spelling}` has no meaning in {self.system.name} arithmetic")
-        is_number = node.type.kind not in ("statement", "function")
-        return self.system.settle(value, node.type.facts) if is_number else value
-
-    def _unfolded(self, node: Call) -> Value:
-        try:
-            assert node.unfolded is not None
-            return self(node.unfolded)
-        except RecursionError:
-            raise OutOfReach(f"the definition of `{node.word.name}` goes too deep") from None
-
-    def _apply(self, word: Word, node: Call, args: list[Value]) -> Value:
-        try:
-            return word.apply(self.system, args)
-        except Undecided:
-            # An unbounded ball may be a true pole, which no precision would cure.
-            if word.requires not in ("", ALWAYS):
-                with suppress(Undecided):
-                    if self(word.read(word.requires, node.args)) is Truth.FALSE:
-                        raise NoValue(f"`{node}` is not defined there") from None
-            raise
+        frame = self
+        while frame.parent and node.name not in frame.values:
+            frame = frame.parent
+        return frame.values[node.name]
 
 
 def evaluate(node: Expr, system: System, values: Mapping[str, Value] | None = None) -> Value:

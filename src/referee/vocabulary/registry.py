@@ -28,12 +28,13 @@ class Vocabulary:
     """Whether these are an audit's words. They hide ours, so that a new release cannot take their names."""
 
     def __init__(self, *bases: "Vocabulary") -> None:
-        self.kinds: ChainMap[str, Callable[[Expr], Expr]] = ChainMap({}, *(base.kinds for base in bases))
-        self.operators: ChainMap[str, Word] = ChainMap({}, *(base.operators for base in bases))
-        self.functions: ChainMap[str, Word] = ChainMap({}, *(base.functions for base in bases))
-        self.binders: ChainMap[str, Word] = ChainMap({}, *(base.binders for base in bases))
-        self.domains: ChainMap[str, Domain] = ChainMap({}, *(base.domains for base in bases))
-        self.own: ChainMap[str, Abbreviation] = ChainMap({}, *(base.own for base in bases))
+        """It starts with what its bases hold now. An earlier base hides a later one."""
+        self.kinds: dict[str, Callable[[Expr], Expr]] = dict(ChainMap(*(base.kinds for base in bases)))
+        self.operators: dict[str, Word] = dict(ChainMap(*(base.operators for base in bases)))
+        self.functions: dict[str, Word] = dict(ChainMap(*(base.functions for base in bases)))
+        self.binders: dict[str, Word] = dict(ChainMap(*(base.binders for base in bases)))
+        self.domains: dict[str, Domain] = dict(ChainMap(*(base.domains for base in bases)))
+        self.own: dict[str, Abbreviation] = dict(ChainMap(*(base.own for base in bases)))
         self.lexicon = Lexicon(self.operators, self.functions, self.binders, self.domains, self.own)
 
     def function(self, header: str, doc: str, **entry: Any) -> Word:
@@ -71,9 +72,7 @@ class Vocabulary:
         self.domains[name] = domain
         return domain
 
-    def _add(
-        self, table: ChainMap[str, Word], header: str, spelling: str | None = None, **entry: Any
-    ) -> Word:
+    def _add(self, table: dict[str, Word], header: str, spelling: str | None = None, **entry: Any) -> Word:
         name, names, kinds = _read_header(header)
         meanings: dict[str, Meaning] = {
             s: entry.pop(s) for s in ("floats", "precise", "rigorous") if s in entry

@@ -1,26 +1,24 @@
 """The record of a word, which holds all that referee knows of it. Whatever walks a term asks the record."""
 
 from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 from math import inf
-from typing import TYPE_CHECKING
+from typing import Protocol
 
 from flint import arb_series
 
-from referee.arithmetic import OutOfReach, System, Value
+from referee.arithmetic import NoValue, OutOfReach, System, Truth, Undecided, Value
 from referee.arithmetic.expansions import Expansion
-from referee.language import Call, ClaimError, Expr, Type
+from referee.language import Call, ClaimError, Expr, Lexicon, Type
 from referee.language.printing import to_syntax
 from referee.language.sizes import constant, same_size
 from referee.language.syntax import COMPARISONS
 from referee.language.terms import body_of, fresh_name, function_of, parameters_of, remembered
 from referee.vocabulary import facts
+from referee.vocabulary.evaluator import Frame
 from referee.vocabulary.strictness import ALWAYS as ALWAYS
 from referee.vocabulary.template import Template, at_any_size
-
-if TYPE_CHECKING:
-    from referee.vocabulary.evaluator import Frame
-    from referee.vocabulary.registry import Vocabulary
 
 Meaning = Callable[..., Value]
 
@@ -58,12 +56,23 @@ class Monotone:
     """What the other arguments must satisfy."""
 
 
+class Tables(Protocol):
+    """All that a word knows of its vocabulary."""
+
+    is_own: bool
+    lexicon: Lexicon
+    kinds: dict[str, Callable[[Expr], Expr]]
+    operators: dict[str, "Word"]
+    functions: dict[str, "Word"]
+    binders: dict[str, "Word"]
+
+
 @dataclass(frozen=True, eq=False, kw_only=True)
 class Word:
     name: str
     spelling: str
     doc: str
-    vocabulary: "Vocabulary" = field(repr=False)
+    vocabulary: Tables = field(repr=False)
     parameter_names: tuple[str, ...]
     parameters: tuple[str, ...]
     """The kind of each argument, a key of `Vocabulary.kinds`. A last kind that ends in `...` repeats."""
@@ -98,7 +107,7 @@ class Word:
     """Under the name of a number system, this has a function of the arguments' values."""
     shared: Meaning | None = None
     """The meaning in every other system, as a function of the system and the arguments' values."""
-    lazy: Callable[["Frame", Call], Value] | None = None
+    lazy: Callable[[Frame, Call], Value] | None = None
     """The meaning of a word that evaluates its own arguments, as `if` and `sum` do."""
     index_count: int = 0
     """How many indices a word such as `sum` binds. The kind of its first argument is then that of a term."""
@@ -191,6 +200,31 @@ class Word:
             return Template.of(self.vocabulary.lexicon, dict(parts), reals).read(text)
         except ClaimError as error:
             raise ClaimError(f"in `{self.usage}`, {error.problem}", error.remedy) from error
+
+    def value(self, frame: Frame, call: Call) -> Value:
+        """By its meaning in the frame's system, or else by its definition."""
+        if self.lazy:
+            return self.lazy(frame, call)
+        meaning = self.meanings.get(frame.system.name)
+        if not (meaning or self.shared or self.definition):
+            raise OutOfReach(f"`{self.spelling}` has no meaning in {frame.system.name} arithmetic")
+        # A call has no value where an argument has none, even one that the definition does not use.
+        args = [*map(frame.__call__, call.args)]
+        if not (meaning or self.shared):
+            try:
+                assert call.unfolded is not None
+                return frame(call.unfolded)
+            except RecursionError:
+                raise OutOfReach(f"the definition of `{self.name}` goes too deep") from None
+        try:
+            return self.apply(frame.system, args)
+        except Undecided:
+            # An unbounded ball may be a true pole, which no precision would cure.
+            if self.requires not in ("", ALWAYS):
+                with suppress(Undecided):
+                    if frame(self.read(self.requires, call.args)) is Truth.FALSE:
+                        raise NoValue(f"`{call}` is not defined there") from None
+            raise
 
     def apply(self, system: System, args: Sequence[Value]) -> Value:
         """The word's meaning at these values, before any fact of its type is used."""
