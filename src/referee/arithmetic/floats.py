@@ -85,28 +85,31 @@ class Floats(System):
         return np.maximum(value, 0.0) if "nonnegative" in facts else value
 
     def less(self, a: Value, b: Value) -> Margin:
-        slack = _relative(b - a, abs(a) + abs(b))
+        slack = _relative(b - a, abs(a), abs(b))
         return Margin(slack > TIE, slack)
 
     def equal(self, a: Value, b: Value) -> Margin:
-        return _near(abs(a - b), abs(a) + abs(b))
+        return _near(a, b, abs)
 
     def same(self, a: Array, b: Array) -> Margin:
-        return _near(largest_entry(a - b), largest_entry(a) + largest_entry(b))
+        return _near(a, b, largest_entry)
 
 
 def largest_entry(matrix: Array) -> Array:
     return abs(matrix).max(axis=(-2, -1))  # type: ignore[no-any-return]
 
 
-def _relative(gap: Array, size: Array) -> Array:
-    # The cap keeps the sign of a gap to one infinite side; two infinite sides of one sign give NaN.
-    capped = np.minimum(np.maximum(gap, -1e308), 1e308)
-    return capped / np.minimum(size + 5e-324, 1e308)
+def _relative(gap: Array, left: Array, right: Array) -> Array:
+    """The gap as a share of the sizes of its two sides."""
+    size = left + 5e-324 + right
+    if not (size < 1e308).all():
+        # The cap keeps the sign of a gap to one infinite side; two infinite sides of one sign give NaN.
+        gap, size = np.minimum(np.maximum(gap, -1e308), 1e308), np.minimum(size, 1e308)
+    return gap / size
 
 
-def _near(distance: Array, size: Array) -> Margin:
-    slack = -_relative(distance, size)
+def _near(a: Array, b: Array, norm: Callable[[Array], Array]) -> Margin:
+    slack = _relative(-norm(a - b), norm(a), norm(b))
     return Margin(slack >= -TIE, slack)
 
 

@@ -274,12 +274,10 @@ CORE.operator(
 
 
 def _entries(a: Array, i: Array, j: Array) -> Array:
-    rows, columns = a.shape[-2:]
+    *batch, rows, columns = a.shape
     inside = (i >= 1) & (i <= rows) & (j >= 1) & (j <= columns)
-    places = np.where(inside, (i - 1) * columns + j - 1, 0).astype(int)[..., None]
-    flat = a.reshape(*a.shape[:-2], rows * columns)
-    extra = places.ndim - flat.ndim
-    found = np.take_along_axis(flat[(None,) * extra], places[(None,) * -extra], axis=-1)[..., 0]
+    places = np.where(inside, (i - 1) * columns + j - 1, 0).astype(int)
+    found = a.reshape(*batch, rows * columns)[(*np.indices(batch, sparse=True), places)]
     return found if inside.all() else np.where(inside, found, np.nan)
 
 

@@ -6,7 +6,7 @@ A fact lets the arithmetic drop an imaginary part or a sign, so a rule that over
 from referee.language import ClaimError, Expr, Type
 from referee.language.limits import MAX_ENTRIES
 from referee.language.sizes import constant, same_size
-from referee.language.terms import COMPLEX
+from referee.language.terms import remembered
 
 ENTRYWISE = frozenset({"integer", "real", "nonnegative"})
 WHOLE = frozenset({"hermitian", "psd"})
@@ -20,13 +20,15 @@ def common(*args: Expr) -> frozenset[str]:
     return frozenset.intersection(*(arg.type.facts for arg in args))
 
 
+@remembered
 def scalar(facts: frozenset[str] = frozenset(), **more: bool) -> Type:
     known = (facts & ENTRYWISE).union([fact for fact in more if more[fact]])
     return Type("scalar", known | {"real"} if known else known)
 
 
+@remembered
 def matrix(rows: Expr, columns: Expr, facts: frozenset[str] = frozenset(), **more: bool) -> Type:
-    facts = COMPLEX.given(**more).facts | facts
+    facts = facts.union([fact for fact in more if more[fact]])
     sides = constant(rows), constant(columns)
     if (sides[0] or 1) * (sides[1] or 1) > MAX_ENTRIES:
         raise ClaimError(f"a matrix may have at most {MAX_ENTRIES:,} entries", "Make its size a variable.")

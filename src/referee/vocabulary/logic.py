@@ -117,9 +117,10 @@ def _cases(frame: Frame, node: Call) -> Value:
     truth = frame(condition)
     if not frame.system.batched:
         return frame(first if truth.decided() else second)
-    true, false = truth.true, truth.false
-    if true.all() or false.all():
-        return frame(first if true.all() else second)
+    if (true := truth.true).all():
+        return frame(first)
+    if (false := truth.false).all():
+        return frame(second)
     a, b = or_nan(frame, first), or_nan(frame, second)
     if node.type.kind == "statement":
         return Margin(

@@ -50,7 +50,7 @@ def _stacked(frame: Frame, node: Call) -> tuple[Value, Array, Array]:
     _finite(node)
     body, index = node.body, node.indices[0].name
     first, last = map(frame, node.args[1:])
-    count = max(_count(np.nan_to_num(last - first + 1).max()), 1)
+    count = _count(np.fmax.reduce(last - first + 1, axis=None, initial=1))
     _count(count * prod(frame.axes) / 4)
     steps = np.arange(count, dtype=float).reshape(-1, *[1] * len(frame.axes))
     try:

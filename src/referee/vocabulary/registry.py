@@ -8,7 +8,7 @@ from referee.language import Expr, Lexicon, Type
 from referee.language.syntax import BINDING, Abbreviation
 from referee.vocabulary.domain import Domain, Form
 from referee.vocabulary.facts import SIDES
-from referee.vocabulary.word import Meaning, Word
+from referee.vocabulary.word import Word
 
 _PART_OF_THE_GRAMMAR = (*BINDING, *SIDES, "T", "H", "entry", "slice", "list", "block", "conj")
 """These are read or printed by name."""
@@ -55,37 +55,17 @@ class Vocabulary:
         return self._add(self.binders, header, doc=doc, index_count=index_count, **entry)
 
     def domain(self, header: str, doc: str, type: Callable[..., Type], member: str, *forms: Form) -> Domain:
-        name, names, kinds = _read_header(header)
-        domain = Domain(
-            name=name,
-            spelling="",
-            doc=doc,
-            vocabulary=self,
-            parameter_names=names,
-            parameters=kinds,
-            type=type,
-            member=member,
-            forms=forms,
-        )
-        if name in self.domains:
-            raise ValueError(f"there is already a domain called {name}")
-        self.domains[name] = domain
+        domain = Domain(**self._headed(header), spelling="", doc=doc, type=type, member=member, forms=forms)
+        if domain.name in self.domains:
+            raise ValueError(f"there is already a domain called {domain.name}")
+        self.domains[domain.name] = domain
         return domain
 
     def _add(self, table: dict[str, Word], header: str, spelling: str | None = None, **entry: Any) -> Word:
-        name, names, kinds = _read_header(header)
-        meanings: dict[str, Meaning] = {
-            s: entry.pop(s) for s in ("floats", "precise", "rigorous") if s in entry
-        }
-        word = Word(
-            name=name,
-            spelling=name if spelling is None else spelling,
-            vocabulary=self,
-            parameter_names=names,
-            parameters=kinds,
-            meanings=meanings,
-            **entry,
-        )
+        meanings = {system: entry.pop(system) for system in entry.keys() & {"floats", "precise", "rigorous"}}
+        headed = self._headed(header)
+        name = headed["name"]
+        word = Word(**headed, spelling=name if spelling is None else spelling, meanings=meanings, **entry)
         taken = {*self.operators, *self.functions, *(binder.name for binder in self.binders.values())}
         if self.is_own:
             own = (name for name, other in self.functions.items() if other.vocabulary.is_own)
@@ -95,13 +75,12 @@ class Vocabulary:
         table[word.spelling if table is self.binders else name] = word
         return word
 
-
-def _read_header(header: str) -> tuple[str, tuple[str, ...], tuple[str, ...]]:
-    name, bracket, rest = header.rpartition("(")
-    if not bracket:
-        return header, (), ()
-    pairs = [[part.strip() for part in item.split(":")] for item in rest.removesuffix(")").split(",")]
-    return name, tuple(pair[0] for pair in pairs), tuple(pair[1] for pair in pairs)
+    def _headed(self, header: str) -> dict[str, Any]:
+        """The fields that a header gives a word of this vocabulary."""
+        name, bracket, rest = header.rpartition("(")
+        pairs = [item.split(":") for item in rest.removesuffix(")").split(",")] if bracket else []
+        names, kinds = (tuple(pair[side].strip() for pair in pairs) for side in (0, 1))
+        return {"name": name or header, "parameter_names": names, "parameters": kinds, "vocabulary": self}
 
 
 CORE = Vocabulary()

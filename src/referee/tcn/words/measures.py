@@ -8,6 +8,7 @@ import numpy as np
 from mpmath import mp
 
 from referee.arithmetic import Array, Floats, NoValue, OutOfReach, Rigorous, System, Value
+from referee.arithmetic.float_matrices import singular_values
 from referee.language import ClaimError, Expr, Type
 from referee.language.terms import NONNEGATIVE, ONE
 from referee.tcn import enclosures, tensors
@@ -132,6 +133,8 @@ def _cut_tail(system: System, rho: Array, taps: Value, channels: Value, layers: 
 
     def errors(rho: Array, basis: tensors.Basis) -> Array:
         matrix = tensors.cut(rho, l**k)
+        if system.batched:
+            return np.asarray(tensors.energy(singular_values(matrix)[..., M:, :]))[..., None]
         wide = matrix if matrix.shape[-2] <= matrix.shape[-1] else matrix.mT
         return np.asarray(tensors.energy(basis(wide)[..., M:].mT @ wide))[..., None]
 
