@@ -215,3 +215,9 @@ def test_a_proof_does_not_fit_an_edited_claim(claim):
 def test_malformed_proofs_are_named(data):
     with pytest.raises(ClaimError, match="malformed"):
         Proof.from_json(data)
+
+
+def test_a_term_in_a_fact_that_is_plainly_true_still_takes_part_in_congruence(claim):
+    stated = claim("x^n == 1", "x in real", "n in integer", assume=["n == 0", "x^0 == 1 and x == x"])
+    uses = (Use("step", "hypothesis 1"), Use("step", "hypothesis 2"))
+    assert check_proof(stated, Proof(root=Step(by=uses)), {})

@@ -1,5 +1,7 @@
 """An audit takes the library's theorems as proved, so each proof is checked here."""
 
+from graphlib import TopologicalSorter
+
 import pytest
 
 from referee.check import Proof, Rejected
@@ -25,3 +27,8 @@ def test_a_theorem_may_not_cite_itself():
     itself = {"source": "lemma", "name": "all-from", "values": {"P(k)": "P(k)", "a": "a", "c": "c"}}
     with pytest.raises(Rejected, match="there is no lemma all-from"):
         evidence_for(library()["all-from"], Proof.from_json({"root": {"by": [itself]}}))
+
+
+def test_no_proofs_run_in_a_circle():
+    order = TopologicalSorter({name: library()[name].evidence["lemmas"] for name in THEOREMS}).static_order()
+    assert set(THEOREMS) <= set(order)

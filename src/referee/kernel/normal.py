@@ -42,7 +42,7 @@ from referee.language.terms import APPLICATIONS, function_of, remembered, spine
 from referee.vocabulary import CORE, contains, word_of
 
 _LARGEST_POWER = 24
-_LARGEST_PLAIN = 8
+_PLAIN = ("name", "number", "oo", "+", "-", "re", "im", "floor", *COMPARISONS)
 _BOUND = "#"
 _FLIPS = [(transpose, conjugate) for transpose in (False, True) for conjugate in (False, True)]
 
@@ -390,8 +390,8 @@ class Normaliser:
 
 @remembered
 def _is_plain(statement: Expr) -> bool:
-    """Whether it is small, and true by its form and types, as most of a test of membership is."""
-    return statement.nodes <= _LARGEST_PLAIN and Normaliser()._normal(statement) is YES
+    """Whether types make it true, as they do most of a test of membership, and it holds no other term."""
+    return all(node.head in _PLAIN for node in statement.walk()) and Normaliser()._normal(statement) is YES
 
 
 def _function(call: Expr) -> Hashable:

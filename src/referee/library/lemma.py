@@ -124,11 +124,10 @@ def library() -> dict[str, Lemma]:
     return lemmas
 
 
-def foundations(name: str, citing: tuple[str, ...] = ()) -> frozenset[Origin]:
+@cache
+def foundations(name: str) -> frozenset[Origin]:
     """The axioms and oracles that a lemma rests on, through all that it cites."""
-    if name in citing:
-        raise Rejected(f"the proofs run in a circle: {', '.join((*citing, name))}")
     if not (lemma := library()[name]).proofs:
         return frozenset({("axiom", name)})
     oracles = frozenset(("oracle", oracle) for oracle in lemma.evidence["oracles"])
-    return oracles.union(*(foundations(cited, (*citing, name)) for cited in lemma.evidence["lemmas"]))
+    return oracles.union(*[foundations(cited) for cited in lemma.evidence["lemmas"]])
