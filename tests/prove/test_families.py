@@ -45,6 +45,7 @@ CASES = {
         "",
         ("a[n] - a[1]", "a[1] - a[n]"),
     ),
+    "triangle": ("abs(sum(a[k], k in 1..n)) <= sum(abs(a[k]), k in 1..n)", REALS, "", "", ("<=", "==")),
     "maximum": ("sum(a[k], k in 1..n) <= n*max(a[k], k in 1..n)", REALS, "", "", ("max", "min")),
     "one term": ("a[n] <= sum(a[k], k in 1..n)", UNIT, "", "", ("[0, 1]", "[-1, 1]")),
     "product": ("prod(1 - a[k], k in 1..n) >= 1 - sum(a[k], k in 1..n)", UNIT, "", "", (">=", "<=")),
@@ -83,6 +84,20 @@ CASES = {
         "all(norm(A[t]) <= 1, t in 1..T)",
         "x[0] = x0; x[t] = A[t]*x[t - 1]",
         ("<= 1", "<= 2"),
+    ),
+    "rate": (
+        "norm(x[n]) <= norm(A)^n*norm(x0)",
+        "A in matrix(m, m); x0 in vector(m); n in 0..",
+        "",
+        "x[0] = x0; x[t + 1] = A*x[t]",
+        ("^n", ""),
+    ),
+    "backwards": (
+        "v[k] == T - k",
+        "T in 0..; k in 0..T",
+        "",
+        "v[T] = 0; v[t] = v[t + 1] + 1",
+        ("= 0", "= 1"),
     ),
     "logistic map": (
         "0 <= x[n] <= 1",

@@ -5,6 +5,7 @@ import pytest
 import referee
 from referee.check import Rejected, check_proof
 from referee.prove import derive, prove
+from referee.prove.tactics import Budget, Exhausted, Goal
 from referee.search import Effort, search
 
 # A true claim, its variables and hypotheses, and edits that make it false.
@@ -20,6 +21,7 @@ CASES = {
     "bisection": ("exp(x) - 2*x >= 0.6137", "x in [-5, 5]", "", [("0.6137", "0.61371")]),
     "touching": ("log(1 + x) >= x - x^2/2", "x in [0, oo)", "", [(">=", ">"), ("[0,", "[-0.5,")]),
     "at infinity": ("log(1 + 1/x) > 1/(x + 1)", "x in (0, oo)", "", [("x + 1)", "x + 0.4)")]),
+    "unit steps": ("digamma(x + 1) > log(x)", "x in (0, oo)", "", [("x + 1", "x + 0.4")]),
     "induction": ("sum(k^2, (k, 1, n)) == n*(n + 1)*(2*n + 1)/6", "n in 0..", "", [("k, 1", "k, 2")]),
     "product": ("prod(1 + 1/k, (k, 1, n)) == n + 1", "n in 1..", "", [("k, 1, n", "k, 1, n + 1")]),
     "sum bound": ("sum(1/k^2, (k, 1, n)) <= 2 - 1/n", "n in 1..", "", [("<=", "<")]),
@@ -125,6 +127,29 @@ def test_chains_the_claims_that_it_may_cite(claim, proves):
 def test_cites_a_claim_in_other_variables(claim, proves):
     cited = {"general": claim("zeta(s) > 1", "s in (1, oo)")}
     assert proves(claim("zeta(2 + x^2) > 0", "x in real"), cited).cites == ("general",)
+
+
+def test_a_way_that_fails_leaves_no_step_behind(claim):
+    def script(d):
+        def way(goal):
+            goal.have(goal.context.statement("x^2 >= 0"))
+            goal.have(goal.context.statement("x > 0"))
+
+        before = d.context
+        assert not Goal(d, (), Budget(50)).succeeds(way)
+        assert d.context is before
+
+    derive(claim("x == x", "x in real"), {}, script)
+
+
+def test_a_sympy_search_that_runs_away_is_ended():
+    def runaway():
+        with Budget(2).for_sympy():
+            for _ in range(10**5):
+                abs(0)
+
+    with pytest.raises(Exhausted):
+        runaway()
 
 
 def test_gives_up_once_the_deadline_has_passed(claim):

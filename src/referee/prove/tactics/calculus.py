@@ -7,13 +7,14 @@ from typing import Any
 
 from referee.arithmetic import Truth
 from referee.arithmetic.scalars import Exact
-from referee.kernel.connectives import TRUE, conjuncts, infinite_sign, operator
+from referee.kernel.connectives import TRUE, both, conjuncts, infinite_sign, operator
 from referee.kernel.unfolding import HAS_VALUE
 from referee.language import Call, Expr, Lambda, Name, Number, Variable
 from referee.language.terms import ONE, ZERO
 from referee.oracles.calculus import has, inner_limits
 from referee.prove.closing import close
 from referee.prove.derivation import Reference
+from referee.prove.reducing import conclusion_of, premises_of
 from referee.prove.tactics import samples
 from referee.prove.tactics.goal import Goal, require, required
 from referee.prove.tactics.symbolic import Symbolic
@@ -22,7 +23,6 @@ from referee.prove.tactics.terms import (
     equal,
     is_scalar_formula,
     parts,
-    peeled,
     rewritten,
     throughout,
     total,
@@ -61,7 +61,7 @@ def by_a_bound(goal: Goal) -> None:
 
     def within(goal: Goal, bound: Expr) -> None:
         fact = goal.rule("growth", throughout(call, written("abs(x) <= c", x=call.body, c=bound)))
-        goal.show(goal.context.instance(fact.use).args[0])
+        goal.show(both(*premises_of(goal.context.instance(fact.use))))
         goal.close(fact)
 
     first = written("abs(x)", x=call.at(call.ends[0])) if call.free else ONE
@@ -70,12 +70,12 @@ def by_a_bound(goal: Goal) -> None:
 
 def _by_fact(goal: Goal, call: Expr, fact: Reference) -> Expr:
     """From a fact of the form "if ..., then the call has a value and equals ...", that value."""
-    premises, conclusion = peeled(goal.context.instance(fact.use))
-    equations = [part.args for part in conjuncts(conclusion) if part.head == "=="]
+    instance = goal.context.instance(fact.use)
+    equations = [part.args for part in conjuncts(conclusion_of(instance)) if part.head == "=="]
     value = required(next((right for left, right in equations if _are_alike(left, call)), None))
-    for premise in premises:
-        require(all(samples.value(premise, point) is not Truth.FALSE for point in goal.points))
-        goal.aside(premise)
+    if (needed := both(*premises_of(instance))) != TRUE:
+        require(all(samples.value(needed, point) is not Truth.FALSE for point in goal.points))
+        goal.aside(needed)
     goal.have(has(call, value), fact)
     return value
 
@@ -145,15 +145,11 @@ def by_theorem(goal: Goal, name: str, t: Variable, data: Sequence[object], *show
 
 
 def _integral_of(goal: Goal, call: Expr) -> Expr:
-    positive = [x.name for x in variables_of(goal.context, call) if _is_positive(goal, x)]
+    lows = {x.name: samples.ends(goal.context, x, {})[0] for x in variables_of(goal.context, call)}
+    positive = [x for x, low in lows.items() if samples.sign(low.at, {}) in ((1,) if low.closed else (0, 1))]
     t = Name(goal.variable("t", REALS, call).name, call.indices[0].type)
     ways: list[Callable[..., Expr]] = [_from_table, _gaussian, _by_antiderivative, _by_limits_at_the_ends]
     return goal.first(partial(way, call=call, t=t, symbolic=Symbolic(positive)) for way in ways)
-
-
-def _is_positive(goal: Goal, x: Name) -> bool:
-    low = samples.ends(goal.context, x, {})[0]
-    return bool(goal.points) and samples.sign(low.at, {}) in ((1,) if low.closed else (0, 1))
 
 
 def _matches(symbolic: Symbolic, term: Any, t: Name, shape: str) -> Iterator[tuple[Expr, dict[str, Expr]]]:

@@ -5,20 +5,21 @@ from contextlib import contextmanager, suppress
 from copy import copy
 from dataclasses import dataclass, replace
 from math import inf
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple, TypeVar, cast
 
 from referee.arithmetic import NoValue, Undecided
-from referee.kernel.connectives import conjuncts
 from referee.kernel.context import Context
 from referee.kernel.fact import declared
 from referee.kernel.proof import Rejected, Use
-from referee.language import ClaimError, Expr, Lambda, Name, Variable
+from referee.language import ClaimError, Expr, Lambda, Variable
 from referee.language.terms import fresh_name
 from referee.prove.derivation import Derivation, Hint, Reference
+from referee.prove.matching import filled
+from referee.prove.reducing import conclusion_of, premises_of
 from referee.prove.tactics import samples
 from referee.prove.tactics.budget import Budget
 from referee.prove.tactics.routine import routine
-from referee.prove.tactics.terms import givens, integers, is_scalar_formula, peeled
+from referee.prove.tactics.terms import givens, integers, is_scalar_formula
 
 Result = TypeVar("Result")
 
@@ -37,9 +38,8 @@ def require(condition: object) -> None:
 
 
 def required(value: Result | None) -> Result:
-    if value is None:
-        raise Inapplicable("the tactic does not apply")
-    return value
+    require(value is not None)
+    return cast(Result, value)
 
 
 class Tactic(NamedTuple):
@@ -81,7 +81,8 @@ class Goal:
             self.budget.spend(0.02)
             inner = replace(self, tactics=self._left_by(tactic), ancestors=(*self.ancestors, sequent))
             try:
-                return inner._on_a_copy(tactic.run)  # type: ignore[return-value]
+                inner._on_a_copy(tactic.run)
+                return
             except _FAILURES as failure:
                 if tactic.invertible and not isinstance(failure, Inapplicable):
                     break
@@ -122,15 +123,12 @@ class Goal:
             taken.update(term.free, (index.name for part in term.walk() for index in part.indices))
         return declared(fresh_name(wanted, taken), domain)
 
-    def lemma(self, name: str, /, **values: Expr | int) -> Reference:
+    def lemma(self, name: str, /, **given: Expr) -> Reference:
         """Its sizes are read from the matrices that are given."""
-        symbols, written = self.context.fact(Use("lemma", name)).symbols, dict[str, object]()
-        for key, value in values.items():
-            shape = value.type.value.shape if isinstance(value, Expr) else ()
-            sides = zip(symbols[key].type.value.shape, shape, strict=False)
-            written |= {side.name: size for side, size in sides if isinstance(side, Name)}
-            written[key] = f"{value.parameter}: {value.body}" if isinstance(value, Lambda) else value
-        return Reference(Use("lemma", name))(**written)
+        use = Use("lemma", name)
+        values = required(next(iter(filled(self.context.fact(use).symbols, given, {})), None))
+        functions = {key: f"{f.parameter}: {f.body}" for key, f in values.items() if isinstance(f, Lambda)}
+        return Reference(use)(**{**values, **functions})
 
     def rule(self, source: str, term: Expr) -> Reference:
         return self.derivation.rule(source, term)
@@ -217,8 +215,8 @@ class Goal:
 
     def apply(self, lemma: Reference, *hints: Reference) -> None:
         """Shows what a lemma needs, unless the hints give that, and then its conclusion."""
-        premises, conclusion = peeled(self.context.instance(lemma.use))
-        needed = [part for premise in premises for part in conjuncts(premise)]
+        instance = self.context.instance(lemma.use)
+        needed, conclusion = premises_of(instance), conclusion_of(instance)
         is_quantified = any(part.head == "all" for part in needed)
         if (is_quantified and not hints) or not self.holds(conclusion, lemma, *hints):
             for part in needed:

@@ -27,6 +27,7 @@ Rewrite = tuple[Expr, Expr, Callable[[Goal], object]]
 """A term, an equal one, and a tactic that shows that they are equal."""
 
 _LONGEST_RECURRENCE = 6
+_POWERS = ("log", "sqrt", "^")
 
 
 def by_identity(goal: Goal) -> None:
@@ -36,12 +37,12 @@ def by_identity(goal: Goal) -> None:
 
 
 def by_laws_of_logarithms(goal: Goal) -> None:
-    """As `by_identity`, once the logarithms, roots, powers and moduli have been taken apart too."""
+    """As `by_identity`, once the logarithms, roots and powers have been taken apart too."""
     require(goal.statement.head == "==" and not goal.statement.args[0].is_matrix)
-    require(parts(goal.statement, "log", "sqrt", "^", "abs") and goal.points)
-    goal.budget.spend(3)
-    rewrites = _rewrites(goal, _gammas, _errors, _signs, _exponents, _logarithms, _moduli)
-    require(any(old.head in ("exp", "log", "sqrt", "^", "abs") for old, _, _ in rewrites))
+    require(parts(goal.statement, *_POWERS) and goal.points)
+    goal.budget.spend(2)
+    rewrites = _rewrites(goal, _gammas, _errors, _signs, _logarithms)
+    require(any(old.head in _POWERS for old, _, _ in rewrites))
     _by_rewrites(goal, rewrites)
 
 
@@ -172,68 +173,19 @@ def _signs(goal: Goal, node: Expr, terms: list[Expr]) -> Iterator[Rewrite]:
             yield node, Number(-1 if rest % 2 else 1), citing(parity)
 
 
-def _exponents(goal: Goal, node: Expr, terms: list[Expr]) -> Iterator[Rewrite]:
-    """The algebra does not take apart an exponent that has a denominator, unless it is written as a sum."""
-    if node.head == "exp" and (z := node.args[0]).head not in ("+", "-") and is_algebraic(z):
-        symbolic = Symbolic()
-        whole = symbolic.sympy.expand(symbolic(z))
-        if whole.is_Add and any(part.args[1].free for part in parts(z, "/")):
-            yield node, written("exp(z)", z=symbolic.tree(whole)), _by_arguments
-
-
-def _by_arguments(goal: Goal) -> None:
-    goal.aside(equal(*(side.args[0] for side in goal.statement.args)))
-    goal.close()
-
-
-def _moduli(goal: Goal, node: Expr, terms: list[Expr]) -> Iterator[Rewrite]:
-    if node.head == "abs" and (side := samples.common_sign(node.args[0], goal.points)):
-        yield node, written("x" if side > 0 else "-x", x=node.args[0]), citing()
-
-
 def _logarithms(goal: Goal, node: Expr, terms: list[Expr]) -> Iterator[Rewrite]:
     """The logarithm of a positive product is a sum. A root or power is the exponential of that."""
-    if (
-        node.head not in ("log", "sqrt", "^")
-        or not node.args[0].free
-        or (node.head == "^" and is_algebraic(node))
-    ):
+    if node.head not in _POWERS or (node.head == "^" and is_algebraic(node)):
         return
     base = node.args[0]
-    if (logarithm := logarithm_of(goal, base)) is None:
+    logarithm = logarithm_of(goal, base) if base.free else None
+    if logarithm is None or logarithm == written("log(x)", x=base):
         return
-    if node.head == "^" and any(part.args[1].free for part in parts(node, "/")):
-        exponent = _apart(operator("*", node.args[1], logarithm))
-        yield node, written("exp(x)", x=exponent), _by_exponents
-    elif logarithm == written("log(x)", x=base):
-        return
-    elif node.head == "log":
+    if node.head == "log":
         yield node, logarithm, partial(_by_exponentiating, base=base, logarithm=logarithm)
     elif node.head == "sqrt" or constant(node.args[1]) not in range(-99, 99):
         exponent = node.args[1] if node.head == "^" else written("1/2")
         yield node, written("exp(p*log(x))", p=exponent, x=base), _by_definition
-
-
-def _apart(exponent: Expr) -> Expr:
-    """As a sum of multiples of its logarithms. Each multiple is a polynomial and a proper fraction."""
-    symbolic, terms = Symbolic(), []
-    sympy = symbolic.sympy
-    whole = sympy.expand_mul(symbolic(exponent))
-    logarithms = sorted(whole.atoms(sympy.log), key=sympy.default_sort_key)
-    for call, factor in sympy.collect(whole, logarithms, evaluate=False).items():
-        above, below = sympy.fraction(sympy.cancel(factor))
-        quotient, remainder = sympy.div(above, below) if below.free_symbols else (above / below, 0)
-        terms += [quotient * call, sympy.factor(remainder / below) * call]
-    return symbolic.tree(sympy.Add(*terms))
-
-
-def _by_exponents(goal: Goal) -> None:
-    power, exponential = goal.statement.args
-    exponent = written("p*log(x)", p=power.args[1], x=power.args[0])
-    with goal.subgoal(equal(power, exponential.rebuilt([exponent]))) as defined:
-        _by_definition(defined)
-    goal.aside(equal(exponent, exponential.args[0]))
-    goal.close()
 
 
 def _by_definition(goal: Goal) -> None:

@@ -13,7 +13,7 @@ from referee.prove.matching import shifted
 from referee.prove.tactics import samples
 from referee.prove.tactics.goal import Goal, citing, require
 from referee.prove.tactics.norms import structural
-from referee.prove.tactics.recurrences import folded, starts_and_rule, unrolled, with_values
+from referee.prove.tactics.recurrences import Definition, folded, unrolled, with_values
 from referee.prove.tactics.sums import MOST_WRITTEN_OUT, split_last, written_out
 from referee.prove.tactics.symbolic import Symbolic
 from referee.prove.tactics.terms import (
@@ -24,11 +24,13 @@ from referee.prove.tactics.terms import (
     folds,
     gap,
     givens,
+    has_elements,
     integers,
     parts,
     rewritten,
     signed,
     variables_of,
+    written,
 )
 from referee.vocabulary import CORE
 
@@ -45,9 +47,9 @@ def has_a_value(goal: Goal) -> None:
     """A term of a recurrence has one if each has, from the start up to it."""
     require(goal.statement.head == HAS_VALUE.name and goal.statement.args[0].head == "term")
     term = goal.statement.args[0]
-    (sequence, last), [first, *others] = term.args, starts_and_rule(term)[0]
-    first = min((first, *others), key=lambda index: distance(index, first) or 0)
-    _induction(goal, lambda m: HAS_VALUE(term.rebuilt([sequence, m])), first, last, is_bounded=True)
+    (sequence, last), (starts, _, way) = term.args, Definition.of(term)
+    first = min(starts, key=lambda index: way * (distance(index, next(iter(starts))) or 0))
+    _induction(goal, lambda m: HAS_VALUE(term.rebuilt([sequence, m])), first, last, way, is_bounded=True)
 
 
 def at_each_term(goal: Goal) -> None:
@@ -86,11 +88,12 @@ def _on_some_variable(goal: Goal, places: list[Expr]) -> None:
 
 def _on(goal: Goal, n: Name) -> None:
     """Whatever else rests on n, such as a family or a hypothesis, is held fixed while m runs up to n."""
-    low, high = samples.ends(goal.context, n, next(iter(goal.points), {}))
-    require(not infinite_sign(low.at))
-    is_bounded = not infinite_sign(high.at) or any(fact.free > n.free for fact in givens(goal.context))
-    first = shifted(low.at, not low.closed)
-    _induction(goal, partial(_moved, goal.statement, n), first, n, is_bounded=is_bounded)
+    way = min((Definition.of(term).direction for term in parts(goal.statement, "term")), default=1)
+    start, stop = samples.ends(goal.context, n, next(iter(goal.points), {}))[::way]
+    require(not infinite_sign(start.at))
+    is_bounded = not infinite_sign(stop.at) or any(fact.free > n.free for fact in givens(goal.context))
+    first = shifted(start.at, 0 if start.closed else way)
+    _induction(goal, partial(_moved, goal.statement, n), first, n, way, is_bounded)
 
 
 def _moved(node: Expr, n: Name, m: Expr) -> Expr:
@@ -101,36 +104,36 @@ def _moved(node: Expr, n: Name, m: Expr) -> Expr:
     return node.rebuilt([*(_moved(arg, n, m) for arg in node.args[:count]), *node.args[count:]])
 
 
-def _induction(goal: Goal, about: Callable[[Expr], Expr], first: Expr, last: Expr, is_bounded: bool) -> None:
+def _induction(
+    goal: Goal, about: Callable[[Expr], Expr], first: Expr, last: Expr, way: int, is_bounded: bool
+) -> None:
     """The goal is `about(last)`. A recurrence with two starting values needs two cases and two hypotheses."""
-    variable = goal.variable("m", integers(first, operator("oo")))
+    definitions = [Definition.of(term) for term in parts(with_values(about(last)), "term")]
+    order = max((len(definition.starts) for definition in definitions), default=1)
+    variable = goal.variable("m", integers(first, operator("oo")) if way > 0 else integers(last, first))
     m = variable.symbol
-    invariant = with_values(statement := about(m))
-    order = max((len(starts_and_rule(term)[0]) for term in parts(invariant, "term")), default=1)
-    bound = [operator("<=", m, last)] * is_bounded
-    with goal.subgoal(invariant, let=[variable], assume=bound, induction=operator("-", m, first)) as each:
-        for start in (shifted(first, k) for k in range(order)):
+    invariant, count = with_values(statement := about(m)), operator("-", *(m, first)[::way])
+    bound = [operator("<=", m, last)] * (is_bounded and way > 0)
+    with goal.subgoal(invariant, let=[variable], assume=bound, induction=count) as each:
+        for start in (shifted(first, way * k) for k in range(order)):
             with each.subgoal(invariant, assume=[equal(m, start)]) as base:
                 base.aside(written_out(base, {m.name: start}).substitute({m.name: start}))
                 base.close(effort=1)
-        with each.subgoal(invariant, assume=[operator(">=", m, shifted(first, order))]) as step:
+        past = operator(">=" if way > 0 else "<=", m, shifted(first, way * order))
+        with each.subgoal(invariant, assume=[past]) as step:
             for k in range(1, order + 1):
-                earlier = {m.name: shifted(m, -k)}
+                earlier = {m.name: shifted(m, -way * k)}
                 step.have(invariant.substitute(earlier), each.derivation.induction(**earlier))
-            _step(step, statement, m, invariant.substitute(earlier))
+            _step(step, statement, m, way, parts(invariant.substitute(earlier), "term"))
         each.close()
     goal.close(each.derivation.fact(**{m.name: last}))
 
 
-def _step(goal: Goal, statement: Expr, m: Name, earliest: Expr) -> None:
+def _step(goal: Goal, statement: Expr, m: Name, way: int, known: list[Expr]) -> None:
     """Sums and terms are written in those of the hypothesis, and a multiple of that is taken away."""
-    back = {m.name: shifted(m, -1)}
-    sums = [fold for fold in folds(statement) if fold.head == "sum" and not fold.is_matrix]
-    now, then, outside = (
-        statement,
-        statement.substitute(back),
-        rewritten(statement, dict.fromkeys(sums, ZERO)),
-    )
+    back = {m.name: shifted(m, -way)}
+    sums = {fold: ZERO for fold in folds(statement) if fold.head == "sum" and not fold.is_matrix}
+    now, then, outside = statement, statement.substitute(back), rewritten(statement, {**sums})
     for fold in folds(statement):
         old = fold.substitute(back)
         growth = distance(fold.ends[1], old.ends[1])
@@ -140,9 +143,14 @@ def _step(goal: Goal, statement: Expr, m: Name, earliest: Expr) -> None:
             now, outside = (rewritten(part, {fold: value}) for part in (now, outside))
             fold = value.args[0]
         then = rewritten(then, {old: old.over(old.body, *fold.ends)})
-    values = unrolled(goal, both(goal.statement, now), known := parts(earliest, "term"))
+    values = unrolled(goal, both(goal.statement, now), known)
     now, then, outside = (rewritten(folded(part), values) for part in (now, then, outside))
-    hints = [*_recursions(goal, m, both(now, then) if known else now), *structural(goal, now)]
+    for power in (node for node in parts(now, "^") if known and m.name in node.args[1].free):
+        base, lower = power.args[0], shifted(power.args[1], -1)
+        value = written("z*z^n", z=base, n=lower)
+        if goal.holds(equal(power, value), goal.lemma("power-step", z=base, n=lower)):
+            now, outside = (rewritten(part, {power: value}) for part in (now, outside))
+    hints = [*_recursions(goal, m, now), *structural(goal, now)]
     ways: list[Callable[[Goal], None]] = [citing(*hints)]
     if now.head in (*ORDERS, "==") and not now.args[0].is_matrix:
         ways.append(partial(_by_some_multiple, now=now, then=then, outside=outside))
@@ -206,10 +214,13 @@ def _multiples(now: Expr, then: Expr, outside: Expr) -> Iterator[Expr]:
         ratios = [symbolic(gap(outside)) / old.xreplace(changing)]
     else:
         ratios = [new.diff(symbol) / old.diff(symbol) for symbol in shared]
-        sides = [(symbolic(a), symbolic(b)) for a, b in zip(now.args, then.args, strict=True) if b != ZERO]
-        sides.sort(key=lambda pair: not pair[0].has(sympy.gamma, sympy.binomial))
-        ratios += [a / b for a, b in sides] * (not unknown)
-    for ratio in dict.fromkeys([*(cancelled(ratio) for ratio in ratios), sympy.S.One]):
+        pairs = zip(now.args, then.args, strict=True)
+        sides = [
+            symbolic(a) / symbolic(b) for a, b in pairs if b != ZERO and not parts(b, "sum", "prod", "term")
+        ]
+        ratios += sorted(sides, key=lambda ratio: not ratio.has(sympy.gamma, sympy.binomial))
+    plain = (cancelled(ratio) for ratio in ratios if not ratio.has(sympy.Derivative))
+    for ratio in dict.fromkeys([*plain, sympy.S.One]):
         if not ratio.has(*unknown):
             yield symbolic.tree(ratio)
 
@@ -232,7 +243,7 @@ def _by_multiple(goal: Goal, now: Expr, then: Expr, factor: Expr) -> None:
     difference = operator("-", gap(now), gap(then) if factor == ONE else operator("*", factor, gap(then)))
     if not is_equation:
         goal.aside(signed(now, factor))
-    if not is_equation or parts(now, "term") or len({fold.ends for fold in folds(difference)}) > 1:
+    if not is_equation or has_elements(now) or len({fold.ends for fold in folds(difference)}) > 1:
         goal.aside(equal(difference, plain := _cancelled(difference)))
         difference = plain
     goal.aside(operator("==" if is_equation else ">=", difference, ZERO))

@@ -13,6 +13,7 @@ from referee.language import Expr, Name, Number
 from referee.language.terms import ONE, REAL, ZERO
 from referee.oracles.calculus import derivative_at
 from referee.prove.matching import shifted, unguarded
+from referee.prove.reducing import premises_of
 from referee.prove.tactics import samples
 from referee.prove.tactics.calculus import by_theorem, end_of, limit_of
 from referee.prove.tactics.goal import Goal, require, required
@@ -38,6 +39,7 @@ from referee.vocabulary import CORE
 
 _LONG = 40
 _LANDMARKS = ("0", "1", "-1", "2", "1/2", "exp(1)", "exp(-1)", "pi/2", "pi", "pi/4", "1/3")
+_INVERSES = ("1/y", "log(y)", "exp(y)", "-y")
 _WITH_SIMPLER_DERIVATIVES = ("log", "atan", "asin", "acos", "atanh", "asinh", "erf", "erfc")
 
 
@@ -68,44 +70,33 @@ def _is_real_comparison(statement: Expr, heads: tuple[str, ...] = ORDERS) -> boo
     return statement.head in heads and is_scalar_formula(statement) and bool(statement.free)
 
 
-def _fades(f: Expr, x: Name, way: int) -> bool:
-    near, far = (samples.number(f, {x.name: exact(way * place)}) for place in (10**3, 10**6))
-    return near is not None and far is not None and far <= near / 2
+def _has_room(f: Expr, x: Name, low: End, high: End, point: Point) -> bool:
+    """Whether f seems to stay clear of 0 at the ends of x's interval, and at 0 and 1."""
+    for way in filter(None, (infinite_sign(low.at), infinite_sign(high.at))):
+        near, far = (samples.number(f, {x.name: exact(way * place)}) for place in (10**3, 10**6))
+        if near is not None and far is not None and far <= near / 2:
+            return False
+    line = _Line(f, x, low, high, [{}])
+    places = [end.at for end in (low, high) if not infinite_sign(end.at)]
+    places += filter(line.has_inside, (ZERO, ONE))
+    return all(samples.sign(line.at(place), point) not in (0, -1) for place in places)
 
 
 def by_bisection(goal: Goal) -> None:
+    """Over one variable, or over a bounded box in up to three."""
     statement, points = goal.statement, goal.points
     require(_is_real_comparison(statement) and points and not is_algebraic(statement))
     box, variables = [], variables_of(goal.context, statement)
     for x in variables:
         low, high = samples.ends(goal.context, x, {})
-        finite = [end.at for end in (low, high) if not infinite_sign(end.at)]
-        require(len(variables) == 1 or (len(finite) == 2 and len(variables) < 4))
-        places = [
-            *finite,
-            *(p for p in map(written, _LANDMARKS[:2]) if _Line(x, x, low, high, [{}]).has_inside(p)),
-        ]
-        require(
-            all(
-                samples.sign(gap(statement).substitute({x.name: p}), points[0]) not in (0, -1) for p in places
-            )
-        )
-        require(
-            not any(
-                _fades(gap(statement), x, infinite_sign(end.at))
-                for end in (low, high)
-                if end.at not in finite
-            )
-        )
-        box += [
-            operator("<=", *pair) for pair in ((low.at, x), (x, high.at)) if not any(map(infinite_sign, pair))
-        ]
+        require(_has_room(gap(statement), x, low, high, points[0]))
+        box += [operator("<=", *p) for p in ((low.at, x), (x, high.at)) if not any(map(infinite_sign, p))]
+    require(len(variables) == 1 or len(box) == 2 * len(variables) <= 6)
     goal.budget.spend((4 + statement.nodes / 4) * len(variables) ** 2)
-    fact = goal.rule(
-        "enclosure", implies(both(*box), operator("<=" if "=" in statement.head else "<", *sides(statement)))
-    )
-    if (formula := goal.context.instance(fact.use)).head == "implies":
-        goal.aside(formula.args[0])
+    rising = operator(statement.head.replace(">", "<"), *sides(statement))
+    fact = goal.rule("enclosure", implies(both(*box), rising))
+    if needed := premises_of(goal.context.instance(fact.use)):
+        goal.aside(both(*needed))
     goal.close(fact)
 
 
@@ -123,9 +114,8 @@ def by_squaring(goal: Goal) -> None:
     symbolic = Symbolic()
     sympy, whole = symbolic.sympy, symbolic(gap(statement))
     rest, rooted = whole.as_independent(symbolic(roots[-1]), as_Add=True)
-    large, small = (
-        (rooted, rest) if samples.common_sign(symbolic.tree(rooted), points) > 0 else (rest, rooted)
-    )
+    is_positive = samples.common_sign(symbolic.tree(rooted), points) > 0
+    large, small = (rooted, rest) if is_positive else (rest, rooted)
     difference = symbolic.tree(sympy.expand(large**2 - small**2))
     require(rest != 0 and rooted != 0)
     u, v = symbolic.tree(large), symbolic.tree(small)
@@ -168,19 +158,10 @@ def along_a_variable(goal: Goal) -> None:
     require(len(variables) <= 4 and all(x.known("real") for x in variables))
     require(statement.head != "==" or parts(statement, *_WITH_SIMPLER_DERIVATIVES))
     # The least entangled variable first, and of equals the newest.
-    ordered = sorted(
-        variables, key=lambda x: (sum(x.name in n.free for n in statement.walk()), -variables.index(x))
-    )
-    lines = (
-        _Line(
-            gap(statement),
-            x,
-            *samples.ends(goal.context, x, points[0]),
-            points[: 1 if len(variables) == 1 else 3],
-        )
-        for x in ordered
-    )
-    goal.first(partial(_along, line=line) for line in lines)
+    uses = {x: sum(x.name in node.free for node in statement.walk()) for x in reversed(variables)}
+    f, bases = gap(statement), points[: 1 if len(variables) == 1 else 3]
+    ends = {x: samples.ends(goal.context, x, points[0]) for x in sorted(uses, key=uses.__getitem__)}
+    goal.first(partial(_along, line=_Line(f, x, *ends[x], bases)) for x in ends)
 
 
 def _along(goal: Goal, line: _Line) -> None:
@@ -217,9 +198,10 @@ def _ends_apart(goal: Goal, line: _Line) -> None:
 def _touching(goal: Goal, line: _Line) -> Iterator[Expr]:
     """Points inside at which f seems to vanish."""
     others = [y for y in variables_of(goal.context, line.f) if y != line.x]
-    guesses = [*others, *map(written, _LANDMARKS)]
-    guesses += [
-        written(form, y=y) for y in others for form in ("1/y", "log(y)", "exp(y)", "exp(y - 1)", "-y")
+    guesses = [
+        *others,
+        *map(written, _LANDMARKS),
+        *(written(form, y=y) for y in others for form in _INVERSES),
     ]
     for place in chain(guesses, _stationary(goal, line) if others else ()):
         if line.has_inside(place) and all(_vanishes(line, place, point) for point in line.bases):
@@ -309,10 +291,8 @@ def _factored(goal: Goal, line: _Line) -> None:
         factors = symbolic.factors(f, whole=True)
     varying = [(base, power) for base, power in factors if (base**power).has(x)]
     trees = [(symbolic.tree(base), symbolic.tree(symbolic.sympy.S(power))) for base, power in factors]
-    require(
-        varying
-        and (len(varying) > 1 or varying[0][1] != 1 or sum(b.nodes for b, _ in trees) < line.f.nodes - 2)
-    )
+    is_shorter = sum(base.nodes for base, _ in trees) < line.f.nodes - 2
+    require(varying and (len(varying) > 1 or varying[0][1] != 1 or is_shorter))
     _by_factors(goal, line, trees)
 
 
@@ -328,13 +308,10 @@ def _monotone(goal: Goal, line: _Line) -> None:
     require(turns)
     # The cut frees an end that bisection cannot reach from the turns of f.
     at_low = samples.sign(line.at(line.low.at), {}) != 1 or infinite_sign(line.low.at)
-    cut = _simple(places[max(turns[0] - 3, 0)] if at_low else places[min(turns[-1] + 1, len(places) - 1)])
+    place = float(places[max(turns[0] - 3, 0)] if at_low else places[min(turns[-1] + 1, len(places) - 1)])
+    cut = Number(Fraction(f"{place:.{2 if abs(place) < 10 else 6}g}"))
     require(line.has_inside(cut))
     return _cut(goal, line.x, cut)
-
-
-def _simple(place: Fraction) -> Expr:
-    return Number(Fraction(f"{float(place):.{2 if abs(place) < 10 else 6}g}"))
 
 
 def _by_derivative(goal: Goal, line: _Line, side: int) -> None:

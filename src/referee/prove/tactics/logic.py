@@ -25,6 +25,8 @@ _TRANSCENDENTAL = ("exp", "log", "gamma", "digamma", "binomial", "sin", "cos", "
 def _is_heavy(statement: Expr) -> bool:
     """Whether z3 would probably fail, and take long over it."""
     links = conjuncts(statement)
+    if statement.head == "==" and statement.args[0].head == "im":
+        return False
     if is_scalar_formula(statement) and parts(statement, *_TRANSCENDENTAL):
         is_chain = 1 < len(links) < 4 and all(link.head in ORDERS and link.nodes > 8 for link in links)
         if is_chain or not statement.free or statement.head == "==":

@@ -11,6 +11,7 @@ from referee.language import Expr, Number
 from referee.language.terms import ONE, ZERO
 from referee.prove.derivation import Reference
 from referee.prove.matching import shifted, unguarded
+from referee.prove.reducing import conclusion_of, premises_of
 from referee.prove.tactics.completion import Multiple, Relation, Rules
 from referee.prove.tactics.goal import Goal, require, required
 from referee.prove.tactics.sums import telescoped
@@ -19,7 +20,6 @@ from referee.prove.tactics.terms import (
     equal,
     known_facts,
     parts,
-    peeled,
     product,
     rewritten,
     total,
@@ -121,10 +121,9 @@ class Algebra(Letters):
                 self._given[relation] = flipped, hints
 
     def _know_lemma(self, lemma: Reference) -> None:
-        premises, conclusion = peeled(self.goal.context.instance(lemma.use))
-        doubtful = [part for premise in premises for part in conjuncts(premise) if part.head in ("!=", "<=")]
-        if all(map(self.goal.holds, doubtful)):
-            for equation in conjuncts(conclusion):
+        instance = self.goal.context.instance(lemma.use)
+        if all(self.goal.holds(part) for part in premises_of(instance) if part.head in ("!=", "<=")):
+            for equation in conjuncts(conclusion_of(instance)):
                 self._know(equation, lemma)
 
     def _lemmas(self, letter: Expr) -> Iterator[Reference]:

@@ -9,17 +9,13 @@ from itertools import islice
 from referee.kernel.connectives import conjuncts, operator
 from referee.kernel.proof import Rejected
 from referee.kernel.unfolding import expanded
-from referee.language import Call, ClaimError, Expr
+from referee.language import Call, ClaimError, Expr, Number
 from referee.language.terms import ONE
 from referee.library import Lemma, library
 from referee.prove.derivation import Reference
-from referee.prove.matching import Terms, instances_of, unguarded
+from referee.prove.matching import Terms, instances_of, shifted, unguarded
 from referee.prove.tactics.goal import Goal, citing, require
-from referee.prove.tactics.terms import (
-    constant,
-    givens,
-    parts,
-)
+from referee.prove.tactics.terms import constant, givens, parts, written
 
 _FAMILIES = {
     **dict.fromkeys(("norm", "sigma_max", "sigma_min", "singular_values", "cond", "nuc"), "sigma"),
@@ -48,32 +44,44 @@ def _subjects_of(lemma: Lemma) -> frozenset[str]:
 
 def structural(goal: Goal, statement: Expr) -> list[Reference]:
     """The lemmas that follow the form of each matrix whose size or sign the statement speaks of."""
-    kinds = (_norms, _spectra, _schatten, _cone)
-    return [hint for kind in kinds for hint in kind(goal, statement)][:_MOST_INSTANCES]
+    words, hints = {node.head for node in parts(statement)}, []
+    measures = ("norm", "sigma_max", "is_psd", *("fro", "nuc", "tr") * bool(words & {"fro", "nuc", "norm"}))
+    pending = [(node.head, unguarded(node.args[0])) for node in parts(statement, *measures)]
+    for word, matrix in pending:
+        if matrix.head == "matrix_power" and constant(matrix.args[1]) in (2, 3, 4):
+            matrix = operator("@", matrix.args[0], operator("^", matrix.args[0], shifted(matrix.args[1], -1)))
+        if found := _lemma_on(word, matrix, words):
+            hints.append(goal.lemma(found[0], **found[1]))
+            pending += [(word, part) for part in found[1].values() if part.is_matrix and part != matrix]
+    return [*hints, *_spectra(goal, statement)][:_MOST_INSTANCES]
 
 
-def _norms(goal: Goal, statement: Expr) -> Iterator[Reference]:
-    pending = [unguarded(node.args[0]) for node in parts(statement, "norm", "sigma_max")]
-    for matrix in pending:
-        match matrix.head, matrix.args:
-            case "+" | "-", (a, b):
-                pending += [a, b := b if matrix.head == "+" else operator("negate", b)]
-                yield goal.lemma("norm-triangle", A=a, B=b)
-            case "@", (a, b):
-                pending += [a, b]
-                yield goal.lemma("norm-product", A=a, B=b)
-            case "matrix_power", (a, p) if constant(p) in (2, 3, 4):
-                pending.append(operator("@", a, operator("^", a, operator("-", p, ONE))))
-            case "negate" | "scale", (*c, a):
-                pending.append(a)
-                yield goal.lemma("norm-homogeneous", c=c[0] if c else -1, A=a)
-            case "H" | "T", (a,):
-                pending.append(a)
-                yield goal.lemma("norm-adjoint", A=a, j=1)
-            case "inv", (a,):
-                yield goal.lemma("inverse-norm", A=a)
-            case "eye", _:
-                yield goal.lemma("isometry-singular-values", A=matrix)
+def _lemma_on(word: str, matrix: Expr, words: set[str]) -> tuple[str, dict[str, Expr]] | None:
+    """What the library says of `word` at a matrix of this form, in terms of its parts."""
+    match "norm" if word == "sigma_max" else word, matrix.head, matrix.args:
+        case "norm", "+" | "-", (a, b):
+            return "norm-triangle", {"A": a, "B": b if matrix.head == "+" else operator("negate", b)}
+        case "norm", "@", (a, b):
+            return "norm-product", {"A": a, "B": b}
+        case "norm", "negate" | "scale", (*c, a):
+            return "norm-homogeneous", {"c": c[0] if c else Number(-1), "A": a}
+        case "norm", "H" | "T", (a,):
+            return "norm-adjoint", {"A": a, "j": ONE}
+        case "norm", "inv", (a,):
+            return "inverse-norm", {"A": a}
+        case "norm", "eye", _:
+            return "isometry-singular-values", {"A": matrix}
+        case "fro" | "nuc" | "tr", "+" | "-", (a, b):
+            return "schatten-triangle", {"A": a, "B": b}
+        case "fro" | "nuc" | "tr", "@", (a, b):
+            return "schatten-hoelder" if words & {"nuc", "tr"} else "frobenius-product", {"A": a, "B": b}
+        case "is_psd", "+", (a, b):
+            return "semidefinite-sum", {"A": a, "B": b, "c": ONE}
+        case "is_psd", "scale", (c, b):
+            return "semidefinite-sum", {"A": written("zeros(m, m)", m=b.rows), "B": b, "c": c}
+        case "is_psd", "@", _ if len(factors := _factors(matrix)) == 3:
+            return "semidefinite-congruence", {"A": factors[1], "X": factors[0]}
+    return None
 
 
 def _spectra(goal: Goal, statement: Expr) -> Iterator[Reference]:
@@ -97,35 +105,6 @@ def _spectra(goal: Goal, statement: Expr) -> Iterator[Reference]:
                 yield goal.lemma("weyl", A=a, B=change, j=j)
                 yield goal.lemma("hermitian-norm", A=change)
                 yield goal.lemma("semidefinite", A=change)
-
-
-def _schatten(goal: Goal, statement: Expr) -> Iterator[Reference]:
-    words = {node.head for node in parts(statement)}
-    pending = [unguarded(node.args[0]) for node in parts(statement, "fro", "nuc", "tr")]
-    for matrix in pending if words & {"fro", "nuc", "norm"} else ():
-        match matrix.head, matrix.args:
-            case "+" | "-", (a, b):
-                pending += [a, b]
-                yield goal.lemma("schatten-triangle", A=a, B=b)
-            case "@", (a, b):
-                pending += [a, b]
-                yield goal.lemma(
-                    "schatten-hoelder" if words & {"nuc", "tr"} else "frobenius-product", A=a, B=b
-                )
-
-
-def _cone(goal: Goal, statement: Expr) -> Iterator[Reference]:
-    pending = [unguarded(node.args[0]) for node in parts(statement, "is_psd")]
-    for matrix in pending:
-        match matrix.head, matrix.args:
-            case "+", (a, b):
-                pending += [a, b]
-                yield goal.lemma("semidefinite-sum", A=a, B=b, c=1)
-            case "scale", (c, a):
-                pending.append(a)
-                yield goal.lemma("semidefinite-sum", A=operator("-", a, a), B=a, c=c)
-            case "@", _ if len(factors := _factors(matrix)) == 3:
-                yield goal.lemma("semidefinite-congruence", A=factors[1], X=factors[0])
 
 
 def _inner_products(goal: Goal, statement: Expr) -> Iterator[list[Reference]]:

@@ -1,7 +1,8 @@
 """The terms of the sequences that `where` defines by a recurrence, and their unrolling."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import partial
+from typing import NamedTuple
 
 from referee.kernel.connectives import TRUE, both
 from referee.kernel.unfolding import HAS_VALUE, definition_of
@@ -16,14 +17,23 @@ from referee.prove.tactics.terms import distance, parts, rewritten
 _MOST_UNROLLED, _LARGEST_VALUE = 32, 200
 
 
-def starts_and_rule(term: Expr) -> tuple[dict[Expr, Expr], Expr]:
-    """Its sequence's starting values by index, and what the rule says that this term is."""
-    assert isinstance(term, Call)
-    starts, value = {}, definition_of(term)
-    while value.head == "if":
-        start, condition, value = value.args
-        starts[condition.args[1]] = start
-    return starts, folded(value.args[0])
+class Definition(NamedTuple):
+    starts: dict[Expr, Expr]
+    """The sequence's starting values, by index."""
+    rule: Expr
+    """What the term is, unless it is one of those."""
+    direction: int
+    """-1 if the recurrence runs backwards, as one that starts at `v[T]` may, and else 1."""
+
+    @staticmethod
+    def of(term: Expr) -> "Definition":
+        assert isinstance(term, Call)
+        starts, value = {}, definition_of(term)
+        while value.head == "if":
+            start, condition, value = value.args
+            starts[condition.args[1]] = start
+        rule, is_past = value.args
+        return Definition(starts, folded(rule), -1 if parts(is_past, "<") else 1)
 
 
 def folded(node: Expr) -> Expr:
@@ -48,9 +58,9 @@ def with_values(statement: Expr) -> Expr:
     return both(*map(HAS_VALUE, terms), statement)
 
 
-def _is_early(term: Expr) -> bool:
-    steps = (distance(term.args[1], index) for index in starts_and_rule(term)[0])
-    return any(count in range(-_MOST_UNROLLED, _MOST_UNROLLED) for count in steps)
+def _is_soon_after(term: Expr, indices: Iterable[Expr]) -> bool:
+    counts = (distance(*(term.args[1], index)[:: Definition.of(term).direction]) for index in indices)
+    return any(count in range(_MOST_UNROLLED) for count in counts)
 
 
 def unrolled(goal: Goal, statement: Expr, known: Sequence[Expr]) -> dict[Expr, Expr]:
@@ -59,14 +69,13 @@ def unrolled(goal: Goal, statement: Expr, known: Sequence[Expr]) -> dict[Expr, E
     seen: set[Expr] = set()
 
     def is_in_reach(term: Expr) -> bool:
-        steps = (distance(term.args[1], other.args[1]) for other in known)
-        return _is_early(term) or any(count in range(_MOST_UNROLLED) for count in steps)
+        return _is_soon_after(term, [*Definition.of(term).starts, *(other.args[1] for other in known)])
 
     def unroll(term: Expr) -> None:
-        starts, rule = starts_and_rule(term)
+        starts, rule, _ = Definition.of(term)
         rule = next((start for index, start in starts.items() if distance(term.args[1], index) == 0), rule)
         reads = parts(rule, "term")
-        if term in seen or not (_is_early(term) or (reads and all(map(is_in_reach, reads)))):
+        if term in seen or not (_is_soon_after(term, starts) or (reads and all(map(is_in_reach, reads)))):
             return
         seen.add(term)
         for read in reads:

@@ -11,6 +11,7 @@ from referee.language.sizes import same_size
 from referee.language.terms import ONE
 from referee.library import library
 from referee.prove.matching import Terms, Values, instances, unguarded
+from referee.prove.reducing import conclusion_of
 from referee.prove.tactics.goal import Goal, require
 from referee.prove.tactics.terms import (
     ORDERS,
@@ -58,8 +59,7 @@ def _rewrite(goal: Goal, lemmas: Sequence[str]) -> None:
 def _rules(node: Expr, lemmas: Sequence[str]) -> Iterator[tuple[str, Values, Expr]]:
     """The lemmas with an equation whose left side is like the term, each with its values and right side."""
     for lemma in (library()[name] for name in lemmas):
-        for part in conjuncts(lemma.general.conclusion):
-            equation = part.args[1] if part.head == "implies" else part
+        for equation in map(conclusion_of, conjuncts(lemma.general.conclusion)):
             if equation.head == "==" and equation.args[0].head == node.head:
                 terms = Terms()
                 terms.by_head[Terms.head(node)][node] = None

@@ -138,15 +138,6 @@ def signed(comparison: Expr, value: Expr) -> Expr:
     return operator({"<": ">", "<=": ">="}.get(comparison.head, comparison.head), value, ZERO)
 
 
-def peeled(statement: Expr) -> tuple[list[Expr], Expr]:
-    """The premises of a chain of implications, and its conclusion."""
-    premises = []
-    while statement.head == "implies":
-        premises.append(statement.args[0])
-        statement = statement.args[1]
-    return premises, statement
-
-
 def givens(context: Context) -> list[Expr]:
     """The domains, hypotheses and assumptions in force."""
     return [part for fact in context.facts.values() if fact.is_given for part in conjuncts(fact.formula)]

@@ -145,6 +145,7 @@ def term_by_term(goal: Goal) -> None:
     """The gap is a sum of terms that are not negative, once multiples of the constraints are added."""
     require(goal.statement.head in ("<=", ">=") and has_elements(goal.statement))
     whole, rest = combined(goal.statement)
+    require(not any(map(_sums, parts(rest, "abs"))))
     goal.budget.spend(2)
     constraints, count = _constraints(goal, whole), _count(whole)
     # Each slack sums to 0, and each weight to 1.
@@ -237,7 +238,7 @@ def by_entries(goal: Goal) -> None:
     for call in calls:
         u, v = call.args[0], call.args[-1]
         whole = written("sum(u[k]*v[k], (k, 1, n))", u=u, v=v, n=u.rows)
-        definition = goal.lemma("product-entry", A=operator("H", u), B=v, i=1, j=1)
+        definition = goal.lemma("product-entry", A=operator("H", u), B=v, i=ONE, j=ONE)
         goal.have(written("dot(u, v) == s", u=u, v=v, s=whole), definition)
         sums[call] = whole if call.head == "dot" else written("sqrt(s)", s=whole)
         if call.head == "norm":
