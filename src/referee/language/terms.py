@@ -6,7 +6,7 @@ when they are one object, and equal terms have equal types. Nothing is simplifie
 """
 
 from collections.abc import Callable, Container, Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from functools import cached_property, lru_cache
 from typing import Any, ClassVar, Protocol, TypeVar
@@ -34,6 +34,13 @@ class Type:
     """The types of a function's argument and value, or of a domain's members."""
     ends: tuple["Expr", ...] = ()
     """The first and last index of a family."""
+    _hash: int = field(init=False, repr=False, compare=False)
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "_hash", hash((self.kind, self.facts, self.shape, self.of, self.ends)))
+
+    def __hash__(self) -> int:
+        return self._hash
 
     def given(self, **facts: bool) -> "Type":
         """This type with the facts that are passed as true."""
