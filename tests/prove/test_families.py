@@ -4,7 +4,6 @@ import pytest
 
 import referee
 from referee.check import Rejected, check_proof
-from referee.library import library
 from referee.prove import derive
 from referee.prove.automatic import FIXED_WORK
 from referee.search import Effort, search
@@ -148,8 +147,6 @@ def _read(claim, states, *texts):
 
 @pytest.mark.parametrize("kind", CASES)
 def test_proves_the_claim_and_not_its_false_neighbour(claim, proves, kind):
-    if kind == "norm of a product" and "matrix-product-last" not in library():
-        pytest.skip("the library does not say what a product of matrices over a range is")
     *texts, edit = CASES[kind]
     assert proves(_read(claim, *texts), work=FIXED_WORK).condition == ""
     mutant = _read(claim, *(text.replace(*edit) for text in texts))

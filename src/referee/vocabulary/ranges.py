@@ -86,9 +86,10 @@ def _fold(
     empty: Callable[[], Value],
 ) -> Value:
     if not frame.system.batched:
-        terms = (inner(node.body) for inner in _frames(frame, node))
-        first = next(terms, None)
-        return empty() if first is None else reduce(combine, terms, first)
+        total = None
+        for inner in _frames(frame, node):
+            total = inner(node.body) if total is None else combine(total, inner(node.body))
+        return empty() if total is None else total
     stack, inside, unsound = _stacked(frame, node)
     if node.is_matrix:
         inside, unsound = as_matrix(inside), as_matrix(unsound)

@@ -139,9 +139,9 @@ def _matched(goal: Goal, unfamiliar: int) -> Iterator[Reference]:
         if lemma.functions or not words & own or len(words - subjects) > unfamiliar or len(lemma.assume) > 2:
             continue
         stated = [*conjuncts(lemma.general.conclusion), *lemma.general.hypotheses]
-        for values in instances_of(lemma.fact, {}, terms, stated)[:_MOST_OF_ONE]:
+        for values in instances_of(lemma.assumed, {}, terms, stated)[:_MOST_OF_ONE]:
             with suppress(Rejected, ClaimError):
-                lemma.fact.instance(values)
+                lemma.assumed.instance(values)
                 yield goal.lemma(lemma.name, **values)
 
 

@@ -63,7 +63,7 @@ def _rules(node: Expr, lemmas: Sequence[str]) -> Iterator[tuple[str, Values, Exp
             if equation.head == "==" and equation.args[0].head == node.head:
                 terms = Terms()
                 terms.by_head[Terms.head(node)][node] = None
-                for values in instances(equation.args[:1], lemma.fact.symbols, {}, terms):
+                for values in instances(equation.args[:1], lemma.assumed.symbols, {}, terms):
                     yield lemma.name, values, equation.args[1]
 
 
