@@ -130,3 +130,11 @@ def test_a_recurrence_is_evaluated_along_a_family():
 def test_a_family_that_cannot_be_read_is_refused(let, point, message):
     with pytest.raises(referee.ClaimError, match=message):
         referee.claim("0 < 1", let=let).examine(point)
+
+
+def test_a_member_with_one_row_keeps_its_shape(folder):
+    keys = {"let": "A[t] in matrix(m, n) for t in 1..2", "states": "A[1][1, n] != 777 or n == 1"}
+    root = folder({"rows": keys})
+    with (root / "properties" / "claims.toml").open("a") as file:
+        file.write("try = [{A = [[[0.5, 777]], [[3, 4]]]}]")
+    assert referee.load(root).run(search=False)["rows"].witness["A[1]"] == [["0.5", "777"]]

@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import pytest
 
 import referee
@@ -217,5 +219,27 @@ def test_a_result_says_that_an_own_word_hides_one_of_ours(folder):
         file.write('WORDS.define("besseli(n: real, x: real)", "n + x")')
     results = referee.run(referee.load(root))
     assert [(r.verdict, r.own_words) for r in results.claims] == [("proved", True), ("proved", False)]
+    assert results["hidden"].hidden_words == ("besseli",)
     assert referee.verify(results, audit=root)
     assert "--audit" in referee.verify(results).problems["hidden"]
+
+
+def test_a_result_says_that_its_proof_uses_own_words(folder):
+    script = """
+    @referee.proof("through")
+    def through(d):
+        d.conclude(d.computation("exp(twice(1)) > 7"))
+    """
+    root = folder({"through": "exp(2) > 7"}, proofs=script)
+    results = referee.run(referee.load(root))
+    assert (results["through"].verdict, results["through"].own_words) == ("proved", True)
+    assert referee.verify(results, audit=root)
+    assert not referee.verify(
+        replace(results, claims=(replace(results["through"], own_words=False),)), audit=root
+    )
+
+
+def test_own_words_of_any_base_hide_ours():
+    first, second = referee.Vocabulary(), referee.Vocabulary()
+    own = second.define("besseli(x: real)", "x")
+    assert referee.Vocabulary(first, second).functions["besseli"] is own

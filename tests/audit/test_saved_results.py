@@ -230,3 +230,18 @@ def test_a_result_lists_the_lemmas_behind_the_claims_that_it_cites():
     results = Results.from_json(data | {"format": 1})
     assert results["second"].trusts == results["first"].proof.lemmas != ()
     assert results["first"].proof.lemmas[0] in account(results["second"], results)
+
+
+@pytest.mark.parametrize(("condition", "holds"), [("x != 0", True), ("x != 5", False), ("", False)])
+def test_a_condition_of_format_1_must_be_enough(condition, holds):
+    data = json.loads(referee.run(referee.claim("x/x == 1", let="x in real")).dumps()) | {"format": 1}
+    data["claims"][0]["proof"] |= {"condition": condition, "oracles": []}
+    assert bool(referee.verify(referee.Results.from_json(data), jobs=1)) is holds
+
+
+def test_a_point_must_be_shown_as_it_is():
+    data = json.loads(referee.run(referee.claim("x < 1", let="x in real")).dumps())
+    data["claims"][0]["refutation"]["text"] = "x = 0"
+    assert (
+        "shows the point x = 0" in referee.verify(referee.Results.from_json(data), jobs=1).problems["claim"]
+    )

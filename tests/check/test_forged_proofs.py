@@ -258,18 +258,18 @@ def test_the_shape_of_a_function_cannot_change_with_its_index(claim):
         check_proof(claim("0 == 1"), Proof(root=root), cited)
 
 
-@pytest.mark.parametrize("name", ["exp", "re", "besseli", "term", "member", "provided", "exists", "domain"])
+@pytest.mark.parametrize("name", ["erfc", "besseli", "term", "member", "provided", "exists", "domain"])
 def test_an_own_word_hides_ours_and_is_not_taken_for_it(name):
     words = referee.Vocabulary()
     words.define(f"{name}(x: real)", "-1 - x^2")
     assert examine(in_words(words, f"{name}(x) < 0", "x in real"), {"x": "1"}).outcome is Outcome.HOLDS
     assert check_proof(in_words(words, f"{name}(x) < 0", "x in real"), Proof(root=Step()), {})
     false = in_words(words, f"{name}(x) > 0 or {name}(x) == x", "x in real")
-    assert_rejected(false, Step(by=(lemma("exponential-bound", x="x"),)))
+    assert_rejected(false, Step(by=(lemma("complementary-error", z="x"),)))
 
 
-@pytest.mark.parametrize("name", ["sum", "max", "rows", "entry", "twice"])
-def test_an_own_word_cannot_take_a_name_of_the_grammar_or_of_another(name):
+@pytest.mark.parametrize("name", ["sum", "max", "rows", "entry", "twice", "det", "re", "eye", "sigma"])
+def test_an_own_word_cannot_take_a_name_that_results_are_written_with(name):
     words = referee.Vocabulary()
     words.define("twice(x: real)", "2*x")
     with pytest.raises(ValueError, match="already a word"):

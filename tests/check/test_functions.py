@@ -2,7 +2,7 @@
 
 import pytest
 
-from referee.check import Proof, Rejected, check_proof
+from referee.check import Proof, Rejected, check_proof, standard_theory
 from referee.prove import derive
 
 
@@ -179,3 +179,9 @@ def test_a_proof_names_what_it_rests_on(claim):
         claim(stated), lambda d: d.conclude(d.computation(stated), d.rule("finite value", finite))
     )
     assert accepted.oracles == ("quadrature", "z3")
+
+
+def test_bisection_names_the_oracles_that_the_ends_of_its_box_need(claim):
+    box = "implies(sum(1/k^2, k in 2..) <= x, 1/2 < x)"
+    found = standard_theory().sources["enclosure"](claim("x > 0", "x in real").scope, box)
+    assert found.rests_on == {("oracle", "bisection"), ("oracle", "expansions")}

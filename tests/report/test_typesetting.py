@@ -84,3 +84,10 @@ def test_every_claim_and_lemma_is_typeset():
             root = ElementTree.fromstring(f"<p>{to_mathml(box).replace('<wbr>', '')}</p>")
             for tag, count in {"mfrac": 2, "msub": 2, "msup": 2, "msubsup": 3, "munderover": 3}.items():
                 assert {len(element) for element in root.iter(tag)} <= {count}
+
+
+def test_a_word_that_an_audit_hides_is_not_given_our_notation():
+    statement = Statement("besseli(0, x) > 0", ("x in real",))
+    ours, own = (str(Formulas(statement, hidden)(statement.states)) for hidden in ((), ("besseli",)))
+    assert "besseli" in own
+    assert "besseli" not in ours.replace(statement.states, "")

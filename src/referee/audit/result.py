@@ -190,8 +190,10 @@ class Result(Evidence, _Heading):
     """The ids of the steps of its derivation."""
     first_false_step: str = ""
     expect: str = ""
+    hidden_words: tuple[str, ...] = ()
+    """The functions of ours that its audit has given another meaning."""
     own_words: bool = False
-    """The statement cannot be read without its audit's `words.py`."""
+    """The statement or its evidence cannot be read without its audit's `words.py`."""
 
     @property
     def is_conditional(self) -> bool:
@@ -297,7 +299,11 @@ class Results:
     def from_json(data: object) -> "Results":
         from pydantic import TypeAdapter, ValidationError
 
-        if isinstance(data, dict) and isinstance(data.get("format"), int) and data["format"] > FORMAT:
+        if (
+            isinstance(data, dict)
+            and isinstance(data.get("format"), int)
+            and not 1 <= data["format"] <= FORMAT
+        ):
             raise ClaimError(f"these results have format {data['format']}", "Upgrade referee to read them.")
         try:
             results = TypeAdapter(Results).validate_python(data)

@@ -61,16 +61,19 @@ class Names:
 
     def word(self, name: str) -> str:
         """One of our functions, for SymPy's of the same meaning."""
-        is_own = self.lexicon.functions.get(name) is not standard().functions.get(name)
-        if is_own or name in self._abbreviated():
-            place = "words.py" if is_own else "where"
+        if place := self._hidden_by(name):
             raise ClaimError(f"`{place}` hides `{name}`, which SymPy's expression needs", "Rename it there.")
         return name
+
+    def _hidden_by(self, name: str) -> str:
+        is_own = self.lexicon.functions.get(name) is not standard().functions.get(name)
+        return "where" if name in self._abbreviated() else "words.py" if is_own else ""
 
     def function(self, written: str) -> str:
         """An undefined function of SymPy's, which only the user can give a meaning."""
         name, ours = plain_name(written), standard().lexicon
-        if not name or (name in {*ours.functions, *ours.binders} and name not in self._abbreviated()):
+        is_ours = name in {*ours.functions, *ours.binders} and not self._hidden_by(name)
+        if not name or is_ours:
             remedy = "Use SymPy's own function, define one of another name in `where`, or write it as text."
             raise ClaimError(f'`Function("{written}")` is undefined to SymPy, and is not read', remedy)
         return name

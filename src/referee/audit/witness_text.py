@@ -93,7 +93,7 @@ def _ranges(domain: Expr) -> list[tuple[Expr, ...]]:
 
 def _members(domain: Expr, value: Any, whole: Mapping[str, Expr]) -> Iterator[tuple[tuple[int, ...], Any]]:
     if not domain.indices:
-        # A claim file hands a flat list on as a column, and the rows of a matrix in a list as text.
+        # A claim file hands a flat list on as a column.
         if isinstance(value, list) and value and all(isinstance(item, str) for item in value):
             value = value[0] if len(value) == 1 else f"[{', '.join(value)}]"
         yield (), value

@@ -57,9 +57,11 @@ def of_hypotheses(claim: Claim, context: Context, shows: Test) -> Expr:
     )
 
 
-def of_statement(claim: Claim, context: Context, shows: Test) -> Expr:
+def of_statement(
+    claim: Claim, context: Context, shows: Test, valued: Callable[[Expr], Expr] = in_plain_terms
+) -> Expr:
     known = [*_memberships(claim, context), *map(when_true, claim.hypotheses)]
-    return _remaining(in_plain_terms(claim.conclusion), known, shows, frozenset(context.scope.variables))
+    return _remaining(valued(claim.conclusion), known, shows, frozenset(context.scope.variables))
 
 
 def _memberships(claim: Claim, context: Context) -> list[Expr]:

@@ -162,8 +162,11 @@ def written_point(point: object) -> Witness:
     }
 
 
-def _in_plain_signs(value: object) -> str:
-    text = f"[{', '.join(map(_in_plain_signs, value))}]" if isinstance(value, list) else str(value)
+def _in_plain_signs(value: object) -> Any:
+    """Deeper lists stay lists, as they hold the members of a family."""
+    if isinstance(value, list):
+        return [*map(_in_plain_signs, value)]
+    text = str(value)
     return text if text.isascii() else str(parse(text))
 
 

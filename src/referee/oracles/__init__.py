@@ -15,7 +15,8 @@ __all__ = ["RULES", "SOURCES", "entails", "oracles_in"]
 
 def _named(oracle: str, source: Source) -> Source:
     def fact(scope: Scope, text: str) -> Fact:
-        return replace(source(scope, text), rests_on=frozenset({("oracle", oracle)}))
+        found = source(scope, text)
+        return replace(found, rests_on=found.rests_on | {("oracle", oracle)})
 
     return fact
 

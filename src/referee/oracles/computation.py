@@ -27,7 +27,7 @@ def oracles_in(*terms: Expr) -> set[str]:
     return found - {""}
 
 
-def _origins(term: Expr) -> frozenset[Origin]:
+def origins_of(term: Expr) -> frozenset[Origin]:
     return frozenset(("oracle", name) for name in oracles_in(term))
 
 
@@ -44,7 +44,7 @@ def computation(scope: Scope, text: str) -> Fact:
         except Undecided:
             continue
         if truth is Truth.TRUE:
-            return Fact(when_true(statement), rests_on=_origins(statement))
+            return Fact(when_true(statement), rests_on=origins_of(statement))
         if truth is Truth.FALSE:
             break
     raise Rejected(f"computation does not show {text}")
@@ -60,5 +60,5 @@ def finite_value(scope: Scope, text: str) -> Fact:
             value = evaluate(call, Rigorous(bits))
             if (value is not Truth.UNKNOWN) if isinstance(value, Truth) else value.ball.is_finite():
                 ends = both(*(sufficient(end) for end in call.ends if not infinite_sign(end)))
-                return Fact(implies(ends, HAS_VALUE(call)), rests_on=_origins(call))
+                return Fact(implies(ends, HAS_VALUE(call)), rests_on=origins_of(call))
     raise Rejected(f"computation does not show that {text} is finite")

@@ -24,6 +24,7 @@ from referee.kernel.valued import sufficient
 from referee.language import Call, Expr, Name, Number, Scope
 from referee.language.sizes import constant
 from referee.language.terms import REAL, remembered
+from referee.oracles.computation import origins_of
 from referee.vocabulary import CORE, Frame, Word, evaluate, word_of
 from referee.vocabulary.oracles.derivatives import derivatives
 
@@ -57,11 +58,8 @@ def enclosure(scope: Scope, text: str) -> Fact:
         raise Rejected(f"{inequality} has a variable that is not real")
     if not _holds(gap, ends, inequality.head == "<"):
         raise Rejected(f"bisection does not show {text}")
-    return Fact(
-        implies(
-            both(sufficient(ends), ends, sufficient(inequality), *map(_in_domain, gap.walk())), inequality
-        )
-    )
+    given = both(sufficient(ends), ends, sufficient(inequality), *map(_in_domain, gap.walk()))
+    return Fact(implies(given, inequality), rests_on=origins_of(statement))
 
 
 def _in_domain(node: Expr) -> Expr:

@@ -62,7 +62,7 @@ class Dossier:
 
     @cached_property
     def formulas(self) -> Formulas:
-        return Formulas(self.result.statement)
+        return Formulas(self.result.statement, self.result.hidden_words)
 
     @property
     def verdict(self) -> str:
@@ -156,7 +156,9 @@ class Dossier:
     def repairs(self) -> list[Quotation]:
         return [
             Quotation(
-                [Reference(other.id), f", {with_condition(other)}"], other.note, Formulas(other.statement)
+                [Reference(other.id), f", {with_condition(other)}"],
+                other.note,
+                Formulas(other.statement, other.hidden_words),
             )
             for other in self._standing_repairs
         ]

@@ -28,10 +28,10 @@ def is_rounded(value: str) -> bool:
 class Formulas:
     """Typesets what belongs to one statement."""
 
-    def __init__(self, statement: Statement) -> None:
+    def __init__(self, statement: Statement, hidden_words: tuple[str, ...] = ()) -> None:
         self.statement = statement
         own = frozenset(re.split(r"\W", line)[0] for line in statement.where)
-        self._set = Typesetter(own, frozenset(re.findall(r"(\w+)\[", str(statement))))
+        self._set = Typesetter(own.union(hidden_words), frozenset(re.findall(r"(\w+)\[", str(statement))))
 
     def __call__(self, text: str) -> Text:
         return _or_code(text, lambda: self._set(parse(text)))

@@ -1,5 +1,6 @@
 """From a claim's evidence to its verdict."""
 
+import re
 from collections.abc import Iterable, Mapping
 from dataclasses import asdict, replace
 from typing import Any
@@ -7,7 +8,6 @@ from typing import Any
 from referee.audit.claim import LoadedClaim
 from referee.audit.points import oracles_at
 from referee.audit.result import Result, Verdict, with_trust
-from referee.language import ClaimError, read_claim
 from referee.runner.job import Job, Stage
 from referee.vocabulary import standard
 
@@ -103,23 +103,25 @@ def result_of(claim: LoadedClaim, job: Job) -> Result:
         digits=min((agreement.digits for agreement in job.agreements), default=None),
         agreements=tuple(job.agreements),
         steps=claim.written.entry.steps,
-        own_words=_has_own_words(claim),
+        hidden_words=tuple(
+            name
+            for name, word in standard().functions.items()
+            if claim.scope.lexicon.functions[name] is not word
+        ),
+        own_words=_has_own_words(
+            claim, [shown.get(key) for key in ("witness", "example")] + [proof and proof.argument.data]
+        ),
         **shown,
         **notes,
     )
 
 
-def _has_own_words(claim: LoadedClaim) -> bool:
-    if claim.scope.lexicon is standard().lexicon:
-        return False
-    try:
-        plain = read_claim(claim.statement, standard().lexicon, is_echo=True)
-    except ClaimError:
-        return True
-    # An own word may hide one of ours.
-    return any(
-        getattr(plain, part) != getattr(claim, part) for part in ("variables", "hypotheses", "conclusion")
-    )
+def _has_own_words(claim: LoadedClaim, evidence: object) -> bool:
+    """Whether the statement, the proof or a point calls one of the audit's functions or names its domains."""
+    lexicon, ours = claim.scope.lexicon, standard().lexicon
+    own = [rf"\b{name}\(" for name, word in lexicon.functions.items() if word is not ours.functions.get(name)]
+    own += [rf" in {name}\b" for name in lexicon.domains.keys() - ours.domains.keys()]
+    return bool(own and re.search("|".join(own), f"{claim.statement} {evidence}"))
 
 
 def cross_referenced(results: list[Result]) -> tuple[Result, ...]:

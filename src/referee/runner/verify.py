@@ -10,7 +10,12 @@ from referee.audit.claim import Catalogue, ClaimText, LoadedClaim
 from referee.audit.loading import folder_named
 from referee.audit.points import describe, is_example, oracles_at, without_value
 from referee.audit.result import FORMAT, Point, Result, Results, Verdict, with_trust
-from referee.check import Outcome, Rejected
+from referee.audit.witness_text import as_text
+from referee.check import Outcome, Rejected, standard_theory
+from referee.kernel import condition
+from referee.kernel.checker import opening
+from referee.kernel.connectives import TRUE
+from referee.kernel.valued import sufficient
 from referee.language import ClaimError
 from referee.language.claim_file import Entry
 from referee.runner.options import Options
@@ -18,6 +23,7 @@ from referee.runner.scheduler import local_threads
 from referee.runner.tasks import accepted
 from referee.runner.verdict import well_founded
 from referee.runner.worker import Failed, OutOfTime, Pool
+from referee.vocabulary import ALWAYS
 
 
 @dataclass(frozen=True)
@@ -41,8 +47,11 @@ def verify(
     folder = folder_named(audit) if audit else None
     if folder:
         _ = folder.vocabulary
+    # Format 1 does not say whether a proof uses own words.
+    folders = {r.id: folder if r.own_words or results.format == 1 else None for r in results.claims}
     written = {
-        r.id: ClaimText(Entry(id=r.id, statement=r.statement, is_echo=True), folder) for r in results.claims
+        r.id: ClaimText(Entry(id=r.id, statement=r.statement, is_echo=True), folders[r.id])
+        for r in results.claims
     }
     open = (Verdict.UNDECIDED, Verdict.ERROR)
     checked = [r for r in results.claims if r.verdict not in open or r.witness is not None or r.proof]
@@ -112,6 +121,9 @@ def _problems(result: Result, claim: LoadedClaim, cited: Catalogue, format: int)
         yield from _witness_problems("witness", claim, Point(values=result.witness))
         if format > 1 and (unlisted := {*oracles_at(claim, result.witness)} - {*result.oracles}):
             yield f"it does not list the oracle `{min(unlisted)}`, which its witness rests on"
+    for point in filter(None, (result.refutation, result.worst, result.no_value) if format > 1 else ()):
+        if point.text != as_text(point.values):
+            yield f"it shows the point {point.text}, but holds {as_text(point.values)}"
     if result.refutation and result.refutation.values != result.witness:
         yield from _witness_problems("explained point", claim, result.refutation)
     if result.worst:
@@ -143,10 +155,23 @@ def _proof_problems(result: Result, claim: LoadedClaim, cited: Catalogue, format
     if result.verdict not in (Verdict.PROVED, Verdict.REFUTED):
         yield f"it is {result.verdict}, and has a proof"
     argument = replace(checked.argument, lines=checked.argument.lines if result.proof.lines else ())
-    if format == 1 and (result.proof.condition or checked.is_valued):
+    if format == 1 and (checked.is_valued or _is_enough(claim, result.proof.condition)):
         # There the condition is the statement's alone, and is worded otherwise.
         argument = replace(argument, condition=result.proof.condition)
     if format == 1:
         argument = replace(argument, axioms=argument.lemmas, oracles=())
     if unlike := [key for key, value in vars(argument).items() if value != getattr(result.proof, key)]:
         yield f"its proof does not have the {' or '.join(f'`{key}`' for key in unlike)} listed with it"
+
+
+def _is_enough(claim: LoadedClaim, stated: str) -> bool:
+    """Whether a condition of format 1 has each requirement for a value that is not shown to hold."""
+    context = opening(claim, {}, standard_theory()).context
+    listed, shows = (
+        {*map(str, context.statement(stated or ALWAYS).walk())},
+        condition.Shows(context.theory, ()),
+    )
+    left = condition.of_statement(
+        claim, context, lambda known, part: str(part) in listed or shows(known, part), sufficient
+    )
+    return left == TRUE

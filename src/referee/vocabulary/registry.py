@@ -1,5 +1,6 @@
 """A set of words and domains. The core is one; a paper or an audit adds its own on top."""
 
+import re
 from collections import ChainMap
 from collections.abc import Callable
 from typing import Any
@@ -10,8 +11,10 @@ from referee.vocabulary.domain import Domain, Form
 from referee.vocabulary.facts import SIDES
 from referee.vocabulary.word import Word
 
-_PART_OF_THE_GRAMMAR = (*BINDING, *SIDES, "T", "H", "entry", "slice", "list", "block", "conj")
+_IN_THE_GRAMMAR = (*BINDING, *SIDES, "T", "H", "entry", "slice", "list", "block", "conj", "implies", "iff")
 """These are read or printed by name."""
+_IN_RESULTS = ("eye", "zeros", "diag", "sqrt", "mod", "eig_min")
+"""Witnesses and their explanations are written with these."""
 
 
 class Vocabulary:
@@ -25,13 +28,15 @@ class Vocabulary:
     """
 
     is_own = False
-    """Whether these are an audit's words. They hide ours, so that a new release cannot take their names."""
+    """Whether these are an audit's words. They may hide ours, so that a new word does not break an audit."""
 
     def __init__(self, *bases: "Vocabulary") -> None:
         """It starts with what its bases hold now. An earlier base hides a later one."""
         self.kinds: dict[str, Callable[[Expr], Expr]] = dict(ChainMap(*(base.kinds for base in bases)))
         self.operators: dict[str, Word] = dict(ChainMap(*(base.operators for base in bases)))
         self.functions: dict[str, Word] = dict(ChainMap(*(base.functions for base in bases)))
+        for base in reversed(bases):
+            self.functions |= base._own_functions()
         self.binders: dict[str, Word] = dict(ChainMap(*(base.binders for base in bases)))
         self.domains: dict[str, Domain] = dict(ChainMap(*(base.domains for base in bases)))
         self.own: dict[str, Abbreviation] = dict(ChainMap(*(base.own for base in bases)))
@@ -68,12 +73,21 @@ class Vocabulary:
         word = Word(**headed, spelling=name if spelling is None else spelling, meanings=meanings, **entry)
         taken = {*self.operators, *self.functions, *(binder.name for binder in self.binders.values())}
         if self.is_own:
-            own = (name for name, other in self.functions.items() if other.vocabulary.is_own)
-            taken = {*_PART_OF_THE_GRAMMAR, *self.binders, *own}
+            taken = {*self._reserved(), *self._own_functions()}
         if name in taken:
             raise ValueError(f"there is already a word called {name}")
         table[word.spelling if table is self.binders else name] = word
         return word
+
+    def _own_functions(self) -> dict[str, Word]:
+        return {name: word for name, word in self.functions.items() if word.vocabulary.is_own}
+
+    def _reserved(self) -> set[str]:
+        """The names that no own word may hide. A condition may show any that our records are written in."""
+        words = (w for w in (*self.operators.values(), *self.functions.values()) if not w.vocabulary.is_own)
+        texts = [text for word in words for text in (word.definition, word.requires, word.real_where)]
+        texts += [domain.member for domain in self.domains.values() if not domain.vocabulary.is_own]
+        return {*_IN_THE_GRAMMAR, *_IN_RESULTS, *self.binders, *re.findall(r"(\w+)\(", " ".join(texts))}
 
     def _headed(self, header: str) -> dict[str, Any]:
         """The fields that a header gives a word of this vocabulary."""
