@@ -8,10 +8,10 @@ from referee.kernel.connectives import operator
 from referee.kernel.context import Context
 from referee.kernel.proof import Rejected, Use
 from referee.kernel.unfolding import QUANTIFIERS, is_analytic
-from referee.language import ClaimError, Expr, Lambda, Name, Number
+from referee.language import ClaimError, Expr, Lambda, Name
 from referee.language.terms import INTEGER, ZERO, fresh_name, function_of
 from referee.prove.closing import Premise, lemma_at, written
-from referee.prove.combining import Monomial, Ring
+from referee.prove.combining import Monomial, Ring, number
 from referee.prove.matching import Terms, primitive, unguarded, whole
 from referee.vocabulary import CORE
 from referee.vocabulary.facts import same_shape
@@ -75,7 +75,7 @@ def under_one_sum(context: Context, ring: Ring, goal: Expr) -> list[Premise]:
         for monomial, weight in difference.items():
             if term := _term_of(context, ring, monomial, like, k, swaps):
                 sides[weight < 0].append(
-                    term if abs(weight) == 1 else operator("*", Number(abs(weight)), term)
+                    term if abs(weight) == 1 else operator("*", number(abs(weight)), term)
                 )
             else:
                 break
@@ -89,8 +89,8 @@ def under_one_sum(context: Context, ring: Ring, goal: Expr) -> list[Premise]:
 
 def _sums_in(ring: Ring, monomial: Monomial) -> Iterator[tuple[int, Expr]]:
     """The factors that are finite sums, with their places."""
-    for place, number in enumerate(monomial[0] + monomial[1]):
-        node = primitive(ring.factors[number])
+    for place, k in enumerate(monomial[0] + monomial[1]):
+        node = primitive(ring.factors[k])
         if node.head == "sum" and not is_analytic(node):
             yield place, node
 
@@ -113,13 +113,17 @@ def _swapped(
     context: Context, ring: Ring, node: Expr, like: Expr, k: Name, swaps: list[Premise]
 ) -> Expr | None:
     i = Name(fresh_name(node.indices[0].name, {k.name, *node.free, *like.free}), INTEGER)
-    terms = []
+    terms, deeper = [], list[Premise]()
     for monomial, weight in ring(node.at(i)).items():
-        term = None if node.is_matrix else _term_of(context, ring, monomial, like, k, [])
+        term = None if node.is_matrix else _term_of(context, ring, monomial, like, k, deeper)
         if term is None:
             return None
-        terms.append(term if weight == 1 else operator("*", Number(weight), term))
+        terms.append(term if weight == 1 else operator("*", number(weight), term))
     body = reduce(lambda a, b: operator("+", a, b), terms or [ZERO])
     ends = dict(zip("abcd", map(whole, (*node.ends, *like.ends)), strict=True))
+    if deeper:
+        # Those exchanges speak of i, so they are made again once this sum is opened.
+        regrouped = Lambda(i, like.rebuilt((Lambda(k, body), *like.ends)))
+        swaps += _by_terms(context, "==", node, Lambda(i, node.at(i)), regrouped)
     swaps += lemma_at(context, "sum-swap", f=function_of((i, k), body), **ends)
     return node.rebuilt((Lambda(i, body), *node.ends))

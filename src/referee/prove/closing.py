@@ -11,6 +11,7 @@ from referee.kernel.fact import Fact
 from referee.kernel.proof import Rejected, Use
 from referee.language import ClaimError, Expr, Lambda
 from referee.language.printing import to_syntax
+from referee.language.syntax import COMPARISONS
 from referee.language.terms import parameters_of
 from referee.library import Lemma, library
 from referee.oracles.solver import attempts, follows
@@ -38,11 +39,18 @@ class Premise:
     def cited(self, context: Context) -> Use:
         if self.use:
             return self.use
-        texts = {}
-        for name, value in (self.values or {}).items():
+        values, texts = self.values or {}, {}
+        # A size such as l^k has a check that it is whole, which its own text would lose.
+        sides = {
+            side: f"{word}({written(context, matrix)})"
+            for matrix in values.values()
+            for word, side in zip(("rows", "columns"), matrix.type.shape, strict=False)
+            if any(node.head == "as_integer" for node in side.walk())
+        }
+        for name, value in values.items():
             if parameters := parameters_of(value):
                 name += f"({', '.join(parameter.name for parameter in parameters)})"
-            texts[name] = written(context, value)
+            texts[name] = sides.get(value) or written(context, value)
         return Use(self.source, self.name, texts)
 
 
@@ -56,6 +64,9 @@ def written(context: Context, term: Expr) -> str:
             with suppress(ClaimError):
                 if (meaning := context.scope.read(abbreviation.name)).args and not meaning.free & bound:
                     names[meaning] = abbreviation.name
+    # The check that a number is whole is not written, and is put back only where an integer is needed.
+    for node in (node for node in term.walk() if node.head in (*COMPARISONS, "+", "-", "*", "/")):
+        names |= {arg: written(context, whole(arg)) for arg in node.args if arg.head == "as_integer"}
     return str(to_syntax(term, names))
 
 

@@ -6,12 +6,13 @@ theirs. The multiples that share a monomial with it are eliminated by Gauss's me
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from fractions import Fraction
 from functools import reduce
 from heapq import heappop, heappush
 from itertools import pairwise
-from typing import TypeVar
+from typing import NamedTuple
+
+from flint import fmpq
 
 from referee.kernel.connectives import TRUE, both, operator
 from referee.kernel.normal import Normaliser
@@ -24,17 +25,15 @@ from referee.vocabulary import CORE
 Word = tuple[int, ...]
 Monomial = tuple[Word, Word]
 """Its scalar factors, sorted, and its matrix factors in their order."""
-Expansion = dict[Monomial, Fraction]
+Expansion = dict[Monomial, fmpq]
 
-_Key = TypeVar("_Key")
 
 _MOST_MULTIPLES = 500
 _HIGHEST_POWER = 4
 _RING = ("+", "-", "negate", "*", "/", "@", "scale", "H", "T", "eye", "zeros")
 
 
-@dataclass(frozen=True)
-class Equation:
+class Equation(NamedTuple):
     left: Expr
     right: Expr
     guard: Expr = TRUE
@@ -60,13 +59,50 @@ def equations(statement: Expr, guard: Expr = TRUE) -> Iterator[Equation]:
             yield from equations(second, both(guard, operator("not", condition)))
 
 
-@dataclass(frozen=True)
-class _Multiple:
+class _Multiple(NamedTuple):
     equation: Equation
     scalars: Word
     before: Word
     after: Word
     is_adjoint: bool
+
+
+class _Echelon:
+    """Rows by their leading monomials. Each is a multiple, less some shares of the rows before it."""
+
+    def __init__(self) -> None:
+        self.rows: dict[Monomial, tuple[Expansion, _Multiple, dict[Monomial, fmpq]]] = {}
+
+    def add(self, multiple: _Multiple, row: Expansion) -> None:
+        shares = self.eliminate(row)
+        if row:
+            self.rows[_leading(row)] = row, multiple, shares
+
+    def eliminate(self, row: Expansion) -> dict[Monomial, fmpq]:
+        """Take rows from this one until its leading monomial is new, and give the share of each."""
+        shares = {}
+        while row and (pivot := _leading(row)) in self.rows:
+            other = self.rows[pivot][0]
+            shares[pivot] = row[pivot] / other[pivot]
+            _add(row, other, -shares[pivot])
+        return shares
+
+    def weights(self, shares: dict[Monomial, fmpq]) -> dict[_Multiple, fmpq]:
+        """Shares of the rows, as weights of the multiples."""
+        found = {}
+        for pivot, (_, multiple, earlier) in reversed(self.rows.items()):
+            if pivot in shares:
+                found[multiple] = shares[pivot]
+                _add(shares, earlier, -shares[pivot])
+        return found
+
+
+def _degree(monomial: Monomial) -> int:
+    return len(monomial[0]) + len(monomial[1])
+
+
+def _leading(row: Expansion) -> Monomial:
+    return max(row, key=lambda monomial: (_degree(monomial), monomial))
 
 
 class Ring:
@@ -89,19 +125,19 @@ class Ring:
         term = primitive(term) if primitive(term).head in _RING else term
         match term.head, term.args:
             case "+" | "-", (a, b):
-                return _plus(self(a), self(b), Fraction(1 if term.head == "+" else -1))
+                return _add(dict(self(a)), self(b), fmpq(1 if term.head == "+" else -1))
             case "negate", (a,):
-                return _plus({}, self(a), Fraction(-1))
+                return _add({}, self(a), fmpq(-1))
             case "*" | "@" | "scale", (a, b):
                 return _times(self(a), self(b))
             case "/", (a, b) if a != ONE:
                 return _times(self(a), self(operator("/", ONE, b)))
             case "^" | "matrix_power", (a, Number(value=power)) if power in range(_HIGHEST_POWER + 1):
-                return reduce(_times, [self(a)] * int(power), {((), ()): Fraction(1)})
-            case "H" | "T", (a,) if primitive(a).head in _RING:
+                return reduce(_times, [self(a)] * int(power), {((), ()): fmpq(1)})
+            case "H" | "T", (a,) if primitive(a).head in (*_RING, "matrix_power"):
                 return self._flipped(self(a), term.head)
             case "eye", _:
-                return {((), ()): Fraction(1)}
+                return {((), ()): fmpq(1)}
             case "zeros", _:
                 return {}
         return self(parts) if (parts := distributed(term)) else self._factor(term)
@@ -109,7 +145,7 @@ class Ring:
     def _factor(self, term: Expr) -> Expansion:
         value = self.normal(term)
         if isinstance(value, Polynomial) and value.value is not None:
-            return {((), ()): Fraction(value.value)} if value.value else {}
+            return {((), ()): fmpq(value.value.numerator, value.value.denominator)} if value.value else {}
         if value not in self._numbers:
             self._numbers[value] = len(self.factors)
             self.factors.append(term)
@@ -120,7 +156,7 @@ class Ring:
                     Equation(term, second, operator("not", condition)),
                 ]
         word = (self._numbers[value],)
-        return {((), word) if term.is_matrix else (word, ()): Fraction(1)}
+        return {((), word) if term.is_matrix else (word, ()): fmpq(1)}
 
     def _flipped(self, expansion: Expansion, head: str) -> Expansion:
         def flip(factor: Expr) -> Expansion:
@@ -131,7 +167,7 @@ class Ring:
         total: Expansion = {}
         for (scalars, word), weight in expansion.items():
             flips = (flip(self.factors[k]) for k in (*scalars, *reversed(word)))
-            total = _plus(total, reduce(_times, flips, {((), ()): Fraction(1)}), weight)
+            _add(total, reduce(_times, flips, {((), ()): fmpq(1)}), weight)
         return total
 
     def neighbours(self, term: Expr) -> Iterator[Expr]:
@@ -140,33 +176,23 @@ class Ring:
             yield from (self.factors[k] for k in word)
             yield from (operator("*", self.factors[a], self.factors[b]) for a, b in pairwise(word))
 
-    def combination(self, a: Expr, b: Expr, known: Sequence[Equation]) -> dict[_Multiple, Fraction] | None:
+    def combination(self, a: Expr, b: Expr, known: Sequence[Equation]) -> dict[_Multiple, fmpq] | None:
         """Multiples of the known equations that add up to `a - b`."""
-        rest, weights = self(operator("-", a, b)), dict[_Multiple, Fraction]()
-        rows: list[tuple[Monomial, Expansion, dict[_Multiple, Fraction]]] = []
+        rest, rows = dict(self(operator("-", a, b))), _Echelon()
+        shares: dict[Monomial, fmpq] = {}
         pending = sorted((0, monomial) for monomial in rest)
         seen: set[object] = set(rest)
         differences = [part for equation in known for part in self._differences(equation)]
-        while rest and pending and len(rows) < _MOST_MULTIPLES:
+        while rest and pending and len(rows.rows) < _MOST_MULTIPLES:
             distance, monomial = heappop(pending)
             for multiple, row in _multiples(monomial, differences):
-                if multiple in seen:
-                    continue
-                for new in row.keys() - seen:
-                    growth = sum(map(len, new)) - sum(map(len, monomial))
-                    heappush(pending, (distance + 1 + max(growth, 0), new))
-                seen.update(row, [multiple])
-                origin = {multiple: Fraction(1)}
-                for pivot, other, sources in rows:
-                    if share := row.get(pivot):
-                        share /= -other[pivot]
-                        row, origin = _plus(row, other, share), _plus(origin, sources, share)
-                if row:
-                    rows.append((pivot := max(row), row, origin))
-                    if share := rest.get(pivot):
-                        share /= row[pivot]
-                        rest, weights = _plus(rest, row, -share), _plus(weights, origin, share)
-        return None if rest else weights
+                if multiple not in seen:
+                    for new in row.keys() - seen:
+                        heappush(pending, (distance + 1 + max(_degree(new) - _degree(monomial), 0), new))
+                    seen.update(row, [multiple])
+                    rows.add(multiple, row)
+            shares |= rows.eliminate(rest)
+        return None if rest else rows.weights(shares)
 
     def _differences(self, equation: Equation) -> Iterator[tuple[Equation, bool, Expansion]]:
         difference = self(operator("-", equation.left, equation.right))
@@ -174,14 +200,14 @@ class Ring:
         if equation.left.is_matrix and (adjoint := self._flipped(difference, "H")) != difference:
             yield equation, True, adjoint
 
-    def congruences(self, b: Expr, weights: dict[_Multiple, Fraction]) -> list[Expr]:
+    def congruences(self, b: Expr, weights: dict[_Multiple, fmpq]) -> list[Expr]:
         """Equations whose sides are built alike from equal parts. They lead from `b` to the other side."""
         found, totals = [], [b, b]
         for multiple, weight in weights.items():
             left, right = multiple.equation.left, multiple.equation.right
             sides = [operator("-", side, right) for side in (left, right)]
             sides = [operator("H", side) for side in sides] if multiple.is_adjoint else sides
-            scalars = self.product(multiple.scalars, Number(weight))
+            scalars = self.product(multiple.scalars, number(weight))
             if not left.is_matrix:
                 sides = [operator("*", scalars, side) for side in sides]
                 found.append(operator("==", *sides))
@@ -208,9 +234,11 @@ def _multiples(
 ) -> Iterator[tuple[_Multiple, Expansion]]:
     """Each way of multiplying a difference so that one of its monomials becomes this one."""
     scalars, word = Counter(monomial[0]), monomial[1]
+    factors = {*scalars, *word}
     for equation, is_adjoint, difference in differences:
+        is_matrix = equation.left.is_matrix
         for own, part in difference:
-            if not (part if equation.left.is_matrix else own) or not all(k in scalars for k in own):
+            if not (part if is_matrix else own) or not factors.issuperset(own + part):
                 continue
             starts = [k for k in range(len(word)) if word[k : k + len(part)] == part] if part else [len(word)]
             for start in starts if Counter(own) <= scalars else ():
@@ -220,16 +248,19 @@ def _multiples(
                 yield _Multiple(equation, others, before, after, is_adjoint), row
 
 
-def _plus(a: dict[_Key, Fraction], b: dict[_Key, Fraction], weight: Fraction) -> dict[_Key, Fraction]:
-    total = dict(a)
-    for key, x in b.items():
-        if value := total.pop(key, 0) + weight * x:
-            total[key] = value
+def _add(total: Expansion, more: Expansion, weight: fmpq) -> Expansion:
+    for monomial, x in more.items():
+        if value := total.pop(monomial, 0) + weight * x:
+            total[monomial] = value
     return total
+
+
+def number(weight: fmpq) -> Number:
+    return Number(Fraction(int(weight.p), int(weight.q)))
 
 
 def _times(a: Expansion, b: Expansion) -> Expansion:
     total: Expansion = {}
     for (scalars, word), x in a.items():
-        total = _plus(total, {(tuple(sorted(scalars + s)), word + w): y for (s, w), y in b.items()}, x)
+        _add(total, {(tuple(sorted(scalars + s)), word + w): y for (s, w), y in b.items()}, x)
     return total

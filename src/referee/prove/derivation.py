@@ -127,7 +127,7 @@ class Derivation:
     def conclude(self, *hints: Hint) -> None:
         """Finish, taking the statement apart if it does not follow at once. It is implied with no hints."""
         uses, statement = self._uses(hints), self.goal.statement
-        argument = argue(self.context, statement, uses, self._numbers, self._step.states)
+        argument = argue(self.context, statement, uses, self._numbers)
         if argument is None:
             raise Rejected(why_not(self.context, statement, uses))
         self.context = argument.context

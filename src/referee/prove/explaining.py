@@ -1,6 +1,7 @@
 """Says why a step fails: it is false at a point, a hint lacks a premise, or one part of it is stuck."""
 
 import random
+import re
 from collections.abc import Sequence
 from contextlib import suppress
 from fractions import Fraction
@@ -34,7 +35,11 @@ def why_not(context: Context, goal: Expr, hints: Sequence[Use]) -> str:
         *_missing_premises(search, hints),
     ]
     if len(reasons) == 1:
-        for hint in hints:
+        # A hint that names an index has no meaning until its binder is opened.
+        statements = (goal, *(premise.statement for premise in search.hinted))
+        indices = {index.name for part in statements for node in part.walk() for index in node.indices}
+        indices -= context.scope.variables.keys()
+        for hint in (h for h in hints if indices.isdisjoint(re.findall(r"\w+", " ".join(h.values.values())))):
             try:
                 if not hinted(context, [goal], [hint], freely=True):
                     hinted(context, [goal], [hint])

@@ -7,19 +7,19 @@ by their terms and matrices by their entries, combines equations, and splits int
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from itertools import islice
+from itertools import chain, islice
 
 from referee.kernel.checker import HAS_A_VALUE, after, goal_of
-from referee.kernel.connectives import TRUE, both, conjuncts, infinite_sign, operator
+from referee.kernel.connectives import TRUE, both, conjuncts, implies, infinite_sign, operator
 from referee.kernel.context import Context
 from referee.kernel.fact import Origin
 from referee.kernel.proof import Rejected, Step, Use
 from referee.language import ClaimError, Expr, Name
 from referee.language.reader import CONSTANTS
-from referee.language.terms import fresh_name
+from referee.language.terms import fresh_name, parameters_of
 from referee.prove.binders import alike, congruence, termwise, under_one_sum
 from referee.prove.closing import Premise, Search, close, hinted, lemma_at, specialised, written
-from referee.prove.combining import Ring, equations
+from referee.prove.combining import Equation, Ring, equations
 from referee.prove.matching import Terms, primitive, unguarded, whole
 from referee.vocabulary.facts import same_shape
 
@@ -44,22 +44,28 @@ class Argument:
         return self.context.choices_rest_on.union(*(self.context.fact(use).rests_on for use in self.by))
 
 
-def argue(
-    context: Context, goal: Expr, hints: Sequence[Use], numbers: Iterator[int], text: str = ""
-) -> Argument | None:
-    """The cheap ways come first. `text` is the goal as it was written."""
-    if "defined(" in text and "value" in context.facts:
-        # Such a step is there to show that the claim has a value, so it should not assume that.
+def argue(context: Context, goal: Expr, hints: Sequence[Use], numbers: Iterator[int]) -> Argument | None:
+    """What is shown without assuming that the claim has a value can later show that it has one."""
+    found = _cheapest(context, goal, hints, numbers)
+    if found and _cites_value(Step(steps=found.steps, by=found.by)):
         facts = {name: fact for name, fact in context.facts.items() if HAS_A_VALUE not in fact.rests_on}
-        if found := _Reduction(hints, numbers, 0).shown(replace(context, facts=facts), goal):
+        if other := _Reduction(hints, numbers, 0).shown(replace(context, facts=facts), goal):
             return replace(
-                found, context=replace(found.context, facts={**context.facts, **found.context.facts})
+                other, context=replace(other.context, facts={**context.facts, **other.context.facts})
             )
+    return found
+
+
+def _cites_value(step: Step) -> bool:
+    return Use("step", "value") in step.by or any(map(_cites_value, step.steps))
+
+
+def _cheapest(context: Context, goal: Expr, hints: Sequence[Use], numbers: Iterator[int]) -> Argument | None:
     for effort in range(3):
         with suppress(Rejected, ClaimError):
-            if (by := close(context, goal, hints, effort=effort)) is not None:
+            if (by := close(context, goal, hints, effort=effort, careful=True)) is not None:
                 return Argument(context, by=by)
-        if effort < 2 and (found := _Reduction(hints, numbers, effort).shown(context, goal)):
+        if effort < len(_MOST_GOALS) and (found := _Reduction(hints, numbers, effort).shown(context, goal)):
             return found
     return None
 
@@ -76,17 +82,23 @@ def search_for(context: Context, goal: Expr, hints: Sequence[Use], ring: Ring) -
             premises += lemma_at(context, "whole-power", x=base, n=exponent)
     for fact in context.facts.values():
         if fact.is_given:
-            premises += _at_namesakes(context, fact.formula)
+            premises += _at_variables(context, fact.formula)
     return Search(context, goal, premises)
 
 
-def _at_namesakes(context: Context, statement: Expr) -> Iterator[Premise]:
-    """A hypothesis about all j holds at the variable j, if there is one."""
-    for node in conjuncts(statement):
-        if node.head == "all" and (place := context.scope.variables.get(node.indices[0].name)):
-            for premise in specialised(context, node, place) if place.known("integer") else ():
-                yield premise
-                yield from _at_namesakes(context, node.at(place))
+def _at_variables(context: Context, statement: Expr) -> Iterator[Premise]:
+    """A hypothesis about all j up to n holds at the variable j, and at each variable that is bounded by n."""
+    for node in (node for node in conjuncts(statement) if node.head == "all"):
+        for name, place in context.scope.variables.items():
+            domain = context.facts.get(f"let {name}")
+            is_alike = domain and any(unguarded(node.ends[1]) in part.args for part in domain.formula.walk())
+            if (
+                place.known("integer")
+                and name not in node.free
+                and (is_alike or name == node.indices[0].name)
+            ):
+                yield from specialised(context, node, place)
+                yield from _at_variables(context, node.at(place))
 
 
 def premises_of(statement: Expr) -> list[Expr]:
@@ -107,13 +119,14 @@ class _Part:
     assume: tuple[Expr, ...] = ()
 
 
-def _opened(context: Context, statement: Expr) -> _Part:
-    """Its leading `all`s become variables, under their own names if these are free; then its premises."""
+def _opened(context: Context, statement: Expr, names: Sequence[str] = ()) -> _Part:
+    """Its leading `all`s become variables, under `names` or their own where free; then its premises."""
     scope, let, assume = context.scope, list[str](), list[Expr]()
     taken = {*scope.variables, *scope.sequences, *CONSTANTS, *(known.name for known in scope.abbreviations)}
     while statement.head in _UNIVERSAL:
-        index = Name(fresh_name(statement.indices[0].name, taken), statement.indices[0].type)
-        ends = (written(context, whole(end)) if infinite_sign(end) <= 0 else "" for end in statement.ends)
+        wanted = names[len(let)] if len(let) < len(names) else statement.indices[0].name
+        index = Name(fresh_name(wanted, taken), statement.indices[0].type)
+        ends = [written(context, whole(end)) if infinite_sign(end) <= 0 else "" for end in statement.ends]
         let.append(f"{index} in {'..'.join(ends)}")
         taken.add(index.name)
         statement = statement.at(index)
@@ -124,15 +137,23 @@ def _opened(context: Context, statement: Expr) -> _Part:
     return _Part(statement, tuple(let), tuple(assume))
 
 
-def _parts(context: Context, goal: Expr) -> list[_Part]:
+def _is_universal(statement: Expr) -> bool:
+    return any(node.head in _UNIVERSAL for node in statement.walk())
+
+
+def _parts(search: Search) -> list[_Part]:
+    context, goal = search.context, search.goal
     match goal.head, goal.args:
         case "and", _:
-            return [_opened(context, part) for part in conjuncts(goal)]
+            plain = [part for part in conjuncts(goal) if not _is_universal(part)]
+            met = plain if 1 < len(plain) < len(conjuncts(goal)) and search.shows(both(*plain)) else []
+            stuck = [part for part in conjuncts(goal) if part not in met and not search.shows(part)]
+            return [_opened(context, part) for part in stuck or conjuncts(goal)]
         case "iff", (p, q):
             return [_Part(q, assume=(p,)), _Part(p, assume=(q,))]
         case "if", (first, condition, second):
             return [_Part(first, assume=(condition,)), _Part(second, assume=(operator("not", condition),))]
-    return [part] if (part := _opened(context, goal)).statement != goal else []
+    return [_opened(context, goal)]
 
 
 Fresh = frozenset[str] | None
@@ -148,22 +169,22 @@ class _Reduction:
         self.goals_left -= 1
         if self.goals_left < 0:
             return None
-        ring, parts = Ring(), _parts(context, goal)
+        ring, is_compound = Ring(), goal.head in ("and", "or", "implies", "iff", "if", *_UNIVERSAL)
         search = search_for(context, goal, self.hints, ring)
-        if (by := search.close(0 if parts else self.effort)) is not None:
+        if (by := search.close(0 if is_compound else self.effort)) is not None:
             return Argument(context, by=by)
-        return (
-            self._by_parts(Argument(context), goal, parts, fresh)
-            if parts
-            else self._by_facts(search, ring, fresh)
-        )
+        if is_compound:
+            return self._by_parts(Argument(context), search, _parts(search), fresh)
+        return self._by_facts(search, ring, fresh)
 
-    def _by_parts(self, argument: Argument, goal: Expr, parts: list[_Part], fresh: Fresh) -> Argument | None:
+    def _by_parts(
+        self, argument: Argument, search: Search, parts: list[_Part], fresh: Fresh
+    ) -> Argument | None:
         for part in parts:
             if not (longer := self._with_step(argument, part, fresh)):
                 return None
             argument = longer
-        return self._closed(argument, goal, [])
+        return self._closed(argument, search.goal, search.hinted if search.goal.head == "and" else [])
 
     def _with_step(self, argument: Argument, part: _Part, fresh: Fresh) -> Argument | None:
         """The argument with one more step, which `by` cites."""
@@ -199,24 +220,36 @@ class _Reduction:
             new = (pair for pair in pairs if fresh is None or fresh & (pair[0].free | pair[1].free))
             return islice(filter(None, (termwise(context, ring, *pair) for pair in new)), _MOST_PAIRS)
 
+        def would_do(a: Expr, b: Expr) -> bool:
+            granted = a.type.kind != "statement" and bool(termwise(context, ring, a, b))
+            return granted and self._search(argument, goal, premises).shows(
+                implies(operator("==", a, b), goal)
+            )
+
         def offers() -> Iterator[list[Premise]]:
             yield from (
                 [p] for p in search.hinted if _asked_for(p) and (fresh is None or fresh & p.statement.free)
             )
             yield under_one_sum(context, ring, goal)
-            yield from by_terms(pair for pair in pairs if pair[0].head in ("sum", "prod"))
+            in_goal = set(map(primitive, goal.walk()))
+            sums = [pair for pair in pairs if pair[0].head in ("sum", "prod")]
+            yield from by_terms(
+                pair for pair in pairs if (pair in sums or pair[0] in in_goal) and would_do(*pair)
+            )
             yield _combined(self._search(argument, goal, premises), ring, pairs, doubts)
-            in_goal = {primitive(node) for node in goal.walk() if node.head not in ("sum", "prod")}
-            yield from by_terms(pair for pair in pairs if pair[0] in in_goal)
+            count = len(premises)
+            yield from by_terms(sums)
+            if len(premises) > count:
+                yield _combined(self._search(argument, goal, premises), ring, pairs, doubts)
             if goal.head == "==" and goal.args[0].is_matrix:
                 yield lemma_at(context, "entrywise", A=goal.args[0], B=goal.args[1])
 
         for offer in filter(None, offers()):
             steps, is_met = argument.steps, True
-            for part in (part for premise in offer for part in _asked_for(premise)):
+            for premise, part in ((p, part) for p in offer for part in _asked_for(p)):
                 if is_met and not self._search(argument, goal, premises).shows(part):
                     longer = part not in tried and self._with_step(
-                        argument, _opened(context, part), frozenset()
+                        argument, _opened(context, part, _indices_of(context, premise)), frozenset()
                     )
                     argument, is_met = longer or argument, bool(longer)
                     tried.add(part)
@@ -233,9 +266,16 @@ class _Reduction:
             return None
         self.splits_left -= 1
         parts = [_Part(search.goal, assume=(assumed,)) for assumed in (operator("not", case), case)]
-        found = self._by_parts(argument, search.goal, parts, None)
+        found = self._by_parts(argument, search, parts, None)
         self.splits_left += found is not None
         return found
+
+
+def _indices_of(context: Context, premise: Premise) -> list[str]:
+    """The names in which its first function is written, for the hints to use."""
+    values = context.values(premise.use) if premise.use else premise.values or {}
+    first: tuple[Name, ...] = next(filter(None, map(parameters_of, values.values())), ())
+    return [parameter.name.rstrip("_") for parameter in first]
 
 
 def _asked_for(premise: Premise) -> list[Expr]:
@@ -246,7 +286,7 @@ def _asked_for(premise: Premise) -> list[Expr]:
     sides = (side for part in conjuncts(conclusion_of(premise.statement)) for side in part.args)
     if premise.source == "congruence" and not any(primitive(side).indices for side in sides):
         return []
-    return [part for part in premises_of(premise.statement) if any(n.head in _UNIVERSAL for n in part.walk())]
+    return [part for part in premises_of(premise.statement) if _is_universal(part)]
 
 
 def _combined(
@@ -260,9 +300,6 @@ def _combined(
     wanted = [(e.left, e.right) for statement in asked for e in equations(statement) if e.left.is_matrix]
     wanted += [(e.left, e.right) for e in equations(search.goal)]
     wanted += islice((args for pair in pairs if (args := _differing(ring, *pair))), _MOST_PAIRS)
-    known = [equation for statement in search.known for equation in equations(statement)]
-    for equation in known:
-        ring(equation.left), ring(equation.right)
     holds, found = dict[Expr, bool](), list[Premise]()
 
     def is_met(condition: Expr) -> bool:
@@ -270,23 +307,30 @@ def _combined(
             holds[condition] = search.shows(condition)
         return holds[condition]
 
-    for a, b in dict.fromkeys(wanted):
-        ring(a), ring(b)
+    def congruences(a: Expr, b: Expr, known: list[Equation]) -> list[Expr] | None:
+        """An equation's guard is examined only once a combination needs it."""
         while True:
-            is_spent = sum(not met for met in holds.values()) >= _MOST_DOUBTS
-            usable = [
-                equation
-                for equation in (*known, *ring.cases)
-                if all(holds.get(part, not is_spent) for part in conjuncts(equation.guard))
-            ]
+            is_open = sum(not met for met in holds.values()) < _MOST_DOUBTS
+            usable = [e for e in known if all(holds.get(part, is_open) for part in conjuncts(e.guard))]
             if (weights := ring.combination(a, b, usable)) is None:
-                break
+                return None
             guard = both(*(multiple.equation.guard for multiple in weights))
             if guard == TRUE or search.shows(guard) or all(map(is_met, conjuncts(guard))):
-                found += [
-                    p for same in ring.congruences(b, weights) for p in congruence(search.context, same)
-                ]
-                break
+                return ring.congruences(b, weights)
+
+    named = [e for premise in (*search.hinted, *search.ground) for e in equations(premise.statement)]
+    routine = [e for premise in search.triggered for e in equations(premise.statement)]
+    # The normal form also takes factors out of a sum, which the ring does not.
+    first: dict[object, Expr] = {}
+    for side in (*chain(*wanted), *(side for e in (*named, *routine) for side in (e.left, e.right))):
+        if ring(side) != ring(same := first.setdefault(ring.normal(side), side)):
+            named.append(Equation(side, same))
+    for a, b in dict.fromkeys(wanted):
+        # Equations that nobody named can crowd out those that are needed.
+        more = [named + routine + ring.cases] if routine or ring.cases else []
+        tiers = (congruences(a, b, known) for known in (named, *more))
+        for equation in next((tier for tier in tiers if tier is not None), ()):
+            found += congruence(search.context, equation)
     doubts += [condition for condition, met in holds.items() if not met]
     return found
 
