@@ -16,17 +16,15 @@ def from_extremes(d, states, assume=(), w="w"):
 @referee.proof("scalar-extremes")
 def scalar_extremes(d):
     d.write("theta = pi/(n + 1)")
-    d.have("0 < theta <= pi/2 and n*pi/(n + 1) == pi - theta", "pi-bounds")
+    d.have("0 < theta <= pi/2 and n*pi/(n + 1) == pi - theta")
+    d.have("cos(pi - theta) == -c", d.use("angle-reflection", z="theta"))
     d.have(
-        "0 <= c < 1 and cos(n*pi/(n + 1)) == -c",
-        d.use("angle-reflection", z="theta"),
+        "0 <= c < 1",
         d.use("cosine-decreases", x=0, y="theta"),
         d.use("cosine-decreases", x="theta", y="pi - theta"),
     )
-    d.have(
-        "sigma_max(M)^2 == 1 + r^2 + 2*r*c and sigma_min(M)^2 == 1 + r^2 - 2*r*c",
-        *(d.use("scalar-eigenvalues", n="n", w="w", j=j) for j in (1, "n")),
-    )
+    ends = (d.use("scalar-eigenvalues", n="n", w="w", j=j) for j in (1, "n"))
+    d.have("sigma_max(M)^2 == 1 + r^2 + 2*r*c and sigma_min(M)^2 == 1 + r^2 - 2*r*c", *ends)
     positive = d.have("1 + x^2 - 2*x*y > 0", let=["x in real", "y in [0, 1)"])
     d.conclude(positive(x="r", y="c"), d.use("singular-values-ordered", A="M", j=1, k="n"))
 
@@ -53,13 +51,11 @@ def large_weight_condition(d):
 
 @referee.proof("scalar-condition-exact")
 def scalar_condition_exact(d):
-    d.have(
-        "(sigma_max(M)/sigma_min(M))^2 == (1 + r^2 + 2*r*cos(theta))/(1 + r^2 - 2*r*cos(theta))",
-        *from_extremes(d, "(hi/lo)^2 == (1 + x^2 + 2*x*c)/(1 + x^2 - 2*x*c)"),
-    )
+    d.write("q = (1 + r^2 + 2*r*cos(theta))/(1 + r^2 - 2*r*cos(theta))")
+    d.have("cond(M)^2 == q", *from_extremes(d, "(hi/lo)^2 == (1 + x^2 + 2*x*c)/(1 + x^2 - 2*x*c)"))
     root = d.have("x == sqrt(y)", let=["x in [0, oo)", "y in real"], assume="x^2 == y")
-    d.have("sigma_min(M) > 0 and 1 + r^2 - 2*r*cos(theta) > 0", d.use("scalar-extremes", n="n", w="w"))
-    d.conclude(root(x="cond(M)", y="(1 + r^2 + 2*r*cos(theta))/(1 + r^2 - 2*r*cos(theta))"))
+    d.have("sigma_min(M) > 0 and 1 + r^2 - 2*r*cos(theta) > 0", "scalar-extremes")
+    d.conclude(root(x="cond(M)", y="q"))
 
 
 @referee.proof("condition-peaks-on-circle")
@@ -67,42 +63,32 @@ def condition_peaks_on_circle(d):
     d.write("theta = pi/(n + 1)", "peak = (1 + cos(theta))/(1 - cos(theta))")
     d.have("cond(M)^2 <= peak", *from_extremes(d, "(hi/lo)^2 <= (1 + c)/(1 - c)"))
     d.have("cond(delay(1, n))^2 == peak", *from_extremes(d, "(hi/lo)^2 == (1 + c)/(1 - c)", ["x == 1"], w=1))
-    d.have(
-        "sigma_min(M) > 0 and sigma_min(delay(1, n)) > 0",
-        *(d.use("scalar-extremes", n="n", w=w) for w in ("w", 1)),
-    )
+    d.have("sigma_min(M) > 0 and sigma_min(delay(1, n)) > 0", "scalar-extremes")
     order = d.have("x <= y", let="x, y in [0, oo)", assume="x^2 <= y^2")
     d.conclude(order(x="cond(M)", y="cond(delay(1, n))"))
 
 
 @referee.proof("scalar-discs")
 def scalar_discs(d):
-    d.write("c = cos(j*pi/(n + 1))")
-    general = d.have(
-        "abs(y^2 - (1 + x^2)) <= 2*x and abs(x - 1) <= y <= x + 1",
-        let=["x, y in [0, oo)", "u, v in real"],
-        assume="u^2 + v^2 == 1 and y^2 == 1 + x^2 + 2*x*u",
-    )
+    d.write("angle = j*pi/(n + 1)")
+    states = "abs(y^2 - (1 + x^2)) <= 2*x and abs(x - 1) <= y <= x + 1"
+    general = d.have(states, let=["x, y in [0, oo)", "u in [-1, 1]"], assume="y^2 == 1 + x^2 + 2*x*u")
     d.conclude(
-        general(x="r", y="sigma(M, j)", u="c", v="sin(j*pi/(n + 1))"),
-        d.use("sine-cosine", z="j*pi/(n + 1)"),
-        d.use("scalar-eigenvalues", n="n", w="w", j="j"),
+        general(x="r", y="sigma(M, j)", u="cos(angle)"), d.use("real-waves", x="angle"), "scalar-eigenvalues"
     )
 
 
 @referee.proof("zero-weight")
 def zero_weight(d):
-    d.write("G = tridiag(1, 0, 0, n)")
-    cell = d.have("G[i, j] == eye(n)[i, j]", let="i, j in 1..n")
-    d.have("M*M.H == eye(n)", d.use("scalar-gram", n="n", w=0), cell, d.use("entrywise", A="G", B="eye(n)"))
+    d.have("M*M.H == tridiag(1, 0, 0, n) == eye(n)", d.use("scalar-gram", w=0))
     d.conclude(*from_extremes(d, "hi/lo == 1", ["x == 0"], w=0))
 
 
 def half_angle(d):
     d.write("theta = pi/(n + 1)", "half = theta/2")
-    d.have("0 < half <= pi/4", "pi-bounds")
+    d.have("0 < half <= pi/4")
     d.have("cos(theta) == cos(half)^2 - sin(half)^2", d.use("angle-sum", x="half", y="half"))
-    d.have("sin(half)^2 + cos(half)^2 == 1", d.use("sine-cosine", z="half"))
+    d.have("sin(half)^2 + cos(half)^2 == 1", "sine-cosine")
     d.have("0 < sin(half) < half and half*cos(half) < sin(half)", d.use("sine-bounds", x="half"))
     d.have("cos(half) > 0", d.use("sine-bounds", x="pi/2 - half"), d.use("angle-reflection", z="half"))
 
@@ -113,14 +99,13 @@ def on_circle(d, w):
     d.write(f"hi = sigma_max(delay({w}, n))", f"lo = sigma_min(delay({w}, n))")
     d.have("hi^2 == 4*cos(half)^2 and lo^2 == 4*sin(half)^2", d.use("scalar-extremes", n="n", w=w))
     root = d.have("x == 2*y", let="x, y in [0, oo)", assume="x^2 == 4*y^2")
-    d.have(
-        "hi == 2*cos(half) and lo == 2*sin(half)", root(x="hi", y="cos(half)"), root(x="lo", y="sin(half)")
-    )
+    d.have("hi == 2*cos(half)", root(x="hi", y="cos(half)"))
+    d.have("lo == 2*sin(half)", root(x="lo", y="sin(half)"))
 
 
 def below_asymptote(d):
     general = d.have("2*c/(2*s) < 2/p*k", let="c, s, p, k in (0, oo)", assume="p/(2*k)*c < s")
-    d.have("hi/lo < 2/pi*(n + 1)", general(c="cos(half)", s="sin(half)", p="pi", k="n + 1"), "pi-bounds")
+    d.have("hi/lo < 2/pi*(n + 1)", general(c="cos(half)", s="sin(half)", p="pi", k="n + 1"))
 
 
 @referee.proof("laplacian-extremes")
@@ -134,7 +119,7 @@ def laplacian_extremes(d):
 def laplacian_condition(d):
     on_circle(d, 1)
     below_asymptote(d)
-    d.have("hi/lo == cot(half) and cot(half) > 0", d.use("cotangent", z="half"))
+    d.have("hi/lo == cot(half) and cot(half) > 0", "cotangent")
 
 
 @referee.proof("scalar-condition-unit")
@@ -150,69 +135,48 @@ def condition_grows_linearly(d):
     half_angle(d)
     d.have(
         "cond(M) == abs(cot(half)) < 2/pi*(n + 1)",
-        d.use("laplacian-condition", n="n"),
+        "laplacian-condition",
         d.use("scalar-extremes", n="n", w=1),
-        "pi-bounds",
     )
-    general = d.have(
-        "k/2 <= c/s",
-        let="c, s, h, k in (0, oo)",
-        assume="s^2 + c^2 == 1 and s < h and k*h <= 1.5708 and k >= 3",
-    )
+    small = "s^2 + c^2 == 1 and s < h and k*h <= 1.5708 and k >= 3"
+    general = d.have("k/2 <= c/s", let="c, s, h, k in (0, oo)", assume=small)
     d.have("(n + 1)*half == pi/2")
     d.have(
         "(n + 1)/2 <= cos(half)/sin(half)",
         general(c="cos(half)", s="sin(half)", h="half", k="n + 1"),
-        "pi-bounds",
         assume="n >= 2",
     )
     d.have("cos(half)/sin(half) == 1", d.use("angle-reflection", z="half"), assume="n == 1")
-    d.conclude(d.use("cotangent", z="half"))
+    d.conclude("cotangent")
 
 
 @referee.proof("cotangent-bound-repair")
 def cotangent_bound(d):
-    d.conclude(d.use("sine-bounds", x="x"), d.use("cotangent", z="x"), "pi-bounds")
+    d.conclude("sine-bounds", "cotangent")
 
 
 @referee.proof("laplacian-eigenvalues")
 def laplacian_eigenvalues(d):
     d.have("(n + 1 - j)*pi/(n + 1) == pi - j*theta")
-    d.conclude(
-        d.use("scalar-eigenvalues", n="n", w=1, j="n + 1 - j"),
-        d.use("angle-reflection", z="j*theta"),
+    d.have(
+        "cos(j*theta) == 1 - 2*sin(j*theta/2)^2",
         d.use("angle-sum", x="j*theta/2", y="j*theta/2"),
-        d.use("sine-cosine", z="j*theta/2"),
+        "sine-cosine",
     )
+    d.conclude(d.use("scalar-eigenvalues", n="n", w=1, j="n + 1 - j"), d.use("angle-reflection", z="j*theta"))
 
 
 @referee.proof("scalar-radii")
 def scalar_radii(d):
     """A row holds w just right of the diagonal and its conjugate just left, where there is room for them."""
-    d.write("G = tridiag(1 + r^2, w, conj(w), n)", "near(k, c) = r if k == c else 0")
-    d.have("A == G and abs(conj(w)) == r", d.use("scalar-gram", n="n", w="w"))
-    with d.block(
-        "(0 if k == j else abs(A[j, k])) == near(k, j + 1) + near(k, j - 1)", let="k in 1..n"
-    ) as cell:
-        cell.have("A[j, k] == G[j, k]")
-        cell.have("abs(A[j, k]) == 0", assume="A[j, k] == 0")
-    d.have("A[j, j] == G[j, j]")
-    d.conclude(
-        cell.fact,
-        d.use(
-            "sum-termwise",
-            f="k: 0 if k == j else abs(A[j, k])",
-            g="k: near(k, j + 1) + near(k, j - 1)",
-            a=1,
-            b="n",
-        ),
-        *(d.use("sum-single", f=f"k: near(k, {c})", a=1, b="n", c=c) for c in ("j + 1", "j - 1")),
-    )
+    d.write("G = tridiag(1 + r^2, w, conj(w), n)", "near(c) = sum(r if k == c else 0, (k, 1, n))")
+    d.have("A == G and abs(conj(w)) == r and abs(0) == 0", "scalar-gram")
+    entries = d.have("A[j, k] == G[j, k]", let="k in 1..n")
+    d.have("radius(j) == near(j + 1) + near(j - 1)", entries(k="k"))
+    single = (d.use("sum-single", f=f"k: r if k == {c} else 0", a=1, b="n", c=c) for c in ("j + 1", "j - 1"))
+    d.conclude(entries(k="j"), *single)
 
 
 @referee.proof("laplacian-not-dominant")
 def laplacian_not_dominant(d):
-    d.write("strict(j) = sum(0 if k == j else abs(A[j, k]), (k, 1, n)) < abs(A[j, j])")
-    d.conclude(
-        d.use("scalar-radii", n="n", w=1, j=2), d.use("all-instance", P="j: strict(j)", a=1, b="n", c=2)
-    )
+    d.conclude(d.use("scalar-radii", n="n", w=1, j=2), d.use("all-instance", c=2))

@@ -14,12 +14,18 @@ def solved(trace, product):
     return sympy.rsolve(D(k) - trace * D(k - 1) + product * D(k - 2), D(k), {D(0): 1, D(1): trace})
 
 
-def recurrence(d, a, b, c):
-    return d.use("three-term-recurrence", n="k", a=a, b=b, c=c)
-
-
-def power_step(d, base, exponent):
-    return d.use("power-step", z=base, n=exponent)
+def by_the_recurrence(d, states, *roots):
+    """Show a closed form of D(k) in the powers of these roots, by induction, and take k = n."""
+    recurrence = d.use("three-term-recurrence", n="k")
+    with d.block(states, let="k in 0..", induction="k") as each:
+        with each.block(states, assume="k >= 2") as later:
+            later.have("D(k) == a*D(k - 1) - b*c*D(k - 2)", recurrence)
+            steps = (d.use("power-step", z=root, n=f"k - {back}") for root in roots for back in (1, 2))
+            later.conclude(*steps, later.induction(k="k - 1"), later.induction(k="k - 2"))
+        for k, value in enumerate(["1", "a"]):
+            with each.block(states, assume=f"k == {k}") as first:
+                first.have(f"D(k) == {value}" + "".join(f" and {z}^k == {z}^{k}" for z in roots), recurrence)
+    return each.fact(k="n")
 
 
 @referee.proof("three-term-recurrence")
@@ -35,28 +41,8 @@ def recurrence_by_roots(d):
 
     p, q = sympy.symbols("p q")
     cleared = sympy.expand(sympy.cancel((p - q) * solved(p + q, p * q)))
-    d.write(f"solution(k) = {cleared}")
-    with d.block("(p - q)*D(k) == solution(k)", let="k in 0..", induction="k") as each:
-        with each.block("(p - q)*D(k) == solution(k)", assume="k >= 2") as later:
-            later.have("D(k) == a*D(k - 1) - p*q*D(k - 2)", recurrence(later, "a", "b", "c"))
-            steps = [power_step(later, root, f"k - {back}") for root in "pq" for back in (1, 2)]
-            later.have("solution(k - 1) == p*(p*p^(k - 2)) - q*(q*q^(k - 2))", *steps)
-            later.have("solution(k) == p*(p*(p*p^(k - 2))) - q*(q*(q*q^(k - 2)))", *steps)
-            later.chain(
-                "(p - q)*D(k)",
-                "== (p - q)*(a*D(k - 1) - p*q*D(k - 2))",
-                "== a*((p - q)*D(k - 1)) - p*q*((p - q)*D(k - 2))",
-                (
-                    "== a*solution(k - 1) - p*q*solution(k - 2)",
-                    later.induction(k="k - 1"),
-                    later.induction(k="k - 2"),
-                ),
-                "== a*(p*(p*p^(k - 2)) - q*(q*q^(k - 2))) - p*q*solution(k - 2)",
-            )
-        each.have("D(k) == a", recurrence(each, "a", "b", "c"), assume="k == 1")
-        each.have("(p - q)*D(k) == (p - q)*a and solution(k) == p*p^1 - q*q^1", assume="k == 1")
-        each.have("(p - q)*D(k) == (p - q)*1 and solution(k) == p*p^0 - q*q^0", assume="k == 0")
-    d.conclude(each.fact(k="n"), power_step(d, "p", "n"), power_step(d, "q", "n"))
+    closed_form = by_the_recurrence(d, f"(p - q)*D(k) == {cleared}", "p", "q")
+    d.conclude(closed_form, *(d.use("power-step", z=root, n="n") for root in "pq"))
 
 
 @referee.proof("toeplitz-determinant")
@@ -66,11 +52,9 @@ def toeplitz_determinant(d):
     x, a, b, c = sympy.symbols("x a b c")
     larger = max(sympy.roots(x**2 - a * x + b * c, x), key=lambda root: root.subs({a: 1, b: 0}))
     d.write(f"p = {larger}", "q = a - p")
-    d.have("d^2 == a^2 - 4*b*c", d.use("square-root", z="a^2 - 4*b*c"))
+    d.have("d^2 == a^2 - 4*b*c", "square-root")
     d.have("d != 0 and b*c == p*q", d.use("zero-product", a="d", b="d"))
-    d.have(
-        "d*det(T) == p^(n + 1) - q^(n + 1)", d.use("recurrence-by-roots", n="n", a="a", b="b", c="c", p="p")
-    )
+    d.have("d*det(T) == p^(n + 1) - q^(n + 1)", "recurrence-by-roots")
     d.conclude(d.use("divide", a="det(T)", b="d", c="p^(n + 1) - q^(n + 1)"))
 
 
@@ -79,21 +63,8 @@ def toeplitz_determinant_double_root(d):
     import sympy
 
     p = sympy.Symbol("p")
-    d.write(
-        "p = a/2",
-        "D(k) = det(tridiag(a, b, c, k)) if k >= 1 else 1",
-        f"solution(k) = {sympy.factor(sympy.powsimp(solved(2 * p, p**2)))}",
-    )
-    with d.block("D(k) == solution(k)", let="k in 0..", induction="k") as each:
-        with each.block("D(k) == solution(k)", assume="k >= 2") as later:
-            steps = [power_step(later, "p", f"k - {back}") for back in (1, 2)]
-            later.have("D(k) == a*D(k - 1) - p^2*D(k - 2)", recurrence(later, "a", "b", "c"))
-            later.have("D(k - 1) == k*p^(k - 1) == k*(p*p^(k - 2))", later.induction(k="k - 1"), *steps)
-            later.have("(k + 1)*p^k == (k + 1)*(p*(p*p^(k - 2)))", *steps)
-            later.have("D(k) == a*(k*(p*p^(k - 2))) - p^2*solution(k - 2)", later.induction(k="k - 2"))
-        each.have("D(k) == a and (k + 1)*p^k == 2*p^1", recurrence(each, "a", "b", "c"), assume="k == 1")
-        each.have("(k + 1)*p^k == 1", assume="k == 0")
-    d.conclude(each.fact(k="n"))
+    d.write("p = a/2", "D(k) = det(tridiag(a, b, c, k)) if k >= 1 else 1")
+    d.conclude(by_the_recurrence(d, f"D(k) == {sympy.factor(sympy.powsimp(solved(2 * p, p**2)))}", "p"))
 
 
 @referee.proof("determinant-sum")
@@ -107,99 +78,61 @@ def determinant_sum(d):
     d.have("w*conj(w) == r^2")
     states = "D(k) == sum(term(i), (i, 0, k)) and (k == 0 or D(k) - D(k - 1) == term(k))"
     with d.block(states, let="k in 0..", induction="k") as each:
-        last = [each.use("sum-last", f="i: term(i)", a=0, b=end) for end in ("k", "k - 1")]
         with each.block("D(k) - D(k - 1) == term(k)", assume="k >= 1") as later:
-            later.have(
-                "D(k) - D(k - 1) == r^2*(D(k - 1) - (D(k - 2) if k >= 2 else 0))",
-                recurrence(later, "1 + r^2", "w", "conj(w)"),
-            )
-            later.have("D(k - 1) - (D(k - 2) if k >= 2 else 0) == term(k - 1)", later.induction(k="k - 1"))
-            later.conclude(
-                later.use("multiply", a="D(k - 1) - (D(k - 2) if k >= 2 else 0)", b="term(k - 1)", c="r^2"),
-                power_step(later, ratio, "k - 1"),
-            )
-        each.conclude(each.induction(k="k - 1"), *last)
-    same = d.have("term(i) == r^(2*i)", d.use("power-of-power", z="r", p=2, n="i"), let="i in 0..n")
-    d.conclude(
-        each.fact(k="n"),
-        same,
-        d.use("sum-termwise", f="i: term(i)", g="i: r^(2*i)", a=0, b="n"),
-        d.use("scalar-gram", n="n", w="w"),
-    )
-
-
-def as_sum(d):
-    return d.use("determinant-sum", n="n", w="w")
-
-
-def geometric(d):
-    """(1 - r^2) det(A) telescopes."""
-    d.write("total(k) = sum(r^(2*i), (i, 0, k))")
-    with d.block("(1 - r^2)*total(k) == 1 - r^(2*k + 2)", let="k in -1..", induction="k + 1") as each:
-        last = each.use("sum-last", f="i: r^(2*i)", a=0, b="k")
-        each.have(
-            "r^(2*k + 2) == r^2*r^(2*k)",
-            power_step(each, "r", "2*k"),
-            power_step(each, "r", "2*k + 1"),
-            assume="k >= 0",
-        )
-        each.conclude(last, each.induction(k="k - 1"))
-    d.have("(1 - r^2)*det(A) == 1 - r^(2*n + 2)", as_sum(d), each.fact(k="n"))
+            later.write("before = D(k - 1) - (D(k - 2) if k >= 2 else 0)")
+            recurrence = d.use("three-term-recurrence", n="k", a="1 + r^2", b="w", c="conj(w)")
+            later.have("D(k) - D(k - 1) == r^2*before", recurrence)
+            later.have("before == term(k - 1)", later.induction(k="k - 1"))
+            later.conclude(d.use("power-step", z=ratio, n="k - 1"))
+        each.conclude("sum-last", "sum-last", each.induction(k="k - 1"))
+    d.conclude(each.fact(k="n"), "scalar-gram", "power-of-power")
 
 
 @referee.proof("determinant-quotient")
 def determinant_quotient(d):
-    geometric(d)
+    d.have("(1 - r^2)*det(A) == 1 - r^(2*n + 2)", "determinant-sum", geometric(d, "r"))
+
+
+def geometric(d, x):
+    """(1 - x^2) times the sum of the even powers of x telescopes."""
+    terms = {"f": f"k: (1 - {x}^2)*{x}^(2*k)", "g": f"k: -{x}^(2*k)", "a": 0, "b": "n"}
+    states = f"(1 - {x}^2)*sum({x}^(2*k), (k, 0, n)) == 1 - {x}^(2*n + 2)"
+    return d.have(states, d.use("telescoping", **terms), d.use("power-sum", z=x, p="2*k", q=2))
 
 
 @referee.proof("determinant-is-linear")
 def determinant_is_linear(d):
-    ones = d.have("r^(2*k) == 1", let="k in 0..n")
-    d.conclude(as_sum(d), ones, d.use("sum-termwise", f="k: r^(2*k)", g="k: 1", a=0, b="n"))
+    d.conclude("determinant-sum", d.use("sum-termwise", g="k: 1"))
 
 
 def root_bound(d):
-    return d.have(
-        "sqrt(abs(x)) <= y/sqrt(z)",
-        let=["x, y in real", "z in (0, oo)"],
-        assume="y >= 0 and 0 <= x and z*x <= y^2",
-    )
-
-
-def quotient(d):
-    d.have("(1 - r^2)*det(A) == 1 - r^(2*n + 2)", d.use("determinant-quotient", n="n", w="w"))
-    d.have(
-        "r^(2*n + 2) == r^2*(r^n)^2",
-        d.use("power-of-power", z="r", p="n", n=2),
-        d.use("power-sum", z="r", p="2*n", q=2),
-    )
+    bounded = "y >= 0 and 0 <= x and z*x <= y^2"
+    return d.have("sqrt(abs(x)) <= y/sqrt(z)", let=["x, y in real", "z in (0, oo)"], assume=bounded)
 
 
 @referee.proof("scalar-volume-inside")
 def scalar_volume_inside(d):
-    d.have("(1 - r^2)*det(A) == 1 - r^(2*n + 2)", d.use("determinant-quotient", n="n", w="w"))
+    d.have("(1 - r^2)*det(A) == 1 - r^(2*n + 2)", "determinant-quotient")
     d.have("1 - r^2 > 0")
     d.conclude(root_bound(d)(x="det(A)", y=1, z="1 - r^2"))
 
 
 @referee.proof("scalar-volume-unit")
 def scalar_volume_unit(d):
-    d.conclude(d.use("determinant-is-linear", n="n", w="w"))
+    d.conclude("determinant-is-linear")
 
 
 @referee.proof("scalar-volume-outside")
 def scalar_volume_outside(d):
-    quotient(d)
-    bound = d.have(
-        "0 < 1 - 1/x^2 and (1 - 1/x^2)*D <= y^2",
-        let="x, y, D in real",
-        assume="x > 1 and (1 - x^2)*D == 1 - x^2*y^2",
-    )
+    d.have("(1 - r^2)*det(A) == 1 - r^(2*n + 2)", "determinant-quotient")
+    d.have("r^(2*n + 2) == r^2*(r^n)^2", "power-of-power", d.use("power-sum", z="r", p="2*n", q=2))
+    quotient = "x > 1 and (1 - x^2)*D == 1 - x^2*y^2"
+    bound = d.have("0 < 1 - 1/x^2 and (1 - 1/x^2)*D <= y^2", let="x, y, D in real", assume=quotient)
     d.conclude(root_bound(d)(x="det(A)", y="r^n", z="1 - 1/r^2"), bound(x="r", y="r^n", D="det(A)"))
 
 
 @referee.proof("volume-is-exponential")
 def volume_is_exponential(d):
-    d.have("det(A) >= r^(2*n)", as_sum(d), d.use("sum-last", f="k: r^(2*k)", a=0, b="n"))
+    d.have("det(A) >= r^(2*n)", "determinant-sum", "sum-last")
     root = d.have("sqrt(abs(x)) >= y", let="x, y in real", assume="x >= y^2")
     d.conclude(root(x="det(A)", y="r^n"), d.use("power-of-power", z="r", p="n", n=2))

@@ -5,10 +5,10 @@ import referee
 UNIT_WEIGHT = {"m": "1", "W": [["1"]]}
 
 
-def unbounded(d, term, rate, valued, large, *hints, index="n"):
-    """Conclude from the facts that the term has a value and is at least `rate` times its index."""
+def unbounded(d, term, rate, each, *hints, index="n"):
+    """Conclude from the fact that the term has a value and is at least `rate` times its index."""
     growth = d.rule("growth", f"all(abs({term}) >= {rate}*{index}, ({index}, 1, oo))")
-    d.conclude(growth, valued, large, *hints)
+    d.conclude(growth, each(**{index: index}), *hints)
 
 
 def at_unit_weight(d, term, rate, *hints):
@@ -17,9 +17,7 @@ def at_unit_weight(d, term, rate, *hints):
     with d.block(f"defined({term}) and abs({term}) >= {rate}*n", let="n in 1..") as each:
         each.have("delay(W, n) == delay(1, n)")
         each.conclude(*hints)
-    valued = d.have(f"defined({term})", each.fact(n="n"), let="n in 1..")
-    large = d.have(f"abs({term}) >= {rate}*n", each.fact(n="n"), let="n in 1..")
-    unbounded(d, term, rate, valued, large, d.computation("sigma_max(W) <= 1"))
+    unbounded(d, term, rate, each.fact, d.computation("sigma_max(W) <= 1"))
 
 
 @referee.proof("bounded-determinant", refutes=UNIT_WEIGHT)
@@ -46,6 +44,4 @@ def determinant_bound_free_of_size(d):
     with d.block(f"defined({term}) and abs({term}) >= 1/10*m", let="m in 1..") as each:
         each.have("(1 + x^2)^(m/2) == q^m", d.use("power-of-power", z="1 + x^2", p="1/2", n="m"))
         each.conclude(d.use("volume-of-scaled-identity", m="m", x="x"), bernoulli.fact(k="m"))
-    valued = d.have(f"defined({term})", each.fact(m="m"), let="m in 1..")
-    large = d.have(f"abs({term}) >= 1/10*m", each.fact(m="m"), let="m in 1..")
-    unbounded(d, term, "1/10", valued, large, index="m")
+    unbounded(d, term, "1/10", each.fact, index="m")

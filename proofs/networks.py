@@ -2,19 +2,8 @@
 
 import referee
 
-from .filters import INPUTS, whole
-from .sums import (
-    entry_of,
-    folded,
-    one_term,
-    sole_term,
-    swapped,
-    term_by_term,
-    through_sums,
-)
-from .tensorization import CHANNELS, TAPS, name_the_layers, support, weights_exist
-
-OUTPUTS, TIMES = ("e", 1, "M"), ("u", 0, "n - 1")
+from .filters import only
+from .tensorization import name_the_layers, support, weights_exist
 
 
 def responses(d):
@@ -28,25 +17,18 @@ def responses(d):
     return lambda j, q, e, y: any_input.fact(j=j, depth=q, e=e, time=y)
 
 
-def all_channels(d, valued, lag, j="j"):
-    """The network's tap has a value, as the hint `valued` says of each channel e."""
-    each = d.have(f"defined(channel_response(w, d, M, l, K, {j}, e, {lag}))", valued, let="e in 1..M")
-    d.have(f"defined(network_tap(w, d, M, l, K, {j}, {lag}))", each)
-
-
 @referee.proof("network-support")
 def network_support(d):
     name_the_layers(d)
-    supported = support(d, weights_exist(d))(q="K", i="e", y="t")
-    all_channels(d, supported, "t")
-    with term_by_term(d, "response(K, e, t)", "0", ("e", 1, "M")) as channel:
-        channel.conclude(supported)
+    d.write("total = sum(response(K, i, t), (i, 1, M))")
+    d.have("defined(total) and total == 0", support(d, weights_exist(d))(q="K", y="t"))
 
 
 def filter_exists(d, supported):
     each = ["j in 1..d", "y in 1..l^K", "e in 1..M"]
-    taps = d.have("defined(reply(j, K, e, y - 1))", supported("j", "K", "e", "y - 1"), let=each)
-    d.have("defined(F)", taps, d.use("power-sign", x="l", p="K"))
+    d.have(
+        "defined(F)", d.have("defined(reply(j, K, e, y - 1))", supported("j", "K", "e", "y - 1"), let=each)
+    )
 
 
 def filter_entry(d, j, lag):
@@ -59,60 +41,44 @@ def convolution_order(d):
     """With one channel, each layer convolves its row of w with the response so far."""
     d.write("d = 1", "M = 1", "K = 3", "j = 1", "second = dilated(w1, l, w0)")
     name_the_layers(d)
-    supported = support(d, weights_exist(d))
-
-    def row(k, s):
-        return d.use("slice-entry", A="w", a=k + 1, b=k + 1, c=1, d="l", i=1, j=f"{s} + 1")
+    supported, sole = support(d, weights_exist(d)), only(d, 1, a=1, b=1)
 
     def layer(k, before, known):
-        states = f"response({k + 1}, 1, y) == dilated_at(w{k}, l^{k}, {before}, y)"
-        with d.block(states, let="y in integer") as lag:
-            convolved = f"w{k}[c, s + 1]*tap({before}, c, y - l^{k}*s)"
-            with term_by_term(lag, f"term({k + 1}, 1, 1, s, y)", f"sum({convolved}, (c, 1, 1))", TAPS) as tap:
-                tap.have(f"weight({k}, 1, 1, s) == w{k}[1, s + 1]", row(k, "s"))
-                tap.conclude(known(y=f"y - l^{k}*s"), sole_term(d, f"c: {convolved}"))
-            lag.conclude(
-                supported(q=k + 1, i=1, y="y"),
-                d.definition(f"response({k + 1}, 1, y)"),
-                sole_term(d, f"c: sum(term({k + 1}, c, 1, s, y), (s, 0, l - 1))"),
-            )
+        with d.block(
+            f"response({k + 1}, 1, y) == dilated_at(w{k}, l^{k}, {before}, y)", let="y in integer"
+        ) as lag:
+            row = lag.have(f"weight({k}, 1, 1, s) == w{k}[1, s + 1]", let="s in 0..l - 1")
+            taps = f"sum(term({k + 1}, 1, 1, s, y), (s, 0, l - 1))"
+            lag.have(f"{taps} == dilated_at(w{k}, l^{k}, {before}, y)", row, known(y=f"y - l^{k}*s"), sole)
+            lag.conclude(supported(q=k + 1, i=1), d.definition(f"response({k + 1}, 1, y)"), sole)
         return lag.fact
 
     first = d.have(
-        "response(1, 1, y) == tap(w0, 1, y)",
-        d.definition("response(1, 1, y)"),
-        row(0, "y"),
-        let="y in integer",
+        "response(1, 1, y) == tap(w0, 1, y)", d.definition("response(1, 1, y)"), let="y in integer"
     )
-    second = d.have(
-        "response(2, 1, y) == tap(second, 1, y)",
-        layer(1, "w0", first)(y="y"),
-        supported(q=2, i=1, y="y"),
-        entry_of(d, "dilated_at(w1, l, w0, u)", ("c", 1, 1), ("u", 0, "l^2 - 1"), 1, "y + 1"),
-        let="y in integer",
-    )
-    all_channels(d, supported(q=3, i="e", y="t"), "t")
-    d.conclude(layer(2, "second", second)(y="t"), sole_term(d, "e: response(3, e, t)"))
-
-
-def zero_product(d, a, b):
-    return d.use("zero-product", a=a, b=b)
+    convolved = layer(1, "w0", first)(y="y"), supported(q=2, i=1, y="y"), "matrix-entry-shifted"
+    second = d.have("response(2, 1, y) == tap(second, 1, y)", *convolved, let="y in integer")
+    d.have("defined(sum(response(3, i, t), (i, 1, 1)))", supported(q=3, y="t"))
+    d.conclude(layer(2, "second", second)(y="t"), sole(f="e: response(3, e, t)"))
 
 
 def convolution_commutes(d, last, *vanishes):
     """The filter h, which the hints keep to the lags 0..last, may change places with input j."""
     d.write("pair(s, u) = h(s)*x[j, u + 1] if s + u == y else 0")
-    lags = ("s", 0, last)
-    with term_by_term(d, "h(s)*tap(x, j, y - s)", folded("sum", "pair(s, u)", TIMES), lags) as each:
-        each.conclude(
-            zero_product(d, "h(s)", "tap(x, j, y - s)"), *one_term(each, "pair(s, u)", TIMES, "y - s")
-        )
-    with term_by_term(d, "x[j, u + 1]*h(y - u)", folded("sum", "pair(s, u)", lags), TIMES) as each:
-        each.have("h(y - u) == 0", *vanishes, assume=f"not 0 <= y - u <= {last}")
-        each.conclude(
-            zero_product(d, "x[j, u + 1]", "h(y - u)"), *one_term(each, "pair(s, u)", lags, "y - u")
-        )
-    d.conclude(swapped(d, "pair(s, u)", lags, TIMES))
+    by_lag = d.have(
+        "h(s)*tap(x, j, y - s) == sum(pair(s, u), (u, 0, n - 1))", only(d, "y - s"), let=f"s in 0..{last}"
+    )
+    with d.block(f"x[j, u + 1]*h(y - u) == sum(pair(s, u), (s, 0, {last}))", let="u in 0..n - 1") as by_time:
+        by_time.have("h(y - u) == 0", *vanishes, assume=f"not 0 <= y - u <= {last}")
+        by_time.conclude(only(d, "y - u"))
+    d.have(
+        f"sum(h(s)*tap(x, j, y - s), (s, 0, {last})) == sum(sum(pair(s, u), (s, 0, {last})), (u, 0, n - 1))",
+        by_lag,
+    )
+    d.have(
+        f"sum(x[j, u + 1]*h(y - u), (u, 0, n - 1)) == sum(sum(pair(s, u), (s, 0, {last})), (u, 0, n - 1))",
+        by_time.fact,
+    )
 
 
 @referee.proof("network-is-convolution")
@@ -128,66 +94,38 @@ def network_is_convolution(d):
     weights = weights_exist(d)
     states = "defined(output(q, e, y)) and output(q, e, y) == convolved(q, e, y)"
     with d.block(states, let=["q in 1..K", "e in 1..M", "y in integer"], induction="q") as layer:
+        recursion = supported("j", "q", "e", "y - u"), d.definition("reply(j, q, e, y - u)")
         with layer.block(states, assume="q == 1") as first:
-            term = "weight(0, j, e, s)*tap(x, j, y - s)"
-            with term_by_term(first, folded("sum", term, TAPS), "share(j, q, e, y)", INPUTS) as one:
+            first.write("taps(j) = sum(weight(0, j, e, s)*tap(x, j, y - s), (s, 0, l - 1))")
+            with first.block("taps(j) == share(j, q, e, y)", let="j in 1..d") as one:
                 one.write("h(s) = weight(0, j, e, s)")
-                with term_by_term(
-                    one, "x[j, u + 1]*reply(j, q, e, y - u)", "x[j, u + 1]*h(y - u)", TIMES
-                ) as each:
-                    each.conclude(supported("j", "q", "e", "y - u"), d.definition("reply(j, q, e, y - u)"))
+                one.have("share(j, q, e, y) == sum(x[j, u + 1]*h(y - u), (u, 0, n - 1))", *recursion)
                 convolution_commutes(one, "l - 1")
-            valued = first.have(
-                f"defined({term})", weights(q=0, c="j", i="e", s="s"), let=["j in 1..d", "s in 0..l - 1"]
-            )
-            first.conclude(valued, d.definition("output(q, e, y)"))
+            first.have("defined(sum(taps(j), (j, 1, d)))", weights(q=0, c="j", i="e"))
+            first.have("sum(taps(j), (j, 1, d)) == convolved(q, e, y)", one.fact)
+            first.conclude(d.definition("output(q, e, y)"))
         with layer.block(states, assume="q > 1") as later:
-            later.write(
-                "delayed(s) = y - l^(q - 1)*s",
-                "mixed(j, u, c, s) = weight(q - 1, c, e, s)*reply(j, q - 1, c, delayed(s) - u)",
-            )
-            later.have("floor(l^(q - 1)) == l^(q - 1)", *whole(d, "q - 1"))
-            term = "weight(q - 1, c, e, s)*output(q - 1, c, delayed(s))"
+            later.write("delayed(s) = y - l^(q - 1)*s")
+            mixture = "sum(sum(weight(q - 1, c, e, s)*{}, (s, 0, l - 1)), (c, 1, M))".format
+            later.write(f"total = {mixture('output(q - 1, c, delayed(s))')}")
+            later.write(f"mixed(j, u) = {mixture('reply(j, q - 1, c, delayed(s) - u)')}")
+            later.have("floor(l^(q - 1)) == l^(q - 1)")
+            whole = later.have("floor(delayed(s)) == delayed(s)", let="s in 0..l - 1")
             earlier = later.induction(q="q - 1", e="c", y="delayed(s)")
-            valued = later.have(
-                f"defined({term})",
-                weights(q="q - 1", c="c", i="e", s="s"),
-                earlier,
-                let=["c in 1..M", "s in 0..l - 1"],
-            )
-            part = folded("sum", "x[j, u + 1]*mixed(j, u, c, s)", TIMES)
-            with through_sums(later, "1", INPUTS, part, term, CHANNELS, TAPS) as tap:
-                tap.have("floor(delayed(s)) == delayed(s)")
-                tap.have("output(q - 1, c, delayed(s)) == convolved(q - 1, c, delayed(s))", earlier)
-            with term_by_term(later, "share(j, q, e, y)", folded("sum", part, CHANNELS, TAPS), INPUTS) as one:
-                mixture = folded("sum", "mixed(j, u, c, s)", CHANNELS, TAPS)
-                with term_by_term(
-                    one, "x[j, u + 1]*reply(j, q, e, y - u)", f"x[j, u + 1]*{mixture}", TIMES
-                ) as each:
-                    each.conclude(supported("j", "q", "e", "y - u"), d.definition("reply(j, q, e, y - u)"))
-                with through_sums(one, "x[j, u + 1]", TIMES, "mixed(j, u, c, s)", part, CHANNELS, TAPS):
-                    pass
-            later.conclude(valued, d.definition("output(q, e, y)"))
-
-    d.write("F = network_filter(w, d, M, l, K)")
-    lags, term = ("s", 0, "l^K - 1"), "F[j, s + 1]*tap(x, j, t - s)"
-    with through_sums(d, "1", INPUTS, "share(j, K, e, t)", "output(K, e, t)", OUTPUTS) as channel:
-        channel.conclude(layer.fact(q="K", e="e", y="t"))
-    with term_by_term(
-        d, folded("sum", term, lags), folded("sum", "share(j, K, e, t)", OUTPUTS), INPUTS
-    ) as one:
-        one.write("h(s) = network_tap(w, d, M, l, K, j, s)", "y = t")
-        with term_by_term(one, term, "h(s)*tap(x, j, t - s)", lags) as each:
-            each.conclude(filter_entry(d, "j", "s"))
-        with through_sums(one, "x[j, u + 1]", TIMES, "reply(j, K, e, t - u)", "share(j, K, e, t)", OUTPUTS):
-            pass
-        with (
-            one.block("h(s) == 0", let="s in integer", assume="not 0 <= s < l^K") as beyond,
-            term_by_term(beyond, "reply(j, K, e, s)", "0", OUTPUTS) as channel,
-        ):
-            channel.conclude(supported("j", "K", "e", "s"))
-        convolution_commutes(one, "l^K - 1", beyond.fact(s="t - u"))
+            later.have("defined(total)", weights(q="q - 1", i="e"), earlier)
+            later.have(f"total == {mixture('convolved(q - 1, c, delayed(s))')}", whole, earlier)
+            later.write("regrouped = sum(sum(x[j, u + 1]*mixed(j, u), (u, 0, n - 1)), (j, 1, d))")
+            later.have(f"{mixture('convolved(q - 1, c, delayed(s))')} == regrouped")
+            later.have("convolved(q, e, y) == regrouped", *recursion)
+            later.conclude(d.definition("output(q, e, y)"))
+    d.write("F = network_filter(w, d, M, l, K)", "outputs = sum(output(K, e, t), (e, 1, M))")
+    d.write("taps(j) = sum(F[j, s + 1]*tap(x, j, t - s), (s, 0, l^K - 1))")
+    with d.block("taps(j) == sum(share(j, K, e, t), (e, 1, M))", let="j in 1..d") as one:
+        one.write("h(s) = sum(reply(j, K, e, s), (e, 1, M))", "y = t")
+        one.have("taps(j) == sum(h(s)*tap(x, j, t - s), (s, 0, l^K - 1))", filter_entry(d, "j", "s"))
+        one.have("sum(x[j, u + 1]*h(t - u), (u, 0, n - 1)) == sum(share(j, K, e, t), (e, 1, M))")
+        convolution_commutes(one, "l^K - 1", supported("j", "K", "e", "t - u"))
     filter_exists(d, supported)
-    channels = d.have("defined(output(K, e, t))", layer.fact(q="K", e="e", y="t"), let="e in 1..M")
-    d.have("defined(sum(output(K, e, t), (e, 1, M)))", channels)
-    d.conclude(swapped(d, term, lags, INPUTS))
+    d.have("defined(outputs) and outputs == sum(convolved(K, e, t), (e, 1, M))", layer.fact(q="K", y="t"))
+    d.have("sum(taps(j), (j, 1, d)) == sum(convolved(K, e, t), (e, 1, M))", one.fact)
+    d.have("sum(taps(j), (j, 1, d)) == dilated_at(F, 1, x, t)")

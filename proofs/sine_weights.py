@@ -2,12 +2,8 @@
 
 import referee
 
-from .blocks import about_the_delay, name_the_blocks
-from .free_runs import last_term
-
-
-def recurrence(d, k):
-    return d.use("sine-recurrence", phi="phi", k=k)
+from .blocks import name_the_blocks
+from .general_dominance import squared
 
 
 def plus(d, A, c, B):
@@ -17,46 +13,36 @@ def plus(d, A, c, B):
 
 def slack(d, b, X):
     """X* (b^2 - W W*) X is semidefinite, as the norm of W is at most |b|."""
-    bound = d.use("norm-semidefinite", A="W", c=f"abs({b})")
-    d.have(f"is_psd({b}^2*eye(m) - W*W.H)", bound, d.have(f"abs({b})^2 == {b}^2"))
-    congruent = d.use("semidefinite-congruence", A=f"{b}^2*eye(m) - W*W.H", X=f"{X}.H")
-    d.have(f"is_psd({X}.H*({b}^2*eye(m) - W*W.H)*{X})", congruent)
+    d.write(f"slack = {b}^2*eye(m) - W*W.H")
+    d.have("is_psd(slack)", d.use("norm-semidefinite", A="W", c=f"abs({b})"), d.have(f"abs({b})^2 == {b}^2"))
+    d.have(f"is_psd({X}.H*slack*{X})", d.use("semidefinite-congruence", A="slack", X=f"{X}.H"))
 
 
 def cancel(d, p, X, size):
     """X is semidefinite, if its multiple by the positive p is."""
     d.have(f"(1/{p})*{p} == 1 and 1/{p} > 0")
-    d.have(f"((1/{p})*{p})*({X}) == 1*({X})")
     d.have(f"is_psd({X})", plus(d, f"zeros({size}, {size})", f"1/{p}", f"{p}*({X})"))
 
 
-def positive_sines(d, last):
-    """sin(k*phi) > 0 for k from 1 to `last`, which is less than pi/phi."""
-    with d.block("sin(k*phi) > 0", let=f"k in 1..{last}") as each:
+def positive_sines(d):
+    with d.block("sin(k*phi) > 0", let="k in 1..n") as each:
         each.have("0 < k*phi < pi")
-        each.conclude(d.use("sine-bounds", x="k*phi"))
+        each.conclude("sine-bounds")
     return each.fact
 
 
 def half_turn_in_odd_steps(d):
     """With phi = pi/(2 n + 1) the sines of its multiples rise up to the n-th, which the next one equals."""
     d.write("phi = pi/(2*n + 1)", "gap = 2 - 2*cos(phi)")
-    d.have("0 < phi and (2*n + 1)*phi == pi", "pi-bounds")
+    d.have("0 < phi and (2*n + 1)*phi == pi")
     d.have("sin((n + 1)*phi) == sin(n*phi)", d.use("angle-reflection", z="n*phi"))
-    d.have(
-        "gap == 4*sin(phi/2)^2",
-        d.use("angle-sum", x="phi/2", y="phi/2"),
-        d.use("sine-cosine", z="phi/2"),
-    )
+    d.have("gap == 4*sin(phi/2)^2", d.use("angle-sum", x="phi/2", y="phi/2"), d.use("sine-cosine", z="phi/2"))
 
 
 @referee.proof("sine-recurrence")
 def sine_recurrence(d):
-    d.conclude(
-        *(d.use("angle-sum", x="k*phi", y=y) for y in ("phi", "-phi")),
-        d.use("angle-reflection", z="phi"),
-        d.use("half-turns", n=0),
-    )
+    sums = (d.use("angle-sum", x="k*phi", y=y) for y in ("phi", "-phi"))
+    d.conclude(*sums, d.use("angle-reflection", z="phi"), d.use("half-turns", n=0))
 
 
 @referee.proof("completed-square")
@@ -66,11 +52,7 @@ def completed_square(d):
     d.write("Z = (b*p)*Y - q*W.H*X", "weight = q*(b*p + q)")
     slack(d, "b", "X")
     d.have("weight >= 0")
-    d.have(
-        "is_psd(p*new)",
-        plus(d, "Z.H*Z", "q", "old"),
-        plus(d, "Z.H*Z + q*old", "weight", "X.H*(b^2*eye(m) - W*W.H)*X"),
-    )
+    d.have("is_psd(p*new)", plus(d, "Z.H*Z", "q", "old"), plus(d, "Z.H*Z + q*old", "weight", "X.H*slack*X"))
     cancel(d, "p", "new", "r")
 
 
@@ -81,54 +63,28 @@ def sine_weights(d):
     d.write(
         "rows_to(r) = sum(row(k, n).H*row(k, n), (k, 1, r))", "columns_to(r) = sum(C(k).H*C(k), (k, 1, r))"
     )
-    d.write(
-        "form(X, Y, R, p, q) = (b*p)*(level*X - Y) - (b^2*(b*p + q))*R.H*R",
-        "T(r) = form(rows_to(r), columns_to(r), row(r, n), u(r), u(r + 1))",
-    )
-    column = about_the_delay(d, "delay-block-column")
-
-    def both_sums(r):
-        return [last_term(d, term, 1, r, "n*m") for term in ("row(k, n).H*row(k, n)", "C(k).H*C(k)")]
-
+    d.write("form(X, Y, R, p, q) = (b*p)*(level*X - Y) - (b^2*(b*p + q))*R.H*R")
+    d.write("T(r) = form(rows_to(r), columns_to(r), row(r, n), u(r), u(r + 1))")
     with d.block("is_psd(T(r))", let="r in 1..n", induction="r") as each:
-        each.write("X = row(r - 1, n)", "Y = row(r, n)", "Z = Y + W.H*X")
-        each.write("new(P, Q, Z) = form(P + Y.H*Y, Q + Z.H*Z, Y, u(r), 2*c*u(r) - u(r - 1))")
-        each.have(
-            "T(r) == new(rows_to(r - 1), columns_to(r - 1), Z)",
-            *both_sums("r"),
-            column(j="r"),
-            recurrence(d, "r"),
-        )
+        each.write("X = row(r - 1, n)", "Y = row(r, n)", "P = rows_to(r - 1)", "Q = columns_to(r - 1)")
+        each.write("Z = Y + W.H*X", "next = 2*c*u(r) - u(r - 1)", "O = zeros(n*m, n*m)")
+        column, sines = d.use("delay-block-column", j="r"), d.use("sine-recurrence", k="r")
+        each.have("T(r) == form(P + Y.H*Y, Q + Z.H*Z, Y, u(r), next)", "matrix-sum-last", column, sines)
         with each.block("is_psd(T(r))", assume="r == 1") as first:
-            first.write("O = zeros(n*m, n*m)")
-            first.have("Z == Y + W.H*zeros(m, n*m)", d.use("block-row-outside", n="n", m="m", r="r - 1"))
-            first.have("u(r - 1) == 0", d.use("half-turns", n=0))
-            first.have("2*c*u(r) - u(r - 1) == 2*c*u(r)")
-            first.have("rows_to(r - 1) == O and columns_to(r - 1) == O", *both_sums("r - 1"))
+            first.have("Z == Y", d.use("block-row-outside", r="r - 1"))
+            first.have("next == 2*c*u(r)", d.use("half-turns", n=0))
+            first.have("P == O and Q == O", "matrix-sum-last")
             first.have("T(r) == form(O + Y.H*Y, O + Y.H*Y, Y, u(r), 2*c*u(r))")
-        each.conclude(
-            each.induction(r="r - 1"),
-            *(d.use("all-instance", a=1, b="n", c=k, P="k: u(k) > 0") for k in ("r - 1", "r")),
-            d.use("all-instance", a=1, b="n - 1", c="r - 1", P="k: b*u(k) + u(k + 1) >= 0"),
-            d.use("completed-square", b="b", c="c", p="u(r - 1)", q="u(r)", W="W", X="X", Y="Y")(
-                S="level*rows_to(r - 1) - columns_to(r - 1)"
-            ),
-        )
+        each.have("r == 1 or u(r - 1) > 0 and b*u(r - 1) + u(r) >= 0", d.use("all-instance", c="r - 1"))
+        square = d.use("completed-square", p="u(r - 1)", q="u(r)", S="level*P - Q")
+        each.conclude(each.induction(r="r - 1"), square)
+    d.have("C(n + 1) == W.H*R", d.use("delay-block-column", j="n + 1"), d.use("block-row-outside", r="n + 1"))
     d.have(
-        "C(n + 1) == zeros(m, n*m) + W.H*R",
-        column(j="n + 1"),
-        d.use("block-row-outside", n="n", m="m", r="n + 1"),
+        "M*sum(row(k, n + 1).H*row(k, n + 1), (k, 1, n + 1))*M.H == A",
+        d.use("block-rows-complete", n="n + 1"),
     )
-    d.have(
-        "M*sum(row(k, n + 1).H*row(k, n + 1), (k, 1, n + 1))*M.H == M*eye((n + 1)*m)*M.H",
-        d.use("block-rows-complete", n="n + 1", m="m"),
-    )
-    d.have("columns_to(n) + (W.H*R).H*(W.H*R) == A", both_sums("n + 1")[1])
-    d.have(
-        "T(n) == form(eye(n*m), A - R.H*W*W.H*R, R, u(n), u(n + 1))",
-        d.have("columns_to(n) == A - R.H*W*W.H*R"),
-        d.use("block-rows-complete", n="n", m="m"),
-    )
+    d.have("columns_to(n) == A - R.H*W*W.H*R", d.use("matrix-sum-last", F="k: C(k).H*C(k)", a=1, b="n + 1"))
+    d.have("T(n) == form(eye(n*m), A - R.H*W*W.H*R, R, u(n), u(n + 1))", "block-rows-complete")
     d.conclude(each.fact(r="n"))
 
 
@@ -136,53 +92,38 @@ def sine_weights(d):
 def largest_sharp(d):
     name_the_blocks(d)
     d.write("phi = theta", "A = M*M.H", "R = row(n, n)", "u = sin(n*phi)", "level = 1 + s^2 + 2*s*cos(phi)")
-    d.have("0 < phi and (n + 1)*phi == pi", "pi-bounds")
+    d.have("0 < phi and (n + 1)*phi == pi")
     d.have("sin((n + 1)*phi) == 0", d.use("half-turns", n=1))
-    positive = positive_sines(d, "n")
+    positive = positive_sines(d)
     with d.block("sigma_max(M)^2 <= level", assume="s > 0") as main:
-        rising = main.have(
-            "s*sin(k*phi) + sin((k + 1)*phi) >= 0", positive(k="k"), positive(k="k + 1"), let="k in 1..n - 1"
-        )
-        main.have("s*u > 0", positive(k="n"))
         main.write("form(v) = (s*u)*(level*eye(n*m) - A + R.H*W*W.H*R) - (s^2*(s*u + v))*R.H*R")
-        main.have("form(sin((n + 1)*phi)) == form(0)")
-        main.have("is_psd(form(0))", about_the_delay(d, "sine-weights")(b="s", phi="phi"), positive, rising)
+        main.have("s*u > 0 and form(sin((n + 1)*phi)) == form(0)", positive(k="n"))
+        main.have("is_psd(form(0))", d.use("sine-weights", b="s"), positive)
         slack(main, "s", "R")
-        main.have(
-            "is_psd((s*u)*(level*eye(n*m) - A))", plus(d, "form(0)", "s*u", "R.H*(s^2*eye(m) - W*W.H)*R")
-        )
+        main.have("is_psd((s*u)*(level*eye(n*m) - A))", plus(d, "form(0)", "s*u", "R.H*slack*R"))
         cancel(main, "(s*u)", "level*eye(n*m) - A", "n*m")
-        main.conclude(
-            d.use("semidefinite-quadratic", A="A", a=0, b=-1, c="level"),
-            d.use("all-instance", a=1, b="n*m", c=1, P="j: level - eig(A, j) >= 0"),
-            d.use("singular-values-squared", A="M", j=1),
-        )
-    d.have("sigma_max(M)^2 <= level", about_the_delay(d, "largest-singular-value"), assume="s == 0")
+        quadratic = d.use("semidefinite-quadratic", A="A", a=0, b=-1, c="level")
+        main.conclude(quadratic, d.use("all-instance", c=1), squared(d, 1, "M"))
+    d.have("sigma_max(M)^2 <= level", "largest-singular-value", assume="s == 0")
 
 
 @referee.proof("contraction-smallest")
 def contraction_smallest(d):
     name_the_blocks(d)
     half_turn_in_odd_steps(d)
-    positive = positive_sines(d, "n")
-    d.write("A = M*M.H", "R = row(n, n)", "u = sin(n*phi)")
+    positive = positive_sines(d)
+    d.write("A = M*M.H", "R = row(n, n)", "u = sin(n*phi)", "X = A - gap*eye(n*m)")
     with d.block("sin((k + 1)*phi) >= sin(k*phi)", let="k in 1..n - 1") as rising:
         rising.have("0 <= pi/2 - (k + 1)*phi and 0 < k*phi")
         rising.conclude(
-            d.use("cosine-decreases", x="pi/2 - (k + 1)*phi", y="pi/2 - k*phi"),
-            *(d.use("angle-reflection", z=z) for z in ("k*phi", "(k + 1)*phi")),
+            "angle-reflection", d.use("cosine-decreases", x="pi/2 - (k + 1)*phi", y="pi/2 - k*phi")
         )
-    d.have("u > 0", positive(k="n"))
-    d.write("form(v) = (-u)*(gap*eye(n*m) - A + R.H*W*W.H*R) - (v - u)*R.H*R")
-    d.have("form(sin((n + 1)*phi)) == form(u)")
-    d.have("is_psd(form(u))", about_the_delay(d, "sine-weights")(b=-1, phi="phi"), positive, rising.fact)
-    d.have("is_psd(u*(A - gap*eye(n*m)))", plus(d, "form(u)", "u", "R.H*W*W.H*R"))
-    cancel(d, "u", "A - gap*eye(n*m)", "n*m")
-    d.have(
-        "sigma_min(M)^2 >= 4*sin(phi/2)^2",
-        d.use("semidefinite", A="A - gap*eye(n*m)"),
-        d.use("eigenvalues-shifted", A="A", c="-gap", j="n*m"),
-        d.use("singular-values-squared", A="M", j="n*m"),
-    )
+    d.write("form(v) = u*(X - R.H*W*W.H*R) - (v - u)*R.H*R")
+    d.have("u > 0 and form(sin((n + 1)*phi)) == form(u)", positive(k="n"))
+    d.have("is_psd(form(u))", d.use("sine-weights", b=-1), positive, rising.fact)
+    d.have("is_psd(u*X)", plus(d, "form(u)", "u", "R.H*W*W.H*R"))
+    cancel(d, "u", "X", "n*m")
+    shifted = d.use("eigenvalues-shifted", A="A", c="-gap", j="n*m")
+    d.have("sigma_min(M)^2 >= 4*sin(phi/2)^2", d.use("semidefinite", A="X"), shifted, squared(d, "n*m", "M"))
     root = d.have("x >= 2*y", let=["x in [0, oo)", "y in real"], assume="x^2 >= 4*y^2")
     d.conclude(root(x="sigma_min(M)", y="sin(phi/2)"), d.have("phi/2 == pi/(4*n + 2)"))

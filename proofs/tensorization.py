@@ -2,11 +2,9 @@
 
 import referee
 
-from .filters import whole
-from .sums import folded, on_range, term_by_term
+from .filters import only
 
 SIZES = "w, d, M, l"
-CHANNELS, TAPS = ("c", 1, "M"), ("s", 0, "l - 1")
 
 
 def name_the_layers(d):
@@ -20,10 +18,9 @@ def name_the_layers(d):
 def weights_exist(d):
     """Each tap of each layer is an entry of w."""
     every = ["q in 0..K - 1", "c in 1..", "i in 1..M", "s in integer"]
-    with d.block("defined(weight(q, c, i, s))", let=every, assume="c <= (d if q == 0 else M)") as each:
-        spans = ("l", "i - 1"), ("l", "i - M - 1"), ("M", "q - 1"), ("M", "q - K"), ("M", "K - 1")
-        each.conclude(*(d.use("whole-multiples", N=N, v=v) for N, v in spans))
-    return each.fact
+    spans = ("l", "i - 1"), ("l", "i - M - 1"), ("M", "q - 1"), ("M", "q - K"), ("M", "K - 1")
+    multiples = (d.use("whole-multiples", N=N, v=v) for N, v in spans)
+    return d.have("defined(weight(q, c, i, s))", *multiples, let=every, assume="c <= (d if q == 0 else M)")
 
 
 def derived_length():
@@ -52,62 +49,36 @@ def support(d, weights):
     with d.block(states, let=["q in 1..K", "i in 1..M", "y in integer"], induction="q") as layer:
         with layer.block(states, assume="q > 1") as deep:
             deep.write("N = l^(q - 1)", "here(c, s) = term(q, c, i, s, y)")
-            deep.have(
-                "N > 0 and l^q == l*N and floor(N) == N",
-                deep.use("power-step", z="l", n="q - 1"),
-                *whole(deep, "q - 1"),
-            )
-            every = ["c in 1..M", "s in 0..l - 1"]
-            with deep.block(
-                f"defined(here(c, s)) and implies({outside}, here(c, s) == 0)", let=every
-            ) as each:
-                each.have("0 <= N*s <= N*(l - 1)")
-                earlier = each.induction(q="q - 1", i="c", y="y - N*s")
-                each.have("floor(y - N*s) == y - N*s")
-                each.have("defined(here(c, s))", weights(q="q - 1", c="c", i="i", s="s"), earlier)
-                each.have(f"implies({outside}, response(q - 1, c, y - N*s) == 0)", earlier)
-                each.conclude(
-                    d.use("zero-product", a="weight(q - 1, c, i, s)", b="response(q - 1, c, y - N*s)")
-                )
-            valued = deep.have("defined(here(c, s))", each.fact(c="c", s="s"), let=every)
-            with (
-                deep.block(f"{folded('sum', 'here(c, s)', CHANNELS, TAPS)} == 0", assume=outside) as beyond,
-                term_by_term(beyond, "here(c, s)", "0", CHANNELS, TAPS) as tap,
-            ):
-                tap.conclude(each.fact(c="c", s="s"))
-            deep.conclude(valued, deep.definition("response(q, i, y)"))
-        layer.conclude(layer.definition("response(q, i, y)"), weights(q=0, c="j", i="i", s="y"))
+            deep.write("total = sum(sum(here(c, s), (s, 0, l - 1)), (c, 1, M))")
+            deep.have("floor(N) == N > 0 and l^q == l*N", d.use("power-step", z="l", n="q - 1"))
+            states_here = f"defined(here(c, s)) and implies({outside}, here(c, s) == 0)"
+            with deep.block(states_here, let=["c in 1..M", "s in 0..l - 1"]) as each:
+                each.have("0 <= N*s <= N*(l - 1) and floor(y - N*s) == y - N*s")
+                each.conclude(weights(q="q - 1"), each.induction(q="q - 1", i="c", y="y - N*s"))
+            deep.have(f"defined(total) and implies({outside}, total == 0)", each.fact)
+            deep.conclude(deep.definition("response(q, i, y)"))
+        layer.conclude(layer.definition("response(q, i, y)"), weights(q=0, c="j", s="y"))
     return layer.fact
 
 
 def lag_range(d):
     """The first k digits give a lag from 0 to l^k - 1."""
     d.write("lag(k) = lag_of(a, l, k)")
-    digit = d.have("0 <= a[k] <= l - 1", let="k in 1..K")
     states = "0 <= lag(k) <= l^k - 1 and floor(lag(k)) == lag(k)"
     with d.block(states, let="k in 0..K", induction="k") as lags:
         with lags.block(states, assume="k >= 1") as later:
-            later.have("0 <= a[k] <= l - 1 and l^(k - 1) > 0", digit(k="k"))
-            later.have("0 <= a[k]*l^(k - 1) <= (l - 1)*l^(k - 1)")
-            later.have("l^k == l*l^(k - 1)", later.use("power-step", z="l", n="k - 1"))
-            later.have(
-                "floor(lag(k - 1) + a[k]*l^(k - 1)) == lag(k - 1) + a[k]*l^(k - 1)",
-                later.induction(k="k - 1"),
-                *whole(later, "k - 1"),
-            )
-            later.conclude(later.induction(k="k - 1"), last_digit(later))
-        lags.conclude(last_digit(lags))
-    return digit, lags.fact
-
-
-def last_digit(d):
-    return d.use("sum-last", f="u: a[u]*l^(u - 1)", a=1, b="k")
+            later.write("N = l^(k - 1)")
+            later.have("0 <= a[k] <= l - 1 and N > 0")
+            later.have("0 <= a[k]*N <= (l - 1)*N and l^k == l*N", d.use("power-step", z="l", n="k - 1"))
+            later.have("floor(lag(k - 1) + a[k]*N) == lag(k - 1) + a[k]*N", later.induction(k="k - 1"))
+            later.conclude("sum-last", later.induction(k="k - 1"))
+        lags.conclude("sum-last")
+    return lags.fact
 
 
 @referee.proof("digits-stay-in-range")
 def digits_stay_in_range(d):
-    _, lags = lag_range(d)
-    d.conclude(lags(k="K"))
+    d.conclude(lag_range(d)(k="K"))
 
 
 @referee.proof("tensorization")
@@ -115,70 +86,43 @@ def tensorization(d):
     """The dilation of a layer is the length of all before it, so only the next digit's tap survives."""
     name_the_layers(d)
     weights = weights_exist(d)
-    supported = support(d, weights)
-    digit, lags = lag_range(d)
-    d.write(f"product(k, i) = channel_product({SIZES}, k, j, i, a)")
-
+    supported, lags = support(d, weights), lag_range(d)
+    d.write(f"product(k, i) = channel_product({SIZES}, k, j, i, a)", f"survivor(digit) = {surviving_tap()}")
     states = "defined(product(k, i)) and response(k, i, lag(k)) == product(k, i)"
     with d.block(states, let=["k in 1..K", "i in 1..M"], induction="k") as layer:
-        layer.have("0 <= a[k] <= l - 1", digit(k="k"))
-        layer.have("lag(k) == lag(k - 1) + a[k]*l^(k - 1)", last_digit(layer))
+        definitions = layer.definition("response(k, i, lag(k))"), layer.definition("product(k, i)")
+        layer.have("0 <= a[k] <= l - 1 and lag(k) == lag(k - 1) + a[k]*l^(k - 1)", "sum-last")
         layer.have("0 <= lag(k - 1) <= l^(k - 1) - 1 and defined(lag(k - 1))", lags(k="k - 1"))
         layer.have(
             "floor(lag(k)) == lag(k) and floor(lag(k - 1)) == lag(k - 1)", lags(k="k"), lags(k="k - 1")
         )
-        layer.have("defined(response(k, i, lag(k)))", supported(q="k", i="i", y="lag(k)"))
+        layer.have("defined(response(k, i, lag(k)))", supported(q="k", y="lag(k)"))
         with layer.block(states, assume="k > 1") as deep:
             deep.write(
-                f"survivor(digit) = {surviving_tap()}",
-                "convolved(c) = sum(term(k, c, i, s, floor(lag(k))), (s, 0, l - 1))",
+                "N = l^(k - 1)",
+                "y = floor(lag(k))",
                 "appended(c) = weight(k - 1, c, i, a[k])*product(k - 1, c)",
             )
-            with deep.block("convolved(c) == appended(c)", let="c in 1..M") as channel:
-                with channel.block(
-                    "s == survivor(a[k]) or term(k, c, i, s, floor(lag(k))) == 0", let="s in 0..l - 1"
-                ) as tap:
-                    tap.have("floor(l^(k - 1)) == l^(k - 1)", *whole(tap, "k - 1"))
-                    tap.conclude(
-                        tap.use("one-tap-survives", N="l^(k - 1)", u="lag(k - 1)", a="a[k]", s="s"),
-                        supported(q="k - 1", i="c", y="floor(lag(k)) - l^(k - 1)*s"),
-                    )
-                channel.conclude(
-                    tap.fact,
-                    channel.use(
-                        "sum-single",
-                        f="s: term(k, c, i, s, floor(lag(k)))",
-                        a=0,
-                        b="l - 1",
-                        c="survivor(a[k])",
-                    ),
-                    channel.induction(k="k - 1", i="c"),
-                )
-            valued = deep.have(
-                "defined(appended(c))",
-                weights(q="k - 1", c="c", i="i", s="a[k]"),
-                deep.induction(k="k - 1", i="c"),
-                let="c in 1..M",
+            deep.have("floor(N) == N")
+            earlier = deep.induction(k="k - 1", i="c")
+            survives = d.use("one-tap-survives", N="N", u="lag(k - 1)", a="a[k]", s="s")
+            others = survives, supported(q="k - 1", i="c", y="y - N*s")
+            vanish = deep.have(
+                "s == survivor(a[k]) or term(k, c, i, s, y) == 0", *others, let=["c in 1..M", "s in 0..l - 1"]
             )
-            deep.conclude(
-                channel.fact,
-                valued,
-                on_range(d, "sum-termwise", "convolved(c)", CHANNELS, g="c: appended(c)"),
-                deep.definition("response(k, i, lag(k))"),
-                deep.definition("product(k, i)"),
+            taps = vanish(c="c"), only(d, "survivor(a[k])", f="s: term(k, c, i, s, y)", a=0, b="l - 1")
+            channel = deep.have(
+                "sum(term(k, c, i, s, y), (s, 0, l - 1)) == appended(c)", *taps, earlier, let="c in 1..M"
             )
-        layer.conclude(
-            layer.definition("response(k, i, lag(k))"),
-            layer.definition("product(k, i)"),
-            weights(q=0, c="j", i="i", s="a[1]"),
-        )
-    channels = d.have("response(K, i, lag(K)) == product(K, i)", layer.fact(k="K", i="i"), let="i in 1..M")
+            deep.write("total = sum(appended(c), (c, 1, M))")
+            deep.have("defined(total)", weights(q="k - 1", s="a[k]"), earlier)
+            deep.have("sum(sum(term(k, c, i, s, y), (s, 0, l - 1)), (c, 1, M)) == total", channel)
+            deep.conclude(*definitions)
+        layer.conclude(*definitions, weights(q=0, c="j", s="a[1]"))
     d.have("defined(floor(lag(K))) and floor(lag(K)) == lag(K)", lags(k="K"))
-    for side in ("response(K, i, lag(K))", "product(K, i)"):
-        valued = d.have(
-            f"defined({side})", layer.fact(k="K", i="i"), supported(q="K", i="i", y="lag(K)"), let="i in 1..M"
-        )
-        d.have(f"defined(sum({side}, (i, 1, M)))", valued)
-    d.conclude(
-        channels, on_range(d, "sum-termwise", "response(K, i, lag(K))", ("i", 1, "M"), g="i: product(K, i)")
+    d.write("responses = sum(response(K, i, lag(K)), (i, 1, M))", "products = sum(product(K, i), (i, 1, M))")
+    d.have(
+        "defined(responses + products) and responses == products",
+        layer.fact(k="K"),
+        supported(q="K", y="lag(K)"),
     )
