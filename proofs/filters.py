@@ -17,22 +17,13 @@ def shift_is_convolution(d):
 def undilated_convolution(d):
     """Both sides are the sum over the pairs of lags that add up to t."""
     d.write("pair(j, s, u) = f[j, s + 1]*g[j, u + 1] if s + u == t else 0")
-    each = ["j in 1..d", "s in 0..n - 1"], ["j in 1..d", "u in 0..p - 1"]
-    by_lag = d.have(
-        "f[j, s + 1]*tap(g, j, t - s) == sum(pair(j, s, u), (u, 0, p - 1))", only(d, "t - s"), let=each[0]
-    )
-    by_time = d.have(
-        "tap(f, j, t - u)*g[j, u + 1] == sum(pair(j, s, u), (s, 0, n - 1))", only(d, "t - u"), let=each[1]
-    )
-    d.have(
-        "dilated_at(f, 1, g, t) == sum(sum(sum(pair(j, s, u), (u, 0, p - 1)), (j, 1, d)), (s, 0, n - 1))",
-        by_lag,
-    )
-    d.have(
-        "dilated_at(f, 1, g, t) == sum(sum(sum(pair(j, s, u), (s, 0, n - 1)), (j, 1, d)), (u, 0, p - 1))",
-        by_lag,
-    )
-    d.conclude(by_time)
+    d.write("pairs = sum(sum(sum(pair(j, s, u), (s, 0, n - 1)), (j, 1, d)), (u, 0, p - 1))")
+    by_lag = "f[j, s + 1]*tap(g, j, t - s) == sum(pair(j, s, u), (u, 0, p - 1))"
+    by_time = "tap(f, j, t - u)*g[j, u + 1] == sum(pair(j, s, u), (s, 0, n - 1))"
+    d.have("sum(sum(sum(pair(j, s, u), (u, 0, p - 1)), (j, 1, d)), (s, 0, n - 1)) == pairs")
+    lags = d.have(by_lag, only(d, "t - s"), let=["j in 1..d", "s in 0..n - 1"])
+    d.have("dilated_at(f, 1, g, t) == pairs", lags)
+    d.conclude(d.have(by_time, only(d, "t - u"), let=["j in 1..d", "u in 0..p - 1"]))
 
 
 @referee.proof("convolution-is-linear")
@@ -66,11 +57,8 @@ def functional_norm(d):
 
 @referee.proof("dilated-not-associative")
 def dilated_not_associative(d):
-    left, right = (
-        "dilated_at(dilated(one, 4, zero), 2, zero, 4)",
-        "dilated_at(one, 4, dilated(zero, 2, zero), 4)",
-    )
-    d.conclude(d.computation(f"{left} != {right}"))
+    left = "dilated_at(dilated(one, 4, zero), 2, zero, 4)"
+    d.conclude(d.computation(f"{left} != dilated_at(one, 4, dilated(zero, 2, zero), 4)"))
 
 
 @referee.proof("layer-appends-digit")

@@ -65,20 +65,14 @@ def convolution_order(d):
 def convolution_commutes(d, last, *vanishes):
     """The filter h, which the hints keep to the lags 0..last, may change places with input j."""
     d.write("pair(s, u) = h(s)*x[j, u + 1] if s + u == y else 0")
-    by_lag = d.have(
-        "h(s)*tap(x, j, y - s) == sum(pair(s, u), (u, 0, n - 1))", only(d, "y - s"), let=f"s in 0..{last}"
-    )
+    d.write(f"pairs = sum(sum(pair(s, u), (s, 0, {last})), (u, 0, n - 1))")
+    with d.block("h(s)*tap(x, j, y - s) == sum(pair(s, u), (u, 0, n - 1))", let=f"s in 0..{last}") as by_lag:
+        by_lag.conclude(only(d, "y - s", f="u: pair(s, u)", a=0, b="n - 1"))
     with d.block(f"x[j, u + 1]*h(y - u) == sum(pair(s, u), (s, 0, {last}))", let="u in 0..n - 1") as by_time:
         by_time.have("h(y - u) == 0", *vanishes, assume=f"not 0 <= y - u <= {last}")
-        by_time.conclude(only(d, "y - u"))
-    d.have(
-        f"sum(h(s)*tap(x, j, y - s), (s, 0, {last})) == sum(sum(pair(s, u), (s, 0, {last})), (u, 0, n - 1))",
-        by_lag,
-    )
-    d.have(
-        f"sum(x[j, u + 1]*h(y - u), (u, 0, n - 1)) == sum(sum(pair(s, u), (s, 0, {last})), (u, 0, n - 1))",
-        by_time.fact,
-    )
+        by_time.conclude(only(d, "y - u", f="s: pair(s, u)", a=0, b=last))
+    d.have(f"sum(h(s)*tap(x, j, y - s), (s, 0, {last})) == pairs", by_lag.fact)
+    d.have("sum(x[j, u + 1]*h(y - u), (u, 0, n - 1)) == pairs", by_time.fact)
 
 
 @referee.proof("network-is-convolution")

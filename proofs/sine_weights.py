@@ -21,6 +21,7 @@ def slack(d, b, X):
 def cancel(d, p, X, size):
     """X is semidefinite, if its multiple by the positive p is."""
     d.have(f"(1/{p})*{p} == 1 and 1/{p} > 0")
+    d.have(f"((1/{p})*{p})*({X}) == 1*({X})")
     d.have(f"is_psd({X})", plus(d, f"zeros({size}, {size})", f"1/{p}", f"{p}*({X})"))
 
 

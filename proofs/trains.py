@@ -137,9 +137,13 @@ def train_forward(d):
     )
     cuts = bounding(d, CUTS, on_filter(d, "train-eckart-young", M="wide", K="deep", k="cut"))
     with d.block("head_error(rho, l, M, Q) <= (K - 1)*lost", let="Q in 1..L", assume="Q <= K") as head:
-        head.have(
-            "tails(M, Q) <= sum(lost, (k, 1, Q - 1))", cuts(deep="Q", wide="M", cut="k"), assume="M <= W"
-        )
+        with head.block("tails(M, Q) <= sum(lost, (k, 1, Q - 1))", assume="M <= W") as narrow:
+            each = narrow.have(
+                "cut_tail(rho, l, M, Q, k) <= lost", cuts(deep="Q", wide="M", cut="k"), let="k in 1..Q - 1"
+            )
+            narrow.conclude(
+                each, d.use("sum-monotone", f="k: cut_tail(rho, l, M, Q, k)", g="k: lost", a=1, b="Q - 1")
+            )
         head.have("sum(1, (k, 1, Q - 1))*lost == (Q - 1)*lost")
         bounds = (on_filter(d, name, M="M", K="Q") for name in ("train-svd", "enough-channels"))
         head.conclude(share(Q="Q", c="Ccut", x="rate_at(g, M)"), *bounds)

@@ -84,6 +84,15 @@ def test_a_missing_premise_is_named_with_its_instance():
         concluded("sin(exp(-x)) > 0", ["x in (0, oo)"], hints=lambda d: ["sine-bounds"])
 
 
+def test_a_message_is_in_the_abbreviations_of_the_proof():
+    def script(d):
+        d.write("moment(p) = sum((u[k] - v[k] + x)^p, (k, 1, n))")
+        d.have("n > 0 and moment(n + 1) > 0")
+
+    with pytest.raises(Rejected, match=r": moment\(n \+ 1\) > 0 does not follow"):
+        derive(referee.claim("x == x", let=SCALARS), {}, script)
+
+
 def test_a_hint_that_matches_nothing_is_named():
     with pytest.raises(Rejected, match="lemma sylvester matches no term"):
         concluded("exp(x) > 0", ["x in real"], hints=lambda d: ["sylvester"])

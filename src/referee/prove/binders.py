@@ -10,9 +10,10 @@ from referee.kernel.proof import Rejected, Use
 from referee.kernel.unfolding import QUANTIFIERS, is_analytic
 from referee.language import ClaimError, Expr, Lambda, Name
 from referee.language.terms import INTEGER, ZERO, fresh_name, function_of
-from referee.prove.closing import Premise, lemma_at, written
+from referee.prove.closing import Premise, lemma_at
 from referee.prove.combining import Monomial, Ring, number
 from referee.prove.matching import Terms, primitive, unguarded, whole
+from referee.prove.writing import written
 from referee.vocabulary import CORE
 from referee.vocabulary.facts import same_shape
 

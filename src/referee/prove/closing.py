@@ -9,13 +9,12 @@ from referee.kernel.connectives import conjuncts
 from referee.kernel.context import Context
 from referee.kernel.fact import Fact
 from referee.kernel.proof import Rejected, Use
-from referee.language import ClaimError, Expr, Lambda
-from referee.language.printing import to_syntax
-from referee.language.syntax import COMPARISONS
+from referee.language import ClaimError, Expr
 from referee.language.terms import parameters_of
 from referee.library import Lemma, library
 from referee.oracles.solver import attempts, follows
 from referee.prove.matching import Terms, Values, filled, instances, instances_of, patterns_of, whole
+from referee.prove.writing import written
 
 _ROUNDS = 2
 _MOST_UNASKED = 60
@@ -52,22 +51,6 @@ class Premise:
                 name += f"({', '.join(parameter.name for parameter in parameters)})"
             texts[name] = sides.get(value) or written(context, value)
         return Use(self.source, self.name, texts)
-
-
-def written(context: Context, term: Expr) -> str:
-    """In the context's abbreviations, other than those that an index of the term would hide."""
-    if not term.args:
-        return str(term)
-    bound, names = {node.parameter.name for node in term.walk() if isinstance(node, Lambda)}, {}
-    for abbreviation in context.scope.abbreviations:
-        if not abbreviation.parameters and abbreviation.name not in bound:
-            with suppress(ClaimError):
-                if (meaning := context.scope.read(abbreviation.name)).args and not meaning.free & bound:
-                    names[meaning] = abbreviation.name
-    # The check that a number is whole is not written, and is put back only where an integer is needed.
-    for node in (node for node in term.walk() if node.head in (*COMPARISONS, "+", "-", "*", "/")):
-        names |= {arg: written(context, whole(arg)) for arg in node.args if arg.head == "as_integer"}
-    return str(to_syntax(term, names))
 
 
 def close(

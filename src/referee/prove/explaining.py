@@ -13,9 +13,10 @@ from referee.kernel.connectives import conjuncts
 from referee.kernel.context import Context
 from referee.kernel.proof import Rejected, Use
 from referee.language import ClaimError, Expr, Name
-from referee.prove.closing import Premise, Search, hinted, written
+from referee.prove.closing import Premise, Search, hinted
 from referee.prove.combining import Ring
 from referee.prove.reducing import conclusion_of, premises_of, search_for
+from referee.prove.writing import written
 from referee.vocabulary import evaluate
 
 _TRIES, _TRIES_FOR_A_VARIABLE = 150, 8

@@ -176,6 +176,10 @@ def instances_of(fact: Fact, given: Values, terms: Terms, stated: Sequence[Expr]
     return instances(list(dict.fromkeys(patterns)), fact.symbols, given, terms)
 
 
+def match(pattern: Expr, term: Expr, symbols: Iterable[Name]) -> Values | None:
+    return _Matcher({symbol.name: symbol for symbol in symbols}).match(pattern, term, {})
+
+
 def filled(symbols: Mapping[str, Name], given: Values, defaults: Values) -> list[Values]:
     """The given values, the sizes that their shapes imply, and defaults for the rest; or nothing."""
     matcher = _Matcher(symbols)

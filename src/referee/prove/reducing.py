@@ -18,9 +18,10 @@ from referee.language import ClaimError, Expr, Name
 from referee.language.reader import CONSTANTS
 from referee.language.terms import fresh_name, parameters_of
 from referee.prove.binders import alike, congruence, termwise, under_one_sum
-from referee.prove.closing import Premise, Search, close, hinted, lemma_at, specialised, written
+from referee.prove.closing import Premise, Search, close, hinted, lemma_at, specialised
 from referee.prove.combining import Equation, Ring, equations
 from referee.prove.matching import Terms, primitive, unguarded, whole
+from referee.prove.writing import written
 from referee.vocabulary.facts import same_shape
 
 _MOST_GOALS = (60, 15)
