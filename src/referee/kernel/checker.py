@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from functools import reduce
 
 from referee.kernel import condition
-from referee.kernel.connectives import TRUE, both, implies, operator
+from referee.kernel.connectives import TRUE, both, conclusion_of, implies, operator
 from referee.kernel.context import Context, Theory
 from referee.kernel.fact import Fact, Origin, as_fact, valued_domains
 from referee.kernel.formula import YES, Formula
@@ -237,9 +237,7 @@ def justified(context: Context, statement: Expr, by: tuple[Use, ...]) -> frozens
 
 def _restates(claim: Claim, context: Context, by: tuple[Use, ...]) -> bool:
     """Whether the claim's statement is just what the one lemma that it cites concludes."""
-    conclusion = next(context.instance(use) for use in by if use.source == "lemma")
-    while conclusion.head == "implies":
-        conclusion = conclusion.args[1]
+    conclusion = conclusion_of(next(context.instance(use) for use in by if use.source == "lemma"))
     normal = Normaliser()
     said: Formula = normal(conclusion)
     return bool(said & normal(claim.conclusion) == said)

@@ -29,6 +29,17 @@ def implies(premise: Expr, conclusion: Expr) -> Expr:
     return conclusion if TRUE in (premise, conclusion) else CORE.functions["implies"](premise, conclusion)
 
 
+def premises_of(statement: Expr) -> list[Expr]:
+    """What an instance of a fact asks for before it says anything."""
+    if statement.head != "implies":
+        return []
+    return conjuncts(statement.args[0]) + premises_of(statement.args[1])
+
+
+def conclusion_of(statement: Expr) -> Expr:
+    return conclusion_of(statement.args[1]) if statement.head == "implies" else statement
+
+
 def linked(names: frozenset[str], links: Sequence[frozenset[str]]) -> frozenset[str]:
     """The names, with all that some chain of the links joins to them."""
     count = -1

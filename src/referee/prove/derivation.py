@@ -1,8 +1,10 @@
 """Writing a proof in Python. A derivation only gathers steps: it has no way to declare a claim proved."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
+from copy import copy
 from dataclasses import dataclass, replace
+from typing import TypeVar
 
 from referee.kernel.checker import Goal, after, concluded, goal_of, rejecting
 from referee.kernel.fact import Origin
@@ -14,6 +16,7 @@ from referee.prove.explaining import why_not
 from referee.prove.reducing import Argument, argue
 
 Lines = str | Iterable[str]
+Result = TypeVar("Result")
 
 
 @dataclass(frozen=True)
@@ -150,6 +153,13 @@ class Derivation:
         """Finish by one of the checker's other rules."""
         self._step = replace(self._step, rule=rule, data=data, by=by)
         self._origins = concluded(self.context, self.goal.statement, self._step)
+
+    def tentatively(self, extend: Callable[["Derivation"], Result]) -> Result:
+        """Runs `extend` on a copy, whose steps are adopted only if it raises nothing."""
+        trial = copy(self)
+        result = extend(trial)
+        self.context, self._step, self._origins = trial.context, trial._step, trial._origins
+        return result
 
     def finished(self) -> tuple[Step, frozenset[Origin]]:
         if self._origins is None:

@@ -9,13 +9,13 @@ from fractions import Fraction
 import numpy as np
 
 from referee.arithmetic import NoValue, Rigorous, Truth, Undecided, Value
-from referee.kernel.connectives import conjuncts
+from referee.kernel.connectives import conclusion_of, conjuncts, premises_of
 from referee.kernel.context import Context
 from referee.kernel.proof import Rejected, Use
 from referee.language import ClaimError, Expr, Name
 from referee.prove.closing import Premise, Search, hinted
 from referee.prove.combining import Ring
-from referee.prove.reducing import conclusion_of, premises_of, search_for
+from referee.prove.reducing import search_for
 from referee.prove.writing import written
 from referee.vocabulary import evaluate
 

@@ -10,7 +10,16 @@ from dataclasses import dataclass, replace
 from itertools import chain, islice
 
 from referee.kernel.checker import HAS_A_VALUE, after, goal_of
-from referee.kernel.connectives import TRUE, both, conjuncts, implies, infinite_sign, operator
+from referee.kernel.connectives import (
+    TRUE,
+    both,
+    conclusion_of,
+    conjuncts,
+    implies,
+    infinite_sign,
+    operator,
+    premises_of,
+)
 from referee.kernel.context import Context
 from referee.kernel.fact import Origin
 from referee.kernel.proof import Rejected, Step, Use
@@ -100,17 +109,6 @@ def _at_variables(context: Context, statement: Expr) -> Iterator[Premise]:
             ):
                 yield from specialised(context, node, place)
                 yield from _at_variables(context, node.at(place))
-
-
-def premises_of(statement: Expr) -> list[Expr]:
-    """What an instance of a fact asks for before it says anything."""
-    if statement.head != "implies":
-        return []
-    return conjuncts(statement.args[0]) + premises_of(statement.args[1])
-
-
-def conclusion_of(statement: Expr) -> Expr:
-    return conclusion_of(statement.args[1]) if statement.head == "implies" else statement
 
 
 @dataclass(frozen=True)

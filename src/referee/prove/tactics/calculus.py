@@ -7,14 +7,21 @@ from typing import Any
 
 from referee.arithmetic import Truth
 from referee.arithmetic.scalars import Exact
-from referee.kernel.connectives import TRUE, both, conjuncts, infinite_sign, operator
+from referee.kernel.connectives import (
+    TRUE,
+    both,
+    conclusion_of,
+    conjuncts,
+    infinite_sign,
+    operator,
+    premises_of,
+)
 from referee.kernel.unfolding import HAS_VALUE
 from referee.language import Call, Expr, Lambda, Name, Number, Variable
 from referee.language.terms import ONE, ZERO
 from referee.oracles.calculus import has, inner_limits
 from referee.prove.closing import close
 from referee.prove.derivation import Reference
-from referee.prove.reducing import conclusion_of, premises_of
 from referee.prove.tactics import samples
 from referee.prove.tactics.goal import Goal, require, required
 from referee.prove.tactics.symbolic import Symbolic

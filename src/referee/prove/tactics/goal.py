@@ -2,12 +2,12 @@
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
-from copy import copy
 from dataclasses import dataclass, replace
 from math import inf
 from typing import NamedTuple, TypeVar, cast
 
 from referee.arithmetic import NoValue, Undecided
+from referee.kernel.connectives import conclusion_of, premises_of
 from referee.kernel.context import Context
 from referee.kernel.fact import declared
 from referee.kernel.proof import Rejected, Use
@@ -15,7 +15,6 @@ from referee.language import ClaimError, Expr, Lambda, Variable
 from referee.language.terms import fresh_name
 from referee.prove.derivation import Derivation, Hint, Reference
 from referee.prove.matching import filled
-from referee.prove.reducing import conclusion_of, premises_of
 from referee.prove.tactics import samples
 from referee.prove.tactics.budget import Budget
 from referee.prove.tactics.routine import routine
@@ -96,11 +95,7 @@ class Goal:
         return replace(self, tactics=[tactic for tactic in self.tactics if tactic.run is not run])
 
     def _on_a_copy(self, way: Callable[["Goal"], Result]) -> Result:
-        """The copy is adopted only if the way succeeds, so a failure leaves no step behind."""
-        trial = copy(self.derivation)
-        result = way(replace(self, derivation=trial))
-        self.derivation.__dict__ = trial.__dict__
-        return result
+        return self.derivation.tentatively(lambda trial: way(replace(self, derivation=trial)))
 
     def first(self, ways: Iterable[Callable[["Goal"], Result]]) -> Result:
         """What the first way that succeeds gives."""

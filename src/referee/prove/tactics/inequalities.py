@@ -7,13 +7,12 @@ from functools import partial
 from itertools import chain
 
 from referee.arithmetic.scalars import exact
-from referee.kernel.connectives import both, implies, infinite_sign, operator
+from referee.kernel.connectives import both, implies, infinite_sign, operator, premises_of
 from referee.kernel.valued import sufficient
 from referee.language import Expr, Name, Number
 from referee.language.terms import ONE, REAL, ZERO
 from referee.oracles.calculus import derivative_at
 from referee.prove.matching import shifted, unguarded
-from referee.prove.reducing import premises_of
 from referee.prove.tactics import samples
 from referee.prove.tactics.calculus import by_theorem, end_of, limit_of
 from referee.prove.tactics.goal import Goal, require, required

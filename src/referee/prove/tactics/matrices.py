@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from functools import partial, reduce
 
-from referee.kernel.connectives import conjuncts, operator
+from referee.kernel.connectives import conclusion_of, conjuncts, operator, premises_of
 from referee.kernel.normal import Normaliser
 from referee.kernel.polynomial import UNITY, Combination, Letter, Polynomial, Product, single
 from referee.kernel.unfolding import expanded
@@ -11,7 +11,6 @@ from referee.language import Expr, Number
 from referee.language.terms import ONE, ZERO
 from referee.prove.derivation import Reference
 from referee.prove.matching import shifted, unguarded
-from referee.prove.reducing import conclusion_of, premises_of
 from referee.prove.tactics.completion import Multiple, Relation, Rules
 from referee.prove.tactics.goal import Goal, require, required
 from referee.prove.tactics.sums import telescoped

@@ -4,14 +4,13 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from functools import partial
 
-from referee.kernel.connectives import conjuncts
+from referee.kernel.connectives import conclusion_of, conjuncts
 from referee.kernel.proof import Rejected
 from referee.language import Expr, Name
 from referee.language.sizes import same_size
 from referee.language.terms import ONE
 from referee.library import library
 from referee.prove.matching import Terms, Values, instances, unguarded
-from referee.prove.reducing import conclusion_of
 from referee.prove.tactics.goal import Goal, require
 from referee.prove.tactics.terms import (
     ORDERS,

@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from referee.arithmetic import Array, Floats, NotUniform, NoValue, Undecided
-from referee.kernel.connectives import operator
+from referee.kernel.connectives import conclusion_of, operator, premises_of
 from referee.language import Claim, Expr
 from referee.language.terms import ONE
 from referee.search.space.batch import Batch, Source
@@ -53,10 +53,8 @@ class Problem:
         self.nodes = [node for tree in (*claim.hypotheses, claim.conclusion) for node in tree.walk()]
         self.hypotheses = conditions(claim.hypotheses)
         self.equations = [condition for condition in self.hypotheses if condition.is_equation]
-        conclusion, self.premises = claim.conclusion, list[Condition]()
-        while conclusion.head == "implies":
-            self.premises += conditions(conclusion.args[:1])
-            conclusion = conclusion.args[1]
+        conclusion = conclusion_of(claim.conclusion)
+        self.premises = conditions(premises_of(claim.conclusion))
         self.goals = conditions([conclusion])
         self.has_margin = not all(goal.is_equation for goal in self.goals)
         self.zeros = [Condition(operator("==", *g.node.args)) for g in self.goals if g.node.head == "!="]
