@@ -3,12 +3,21 @@
 import pytest
 
 from referee.check import Proof, Rejected, check_proof, standard_theory
+from referee.kernel.checker import opening
+from referee.kernel.proof import Use
 from referee.prove import derive
 
 
 def proved(claim, script, claims=None):
     proof = derive(claim, claims or {}, script)
     return check_proof(claim, Proof.from_json(proof.to_json()), claims or {})
+
+
+def by_congruence(claim):
+    context = opening(claim, {}, standard_theory()).context
+    known = [fact.formula for fact in context.facts.values() if fact.is_given]
+    rule = context.instance(Use("congruence", claim.statement.states))
+    return context.theory.entails([*known, rule], claim.conclusion, 0)
 
 
 def test_a_step_for_all_members_gives_all_and_all_gives_each(claim):
@@ -76,12 +85,8 @@ def test_a_false_quantified_step_is_rejected(claim, false):
     ],
 )
 def test_equals_are_put_for_equals_under_binders(claim, equation):
-    def script(d):
-        d.have(equation, d.rule("congruence", equation))
-
-    assert proved(claim("x == y", "x, y in real", "n in 1..", assume=["x == y"]), script)
-    with pytest.raises(Rejected, match="does not follow"):
-        proved(claim("x <= y", "x, y in real", "n in 1..", assume=["x <= y"]), script)
+    assert by_congruence(claim(equation, "x, y in real", "n in 1..", assume=["x == y"]))
+    assert not by_congruence(claim(equation, "x, y in real", "n in 1..", assume=["x <= y"]))
 
 
 @pytest.mark.parametrize(
@@ -96,8 +101,7 @@ def test_equals_are_put_for_equals_under_binders(claim, equation):
     ],
 )
 def test_congruence_keeps_the_range_and_the_conditions_for_a_value(claim, equation):
-    with pytest.raises(Rejected, match="does not follow"):
-        proved(claim("0 == 0", "n in 1.."), lambda d: d.have(equation, d.rule("congruence", equation)))
+    assert not by_congruence(claim(equation, "n in 1.."))
 
 
 @pytest.mark.parametrize(

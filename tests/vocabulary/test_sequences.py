@@ -198,3 +198,33 @@ def test_a_terminal_condition_may_read_another_sequence(claim):
 def test_a_claim_may_not_replace_part_of_a_shared_sequence():
     with pytest.raises(ClaimError, match="only some of the lines"):
         read_claim(Statement("F[0] == 0", where=("F[t + 1] = t",)), standard().lexicon, shared=FIBONACCI)
+
+
+@pytest.mark.parametrize(
+    "lines",
+    [
+        ["L[T] = 2*c[T]", "L[t] = c[t]"],
+        ["L[T] = 2*c[T]", "L[t] = 1"],
+        ["L[T] = c[T]", "L[t] = a[t]"],
+        ["L[0] = 0", "L[t] = 1/t"],
+    ],
+)
+@pytest.mark.parametrize("order", [1, -1])
+def test_lines_that_do_not_tell_their_rule_from_a_value_are_refused(claim, lines, order):
+    let = ["a[i] in real for i in 0..T", "t in 0..T"]
+    with pytest.raises(ClaimError, match="may be the rule"):
+        claim("L[T] == 2", *let, where=["c[s] = 1", *lines[::order]])
+
+
+@pytest.mark.parametrize(
+    ("where", "states"),
+    [
+        (["H[T] = sum(1/k, k in 1..T)"], "H[2] == 3/2 and H[T] == 11/6"),
+        (["G[T + 1] = 7", "G[s] = sum(k, k in s..T)"], "G[1] == 6 and G[T + 1] == 7"),
+        (["c[s] = 1", "L[T] = 2*c[T]", "L[s] = c[s]"], "L[T] == 2 and L[0] == 1"),
+        (["x[0] = 1", "y[0] = 5", "x[T] = y[T - 1]", "y[T] = 2*x[T - 1]"], "x[2] == 2 and x[T] == 10"),
+    ],
+)
+@pytest.mark.parametrize("order", [1, -1])
+def test_lines_at_a_declared_name_mean_what_a_paper_means(claim, where, states, order):
+    assert examine(claim(states, "T in 1..", where=where[::order]), {"T": "3"}).outcome is Outcome.HOLDS

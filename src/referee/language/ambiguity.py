@@ -61,7 +61,7 @@ class CarefulScope(Scope):
                 if self.inner[hidden] != self.variables[hidden]:
                     raise Ambiguous(
                         f"`{name}` uses the variable `{hidden}`, which is also an index or a parameter here",
-                        f"`{name}` does not change with that, so give it another name.",
+                        f"`{name}` does not change with it, so rename that `{hidden}`.",
                     )
         return node
 

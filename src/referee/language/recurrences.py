@@ -48,10 +48,10 @@ def sequences_of(lines: Sequence[Abbreviation], scope: Scope, declared: frozense
     return _Reader(lines, scope, declared).closed()
 
 
-def _index_and_offset(index: Syntax) -> tuple[str, int] | None:
-    if index.form == "name":
+def _index_and_offset(index: Syntax | None) -> tuple[str, int] | None:
+    if index and index.form == "name":
         return index.text, 0
-    if index.form in ("+", "-"):
+    if index and index.form in ("+", "-"):
         for name, step in (index.parts, index.parts[::-1])[: 1 + (index.form == "+")]:
             if name.form == "name" and step.text.isdigit():
                 return name.text, int(index.form + step.text)
@@ -69,10 +69,13 @@ class _Reader(Mapping[str, Expr]):
         self.formulas: dict[str, Expr] = {}
         self.open: list[str] = []
         self.sequences: Mapping[str, Expr] = self
-        self.declared = declared | {line.name for line in lines}
-        own = (_Line(line, tuple(a for a in lines[:k] if not a.index)) for k, line in enumerate(lines))
-        for line in sorted((line for line in own if line.written.index), key=self._may_be_a_start):
-            self._enter(line)
+        for k, written in enumerate(lines):
+            if written.index:
+                self.starts[written.name].append(_Line(written, tuple(a for a in lines[:k] if not a.index)))
+        for name, own in self.starts.items():
+            if rule := self._rule_among(own, declared | {line.name for line in lines}):
+                self.rules[name] = rule
+                own.remove(rule.line)
 
     def _reads(self, line: _Line) -> dict[str, set[str]]:
         """For each sequence on the right side, the names in its subscripts."""
@@ -82,26 +85,25 @@ class _Reader(Mapping[str, Expr]):
                 found[node.parts[0].text].update(*(subscript.names() for subscript in node.parts[1:]))
         return found
 
-    def _may_be_a_start(self, line: _Line) -> bool:
-        """As `p[T] = x[T]` is, if `T` is declared and `p` has another rule."""
-        assert line.written.index
-        return {*line.written.index.names()} <= self.declared and line.written.name not in self._reads(line)
-
-    def _enter(self, line: _Line) -> None:
-        name, index = line.written.name, line.written.index
-        assert index
-        found, read = _index_and_offset(index), set[str]().union(*self._reads(line).values())
-        if (
-            not found
-            or found[0] in self.declared - read
-            or (name in self.rules and self._may_be_a_start(line))
-        ):
-            self.starts[name].append(line)
-        elif name in self.rules:
+    def _rule_among(self, lines: list[_Line], declared: frozenset[str]) -> _Rule | None:
+        """At a declared name, a line may be a rule or one value. Lines that do not tell are refused."""
+        name = lines[0].written.name
+        rules = [_Rule(line, *found) for line in lines if (found := _index_and_offset(line.written.index))]
+        sure = [r for r in rules if r.name not in declared or r.name in self._reads(r.line).get(name, ())]
+        if sure[1:]:
             remedy = "Give a starting value at a number or a declared variable, and join cases with `if`."
-            raise ClaimError(f"`{name}` has two rules", remedy, index.place)
-        else:
-            self.rules[name] = _Rule(line, *found)
+            raise ClaimError(f"`{name}` has two rules", remedy, sure[1].line.written.body.place)
+        likely = sure or [rule for rule in rules if rule.name in rule.line.written.body.names()]
+        if not likely:
+            return None
+        is_read = any(likely[0].name in names for names in self._reads(likely[0].line).values())
+        if sure or not lines[1:] or (is_read and not rules[1:]):
+            return likely[0]
+        raise ClaimError(
+            f"`{likely[0].line.written}` may be the rule of `{name}` or one of its values, "
+            f"as `{likely[0].name}` is declared",
+            "Write the rule with an index that is not declared.",
+        )
 
     def __iter__(self) -> Iterator[str]:
         return iter(self.starts)
@@ -172,14 +174,14 @@ class _Reader(Mapping[str, Expr]):
             )
         return self.word[f"as_{type.kind}"](value)
 
-    def _cases(self, name: str, rule: Lambda | None, is_backward: bool) -> Lambda:
-        """The starting values, and the rule at each index that is past one of them."""
+    def _cases(self, name: str, rule: Lambda | None, side: str) -> Lambda:
+        """The starting values, and the rule at each index on that `side` of one of them."""
         t, word, starts = self._index(name), self.word, [*map(self._start, self.starts[name])]
         if any(same_size(a[0], b[0]) for k, a in enumerate(starts) for b in starts[:k]):
             raise ClaimError(f"`{name}` has two starting values at one index")
         every = tuple(starts)
         if rule:
-            past = [word["<" if is_backward else ">"](t, index) for index, _ in starts]
+            past = [word[side](t, index) for index, _ in starts]
             condition, last = word["or"](*past) if past[1:] else past[0], rule.body
         else:
             index, last = starts.pop()
@@ -199,7 +201,7 @@ class _Reader(Mapping[str, Expr]):
     def closed(self) -> dict[str, Expr]:
         rules, closed = self._settled(), dict[str, Expr]()
         reach = {
-            name: self._cases(name, rules.get(name), False).free & self.types.keys() for name in self.types
+            name: self._cases(name, rules.get(name), ">").free & self.types.keys() for name in self.types
         }
         for middle, name in product(reach, reach):
             reach[name] |= reach[middle] if middle in reach[name] else set()
@@ -207,7 +209,10 @@ class _Reader(Mapping[str, Expr]):
             if name not in closed:
                 group = sorted({name, *(other for other in reach[name] if name in reach[other])})
                 is_backward = self._is_backward({name: rules[name] for name in group if name in rules})
-                functions = [self._cases(x, rules.get(x), is_backward).substitute(closed) for x in group]
+                side = "<" if is_backward else ">"
+                if name not in reach[name] and name in rules and self._has_no_direction(name):
+                    side = "!="
+                functions = [self._cases(x, rules.get(x), side).substitute(closed) for x in group]
                 if name in reach[name]:
                     names = [symbol for x in group if isinstance(symbol := self[x], Name)]
                     whole = [function_of(names, function) for function in functions]
@@ -235,6 +240,10 @@ class _Reader(Mapping[str, Expr]):
                         f"there is no method for the derivative of `{name}` in `{node.indices[0]}`",
                         "Differentiate its rule, and write the result as a recurrence of its own.",
                     )
+
+    def _has_no_direction(self, name: str) -> bool:
+        """A formula's value at a variable, as in `G[T + 1] = 0`, may be its first or its last."""
+        return not self.rules[name].offset and any(self._start(line)[0].free for line in self.starts[name])
 
     def _is_backward(self, rules: Mapping[str, Lambda]) -> bool:
         """Whether each chain of reads that returns to a sequence returns to a later term of it."""

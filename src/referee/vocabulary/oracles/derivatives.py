@@ -6,7 +6,7 @@ from functools import reduce
 
 from referee.arithmetic import OutOfReach
 from referee.language import Call, ClaimError, Expr, Lambda, Name, Number
-from referee.language.terms import COMPLEX, ONE, REAL, ZERO, fresh_name, remembered
+from referee.language.terms import APPLICATIONS, COMPLEX, ONE, REAL, ZERO, fresh_name, remembered
 from referee.vocabulary.guards import is_infinity
 from referee.vocabulary.registry import CORE
 from referee.vocabulary.strictness import loses_a_condition
@@ -74,7 +74,9 @@ def partials_of(node: Call, name: str) -> dict[int, Partial] | None:
 
 
 def no_rule(node: Expr) -> OutOfReach:
-    return OutOfReach(f"calculus has no method for `{word_of(node).spelling or node.head}` here")
+    is_term = node.head in (*APPLICATIONS, "provided")
+    what = "the terms of a sequence" if is_term else f"`{word_of(node).spelling or node.head}`"
+    return OutOfReach(f"calculus has no method for {what} here")
 
 
 def _text(text: str, **parts: Expr) -> Expr:
