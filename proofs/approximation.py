@@ -90,13 +90,7 @@ def bernstein_spectrum_repaired(d):
     d.have("1 <= ceil(n/l) <= n")
     last = *rate_holds(d, "M", "L"), on_filter(d, "train-slices", M="M", K="K", Q="L")
     head = d.have("head_error(rho, l, M, K) <= A*rate_at(g, M)", *last, let=["M in 1..n", "K in 1..L"])
-    at_most(
-        d,
-        CUTS,
-        "A",
-        head(M="wide", K="deep"),
-        on_filter(d, "train-eckart-young", M="wide", K="deep", k="cut"),
-    )
+    at_most(d, CUTS, "A", head(M="wide", K="deep"), "train-eckart-young")
 
 
 @referee.proof("memory-from-every-lag")

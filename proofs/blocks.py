@@ -75,11 +75,8 @@ def pencil_gram(d):
 
 @referee.proof("block-index")
 def block_index(d):
-    states = "any((i - 1)*m < r <= i*m, (i, 1, n))"
-    with d.block(states, let="k in 0..n", assume="r <= k*m", induction="k") as up_to:
-        up_to.have("k*m == 0", assume="k == 0")
-        up_to.conclude(up_to.induction(k="k - 1"), d.use("any-instance", c="k"))
-    d.conclude(up_to.fact(k="n"))
+    digits = d.use("digits-in-range", N="m", P="n", t="r - 1")
+    d.conclude(digits, d.use("any-instance", c="floor((r - 1)/m) + 1"))
 
 
 def block_of(d, index, r, count="n"):
@@ -142,16 +139,9 @@ def block_row_outside(d):
 @referee.proof("block-rows-orthonormal")
 def block_rows_orthonormal(d):
     d.write("u = shift(i - 1, 1, n)", "v = shift(j - 1, 1, n)", "overlap = shift(i - j, 1, 1)")
-    d.have(
-        "u*v.H == overlap",
-        d.use("shift-adjoint", c="j - 1", p=1, q="n"),
-        shifts_add(d, "i - 1", "1 - j", 1, "n", 1),
-    )
-    d.have(
-        "row(i, n)*row(j, n).H == kron(overlap, eye(m))",
-        "kron-adjoint",
-        mixed(d, "u", "eye(m)", "v.H", "eye(m)"),
-    )
+    d.have("u*v.H == overlap", "shift-adjoint", shifts_add(d, "i - 1", "1 - j", 1, "n", 1))
+    product = mixed(d, "u", "eye(m)", "v.H", "eye(m)")
+    d.have("row(i, n)*row(j, n).H == kron(overlap, eye(m))", "kron-adjoint", product)
     d.have("overlap == eye(1) if i == j else overlap == zeros(1, 1)")
     d.have("kron(zeros(1, 1), eye(m)) == zeros(m, m)", kron_of_zero(d, "zeros(1, 1)"))
     d.conclude(d.use("kron-unit", A="eye(m)"))

@@ -73,9 +73,7 @@ def scalar_discs(d):
     d.write("angle = j*pi/(n + 1)")
     states = "abs(y^2 - (1 + x^2)) <= 2*x and abs(x - 1) <= y <= x + 1"
     general = d.have(states, let=["x, y in [0, oo)", "u in [-1, 1]"], assume="y^2 == 1 + x^2 + 2*x*u")
-    d.conclude(
-        general(x="r", y="sigma(M, j)", u="cos(angle)"), d.use("real-waves", x="angle"), "scalar-eigenvalues"
-    )
+    d.conclude(general(x="r", y="sigma(M, j)", u="cos(angle)"), "real-waves", "scalar-eigenvalues")
 
 
 @referee.proof("zero-weight")
@@ -133,11 +131,7 @@ def scalar_condition_unit(d):
 def condition_grows_linearly(d):
     """The lower bound is sin(x) < x for n >= 2, and an equality at n = 1."""
     half_angle(d)
-    d.have(
-        "cond(M) == abs(cot(half)) < 2/pi*(n + 1)",
-        "laplacian-condition",
-        d.use("scalar-extremes", n="n", w=1),
-    )
+    d.have("cond(M) == abs(cot(half)) < 2/pi*(n + 1)", "laplacian-condition", d.use("scalar-extremes", w=1))
     small = "s^2 + c^2 == 1 and s < h and k*h <= 1.5708 and k >= 3"
     general = d.have("k/2 <= c/s", let="c, s, h, k in (0, oo)", assume=small)
     d.have("(n + 1)*half == pi/2")

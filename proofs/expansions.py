@@ -16,12 +16,11 @@ def by_substitution(d):
 
 
 @referee.proof("product-basis-is-orthonormal")
-def product_basis_is_orthonormal(d):
-    d.conclude(
-        "kron-adjoint",
-        d.use("kron-product", A="U.T", B="V.T", C="U", D="V"),
-        d.use("kron-identity", m="m", n="n"),
-    )
+@referee.proof("truncation-residual")
+@referee.proof("horizon-grows")
+@referee.proof("bound-falls-with-channels")
+def routine(d):
+    referee.automatically(d)
 
 
 @referee.proof("white-noise-error")
@@ -44,33 +43,18 @@ def error_splits(d):
     d.conclude(d.use("sum-split", a=1, b="N + n", c="N"))
 
 
-@referee.proof("truncation-residual")
-def truncation_residual(d):
-    d.conclude(d.use("sum-split", c="M"))
-
-
 @referee.proof("head-error-is-frobenius")
 def head_error_is_frobenius(d):
     """Each value of the digit adds the next N lags."""
-    d.write("part(a) = sum(e[u + N*a]^2, (u, 1, N))", "first(m) = sum(e[t]^2, (t, 1, m*N))")
-    with d.block("sum(part(a), (a, 0, m - 1)) == first(m)", let="m in 0..l", induction="m") as parts:
-        parts.have("N*(m - 1) >= 0 if m >= 1 else m*N == 0")
-        lags = {"f": "t: e[t]^2", "b": "m*N", "c": "N*(m - 1)"}
-        cut = d.use("sum-split", a=1, **lags), d.use("sum-shift", a="N*(m - 1) + 1", **lags)
-        parts.conclude("sum-last", *cut, parts.induction(m="m - 1"))
-    d.conclude(parts.fact(m="l"))
+    digits = d.use("sum-shift", f="a: sum(e[u + N*a]^2, (u, 1, N))", a=0, b="l - 1", c=-1)
+    d.conclude(digits, d.use("sum-by-blocks", f="t: e[t]^2", m="l", p="N"))
 
 
 @referee.proof("earlier-bound-grows-with-depth")
 def earlier_bound_grows_with_depth(d):
     """In x = M^(1/(K*(K + 1))) the gap is a polynomial, to which each further k adds a square."""
-    with d.block("k*x*x^k + 1 >= (k + 1)*x^k", let=["x in (0, oo)", "k in 0.."], induction="k") as step:
-        step.have("x^k == x*x^(k - 1) and x^(k - 1) > 0", d.use("power-step", z="x", n="k - 1"))
-        before = ["z == x*y", "(k - 1)*x*y + 1 >= k*y"]
-        grows = step.have("k*x*z + 1 >= (k + 1)*z", let=["y in (0, oo)", "z in real"], assume=before)
-        step.conclude(
-            step.induction(k="k - 1"), grows(y="x^(k - 1)", z="x^k"), d.use("power-zero", z="x", p="k")
-        )
+    with d.block("k*x*x^k + 1 >= (k + 1)*x^k", let=["x in (0, oo)", "k in 0.."]) as step:
+        referee.automatically(step)
     d.write("p = 1/(K*(K + 1))", "x = M^p")
     d.have("p*K == 1/(K + 1) and p*(K + 1) == 1/K and x > 0")
     d.have("x^K == M^(1/(K + 1))", "power-of-power")
@@ -88,19 +72,6 @@ def rate_factor_is_tighter(d):
 @referee.proof("rate-never-rises", induction="b")
 def rate_never_rises(d):
     d.conclude(d.induction(b="b - 1"), d.use("all-instance", c="b"))
-
-
-@referee.proof("horizon-grows", induction="Q")
-def horizon_grows(d):
-    d.have("l^K > 0 and l^(Q - 1) > 0")
-    d.have("l^(Q - 1) <= l^Q", d.use("power-step", z="l", n="Q - 1"))
-    d.conclude(d.induction(Q="Q - 1"))
-
-
-@referee.proof("bound-falls-with-channels")
-def bound_falls_with_channels(d):
-    d.have("defined(rate_at(g, M) + rate_at(g, M + 1) + rate_at(f, l^K))")
-    d.conclude(d.use("rate-never-rises", g="g", a="M", b="M + 1"))
 
 
 @referee.proof("bound-falls-with-depth")

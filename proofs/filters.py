@@ -87,14 +87,9 @@ def digits_reach_every_lag(d):
     """The first k digits give the remainder of t on division by l^k."""
     with d.block("floor(floor(t/N)/l) == floor(t/(l*N))", let="N in 1..") as twice:
         twice.write("q = floor(t/N)", "r = floor(q/l)")
-        twice.have("l*r <= q <= l*r + l - 1", quotient(d, "q", "l"))
-        scaled = twice.have("N*x <= N*y", let=["x in real", "y in [x, oo)"])
-        twice.conclude(
-            quotient(d, "t", "N"),
-            quotient(d, "t", "l*N", "r"),
-            scaled(x="l*r", y="q"),
-            scaled(x="q", y="l*r + l - 1"),
-        )
+        twice.have("0 <= mod(q, l) <= l - 1 and 0 <= mod(t, N) <= N - 1", "digits-in-range")
+        twice.have("0 <= N*mod(q, l) <= N*(l - 1)")
+        twice.conclude(quotient(d, "t", "l*N", "r"))
     d.write("place(u) = mod(floor(t/l^(u - 1)), l)*l^(u - 1)")
     states = "sum(place(u), (u, 1, k)) == mod(t, l^k)"
     with d.block(states, let="k in 0..K", induction="k") as digits:
@@ -115,11 +110,8 @@ def digits_reach_every_lag(d):
 @referee.proof("stable-system-is-a-target")
 def stable_system_is_a_target(d):
     """The geometric sum falls short of its limit by a multiple of the next term."""
-    telescoping = (
-        d.use("telescoping", f="s: (1 - r)*r^s", g="s: -r^s", a=0, b="n"),
-        d.use("power-step", z="r", n="s"),
-    )
-    geometric = d.have("(1 - r)*sum(r^s, (s, 0, n)) <= 1", *telescoping, let="r in [0, 1)")
+    telescoping = d.use("telescoping", f="s: (1 - r)*r^s", g="s: -r^s", a=0, b="n")
+    geometric = d.have("(1 - r)*sum(r^s, (s, 0, n)) <= 1", telescoping, "power-step", let="r in [0, 1)")
     d.conclude(geometric(r="a^2"))
 
 

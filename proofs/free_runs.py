@@ -35,9 +35,7 @@ def state_recovery_kernel(d):
     d.write("column(k) = matrix(1 if i == n + 1 - k else 0, (i, 1, n + 1), (j, 1, 1))")
     with d.block("kron(column(k), W^k) == row(n + 1 - k, n + 1).H*W^k", let="k in 0..n") as term:
         term.have("shift(n - k, 1, n + 1).H == column(k)")
-        term.conclude(
-            "kron-adjoint", mixed(d, "column(k)", "eye(m)", "eye(1)", "W^k"), d.use("kron-unit", A="W^k")
-        )
+        term.conclude("kron-adjoint", mixed(d, "column(k)", "eye(m)", "eye(1)", "W^k"), "kron-unit")
     d.write("R = row(n + 1, n + 1)", "P = pinv(M)*M", "Q = K*pinv(K)", "Z = eye((n + 1)*m) - P - Q")
     d.have("K == sum(row(n + 1 - k, n + 1).H*W^k, (k, 0, n))", term.fact)
     d.have("M*K == zeros(n*m, m) and R*K == eye(m)", "free-runs")
@@ -96,18 +94,9 @@ def general_volume(d):
             d.use("norm-product", A="W^(k - 1)", B="W"),
         )
         power.conclude(power.induction(k="k - 1"), grows(x="norm(W^k)", y="norm(W^(k - 1))", z="s^(2*k - 2)"))
-    with d.block("norm(S(r)) <= total(r)", let="r in -1..", induction="r + 1") as each:
-        each.have("norm((W^r).H*W^r) <= s^(2*r)", "norm-gram", power.fact(k="r"), assume="r >= 0")
-        triangle = d.use("norm-triangle", A="S(r - 1)", B="(W^r).H*W^r")
-        each.conclude(
-            "matrix-sum-last",
-            "sum-last",
-            d.use("norm-definite", A="S(r)"),
-            triangle,
-            each.induction(r="r - 1"),
-        )
+    d.have("sum(norm((W^k).H*W^k), (k, 0, n)) <= total(n)", "norm-gram", power.fact(k="k"))
     d.have("det(A) <= norm(S(n))^m", "determinant-gramian", d.use("determinant-bounds", A="S(n)"))
-    d.conclude(each.fact(r="n"), d.use("power-monotone", x="norm(S(n))", y="total(n)", p="m"))
+    d.conclude("norm-sum", d.use("power-monotone", x="norm(S(n))", y="total(n)", p="m"))
 
 
 @referee.proof("bounded-determinant-repair")

@@ -54,11 +54,11 @@ def small_norm_smallest(d):
 
 
 @referee.proof("contraction-bound-is-sharper")
-def contraction_bound_is_sharper(d):
-    d.write("q = (1 + 2*s + s^2)/(1 - 2*s + t^2)")
-    d.have("1 - 2*s + t^2 > 0 and q >= ((1 + s)/(1 - s))^2")
-    root = d.have("im(sqrt(y)) == 0 and x <= sqrt(y)", let="x, y in real", assume="x^2 <= y")
-    d.conclude(root(x="(1 + s)/(1 - s)", y="q"))
+@referee.proof("bound-48-blows-up-singular")
+@referee.proof("pinch-point")
+@referee.proof("not-always-normal")
+def routine(d):
+    referee.automatically(d)
 
 
 @referee.proof("small-norm-condition")
@@ -70,28 +70,10 @@ def small_norm_condition(d):
     d.conclude("bounded-condition-repair", d.use("contraction-bound-is-sharper", s="s", t="t"))
 
 
-@referee.proof("bound-48-blows-up-singular")
-def bound_48_blows_up(d):
-    d.write("q = (1 + 2*s + s^2)/(1 - 2*s)")
-    roots = d.have("sqrt(y) >= 1/sqrt(x)", let="x, y in (0, oo)", assume="x*y >= 1")
-    d.have("q > 0 and (1 - 2*s)*q >= 1")
-    d.conclude(roots(x="1 - 2*s", y="q"))
-
-
 @referee.proof("small-spectrum-suffices")
 @referee.proof("scalar-case-recovered")
 def by_arithmetic(d):
     d.conclude()
-
-
-@referee.proof("pinch-point")
-def pinch_point(d):
-    d.conclude("isometry-singular-values")
-
-
-@referee.proof("not-always-normal")
-def not_always_normal(d):
-    d.conclude(d.computation("N*N.H != N.H*N"))
 
 
 @referee.proof("dominant-term")

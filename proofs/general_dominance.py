@@ -36,13 +36,7 @@ def invertible(d, X):
 
 @referee.proof("eigenvalue-roots")
 def eigenvalue_roots(d):
-    d.write("v = eigenvalues(H)")
-    d.have(
-        "same_values(eigvals(H), v)",
-        "hermitian-spectrum",
-        d.use("same-values-equivalence", u="v", v="v", w="v"),
-    )
-    d.conclude(d.use("characteristic-polynomial", A="H", v="v", z="x"), "product-zero")
+    d.conclude(d.use("eigenvalue-root", A="H", z="x"))
 
 
 @referee.proof("inverse-norm-test")
@@ -184,9 +178,7 @@ def disc_inclusion(d):
         away.have("Q*kron(eye(n), D - x*eye(m)) == I", "kron-product")
         away.have("Q*block_tridiag(D - x*eye(m), W, W.H, n) == I + Y", "kron-product")
         away.have("det(I + Y) == 0", d.use("determinant-product", A="Q", B="A - x*I"))
-        away.have(
-            "norm(Y) >= 1", d.use("dominant-term", X="I", Y="Y"), d.use("isometry-singular-values", A="I")
-        )
+        away.have("norm(Y) >= 1", d.use("dominant-term", X="I"), d.use("isometry-singular-values", A="I"))
         shrinks = away.have("a*b <= b", let="a, b in [0, oo)", assume="a <= 1")
         for band, block in [("U", "R*W"), ("L", "R*W.H")]:
             at = shrinks(a=f"norm({band})", b=f"norm({block})")

@@ -9,9 +9,7 @@ from .blocks import block_of, blocks_ascend, mixed, name_the_blocks, orthonormal
 def delay_block_row(d):
     name_the_blocks(d)
     d.write("v = shift(i, 1, n + 1)")
-    d.have(
-        "W*row(i + 1, n + 1) == kron(v, W)", mixed(d, "eye(1)", "W", "v", "eye(m)"), d.use("kron-unit", A="W")
-    )
+    d.have("W*row(i + 1, n + 1) == kron(v, W)", mixed(d, "eye(1)", "W", "v", "eye(m)"), "kron-unit")
     d.have(
         "row(i, n)*kron(E, eye(m)) + row(i, n)*kron(F, W) == row(i, n + 1) + kron(v, W)",
         "kron-product",

@@ -103,9 +103,7 @@ def hermitian_condition_unit(d):
 
 @referee.proof("mode-bounds")
 def mode_bounds(d):
-    d.have(
-        "abs(abs(l) - 1) <= sigma(delay(l, n), k) <= abs(l) + 1", d.use("scalar-discs", n="n", w="l", j="k")
-    )
+    d.conclude(d.use("scalar-discs", w="l", j="k"))
 
 
 def same_square(d):
@@ -128,35 +126,18 @@ def condition_by_modes(d):
     attain(d, "min", "low(j)", "k2")
     attain(d, "min", LOWEST, "j3")
     d.have("same_values(singular_values(W), moduli)", "hermitian-singular-values")
-    member, extremes = (
-        d.use("same-values-member", u="singular_values(W)", v="moduli"),
-        d.use("hermitian-extremes", W="W", n="n"),
-    )
+    member = d.use("same-values-member", u="singular_values(W)", v="moduli")
+    d.have("sigma_max(M)^2 == level(sigma_max(W), 1) and sigma_min(M)^2 == term_j3(j3)", "hermitian-extremes")
     d.choose("j1 in 1..m", "moduli[k1] == sigma(W, j1)", member(j="k1"))
     d.choose("j2 in 1..m", "moduli[k2] == sigma(W, j2)", member(j="k2"))
     d.choose("k3 in 1..m", "sigma(W, j3) == moduli[k3]", member(j="j3"))
     d.choose("k4 in 1..m", "sigma(W, 1) == moduli[k4]", member(j=1))
-    d.have(
-        "high(k1)^2 <= sigma_max(M)^2",
-        extremes,
-        matched.fact(j="j1", k="k1"),
-        between(d, "j1"),
-        grows(x="sigma(W, j1)", y="sigma_max(W)"),
-    )
-    d.have(
-        "sigma_max(M) <= high(k4)",
-        extremes,
-        matched.fact(j=1, k="k4"),
-        squares(a="sigma_max(M)", b="high(k4)"),
-    )
+    below = between(d, "j1"), grows(x="sigma(W, j1)", y="sigma_max(W)")
+    d.have("high(k1)^2 <= sigma_max(M)^2", matched.fact(j="j1", k="k1"), *below)
+    d.have("sigma_max(M) <= high(k4)", matched.fact(j=1, k="k4"), squares(a="sigma_max(M)", b="high(k4)"))
     d.have("sigma_max(M) == high(k1)", among(d, "high(j)", "k4"), squares(a="high(k1)", b="sigma_max(M)"))
-    d.have("sigma_min(M)^2 <= low(k2)^2", extremes, matched.fact(j="j2", k="k2"), among(d, LOWEST, "j2"))
-    d.have(
-        "low(k3) <= sigma_min(M)",
-        extremes,
-        matched.fact(j="j3", k="k3"),
-        squares(a="low(k3)", b="sigma_min(M)"),
-    )
+    d.have("sigma_min(M)^2 <= low(k2)^2", matched.fact(j="j2", k="k2"), among(d, LOWEST, "j2"))
+    d.have("low(k3) <= sigma_min(M)", matched.fact(j="j3", k="k3"), squares(a="low(k3)", b="sigma_min(M)"))
     d.have("sigma_min(M) == low(k2)", among(d, "low(j)", "k3"), squares(a="sigma_min(M)", b="low(k2)"))
     d.have("sigma_min(M) > 0", "delay-nonsingular")
 

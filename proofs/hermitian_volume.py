@@ -115,11 +115,7 @@ def hermitian_volume_inside(d):
     d.write(POWERS, "root = re(sqrt(least))")
     general = d.have("1/r > 0 and p <= (1/r)^2", let="r, p, h in [0, oo)", assume="0 < r^2 <= h and h*p <= 1")
     d.have("sqrt(least) == root and root > 0 and root^2 == least", "real-root")
-    d.have(
-        "least <= 1 - s^2 and (1 - s^2)*powers(s) <= 1",
-        among(d, MARGIN, 1),
-        d.use("powers-bounds", n="n", x="s"),
-    )
+    d.have("least <= 1 - s^2 and (1 - s^2)*powers(s) <= 1", among(d, MARGIN, 1), "powers-bounds")
     d.have("1/root > 0 and powers(s) <= (1/root)^2", general(r="root", p="powers(s)", h="1 - s^2"))
     d.have("(1/sqrt(least))^m == (1/root)^m")
     bounded_by(d, "1/root")
@@ -190,11 +186,7 @@ def volume_of_scaled_identity(d):
     d.write("terms(r) = sum((W^k).H*W^k, (k, 0, r))")
     for r, factor in [(-1, "0"), (0, "1"), (1, "(1 + x^2)")]:
         d.have(f"terms({r}) == {factor}*eye(m)", d.use("matrix-sum-last", F="k: (W^k).H*W^k", a=0, b=r))
-    d.have(
-        "det(terms(1)) == (1 + x^2)^m",
-        d.use("determinant-scale", c="1 + x^2", A="eye(m)"),
-        "determinant-identity",
-    )
+    d.have("det((1 + x^2)*eye(m)) == (1 + x^2)^m", "determinant-scale", "determinant-identity")
     d.have("det(M*M.H) == root^2", d.use("determinant-gramian", n=1), "power-of-power")
     square_root(d, "det(M*M.H)", "root")
     d.conclude(d.use("generalized-determinant", M="M"))

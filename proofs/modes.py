@@ -29,15 +29,9 @@ def mode_sign(d):
     """cos(pi - t) = -cos(t)."""
     with d.block("level(-x, j) == level(x, 1 + n - j)", let="j in 1..n") as opposite:
         opposite.have("(1 + n - j)*pi/(n + 1) == pi - j*pi/(n + 1)")
-        opposite.have(
-            "cos((1 + n - j)*pi/(n + 1)) == -cos(j*pi/(n + 1))", d.use("angle-reflection", z="j*pi/(n + 1)")
-        )
+        opposite.have("cos(pi - j*pi/(n + 1)) == -cos(j*pi/(n + 1))", "angle-reflection")
     d.write("factors(y) = prod(level(y, j) - z, (j, 1, n))")
-    d.have(
-        "factors(-x) == factors(x)",
-        d.use("product-reversed", f="j: level(x, j) - z", a=1, b="n"),
-        opposite.fact,
-    )
+    d.have("factors(-x) == factors(x)", d.use("product-reversed", f="j: level(x, j) - z"), opposite.fact)
     d.have("factors(abs(x)) == factors(x) if x >= 0 else factors(abs(x)) == factors(-x)")
 
 
@@ -91,16 +85,11 @@ def by_moduli(d, of_singular_value, of_eigenvalue, *hints):
 
 @referee.proof("hermitian-characteristic")
 def hermitian_characteristic(d):
-    d.write(MODE, "v = eigenvalues(A)")
+    d.write(MODE)
     d.have("n*m >= 1")
-    d.have(
-        "same_values(eigvals(A), v)",
-        "hermitian-spectrum",
-        d.use("same-values-equivalence", u="v", v="v", w="v"),
-    )
     modes = (d.use(name, x="eig(W, k)") for name in ("mode-characteristic", "mode-sign"))
     by_moduli(d, "prod(level(sigma(W, j), p) - z, (p, 1, n))", "det(mode(eig(W, k)) - z*eye(n))", *modes)
-    d.conclude("characteristic-by-modes", d.use("characteristic-polynomial", A="A", v="v", z="z"))
+    d.conclude("characteristic-by-modes", d.use("linear-determinant", A="A", b=1, c="-z"))
 
 
 def listed_by_modes(d, *hints):
@@ -121,12 +110,6 @@ def listed_by_modes(d, *hints):
 
 @referee.proof("hermitian-eigenvalues")
 def hermitian_eigenvalues(d):
-    d.write("e = eigenvalues(A)")
     d.have("n*m >= 1")
-    d.have(
-        "same_values(eigvals(A), e)",
-        "hermitian-spectrum",
-        d.use("same-values-equivalence", u="e", v="e", w="e"),
-    )
-    roots = d.use("characteristic-polynomial", A="A", v="e", z="z")
+    roots = d.use("linear-determinant", A="A", b=1, c="-z")
     listed_by_modes(d, roots, "characteristic-by-modes", d.use("mode-characteristic", x="l[k]"))

@@ -3,32 +3,22 @@
 import referee
 
 from .filters import only
-from .tensorization import name_the_layers, support, weights_exist
+from .tensorization import name_the_layers, supported, weights_exist
 
-
-def responses(d):
-    """For any input, the response after q layers has a value at each lag y, and vanishes beyond l^q."""
-    d.write("reply(j, q, e, y) = channel_response(w, d, M, l, q, j, e, y)")
-    here = "reply(j, depth, e, time)"
-    states = f"defined({here}) and implies(not 0 <= time < l^depth, {here} == 0)"
-    with d.block(states, let=["j in 1..d", "depth in 1..K", "e in 1..M", "time in integer"]) as any_input:
-        name_the_layers(any_input)
-        any_input.conclude(support(any_input, weights_exist(any_input))(q="depth", i="e", y="time"))
-    return lambda j, q, e, y: any_input.fact(j=j, depth=q, e=e, time=y)
+REPLY = "reply(j, q, e, y) = channel_response(w, d, M, l, q, j, e, y)"
 
 
 @referee.proof("network-support")
 def network_support(d):
     name_the_layers(d)
     d.write("total = sum(response(K, i, t), (i, 1, M))")
-    d.have("defined(total) and total == 0", support(d, weights_exist(d))(q="K", y="t"))
+    d.have("defined(total) and total == 0", supported(d, "j", "K", "i", "t"))
 
 
-def filter_exists(d, supported):
+def filter_exists(d):
     each = ["j in 1..d", "y in 1..l^K", "e in 1..M"]
-    d.have(
-        "defined(F)", d.have("defined(reply(j, K, e, y - 1))", supported("j", "K", "e", "y - 1"), let=each)
-    )
+    replies = d.have("defined(reply(j, K, e, y - 1))", supported(d, "j", "K", "e", "y - 1"), let=each)
+    d.have("defined(F)", replies)
 
 
 def filter_entry(d, j, lag):
@@ -41,7 +31,7 @@ def convolution_order(d):
     """With one channel, each layer convolves its row of w with the response so far."""
     d.write("d = 1", "M = 1", "K = 3", "j = 1", "second = dilated(w1, l, w0)")
     name_the_layers(d)
-    supported, sole = support(d, weights_exist(d)), only(d, 1, a=1, b=1)
+    sole = only(d, 1, a=1, b=1)
 
     def layer(k, before, known):
         with d.block(
@@ -50,15 +40,15 @@ def convolution_order(d):
             row = lag.have(f"weight({k}, 1, 1, s) == w{k}[1, s + 1]", let="s in 0..l - 1")
             taps = f"sum(term({k + 1}, 1, 1, s, y), (s, 0, l - 1))"
             lag.have(f"{taps} == dilated_at(w{k}, l^{k}, {before}, y)", row, known(y=f"y - l^{k}*s"), sole)
-            lag.conclude(supported(q=k + 1, i=1), d.definition(f"response({k + 1}, 1, y)"), sole)
+            lag.conclude(supported(d, 1, k + 1, 1, "y"), d.definition(f"response({k + 1}, 1, y)"), sole)
         return lag.fact
 
     first = d.have(
         "response(1, 1, y) == tap(w0, 1, y)", d.definition("response(1, 1, y)"), let="y in integer"
     )
-    convolved = layer(1, "w0", first)(y="y"), supported(q=2, i=1, y="y"), "matrix-entry-shifted"
+    convolved = layer(1, "w0", first)(y="y"), supported(d, 1, 2, 1, "y"), "matrix-entry-shifted"
     second = d.have("response(2, 1, y) == tap(second, 1, y)", *convolved, let="y in integer")
-    d.have("defined(sum(response(3, i, t), (i, 1, 1)))", supported(q=3, y="t"))
+    d.have("defined(sum(response(3, i, t), (i, 1, 1)))", supported(d, 1, 3, "i", "t"))
     d.conclude(layer(2, "second", second)(y="t"), sole(f="e: response(3, e, t)"))
 
 
@@ -78,8 +68,8 @@ def convolution_commutes(d, last, *vanishes):
 @referee.proof("network-is-convolution")
 def network_is_convolution(d):
     """Each channel puts out the input convolved with its response, since the next layer is linear in that."""
-    supported = responses(d)
     d.write(
+        REPLY,
         "output(q, e, y) = channel_output(w, d, M, l, q, x, e, y)",
         "share(j, q, e, y) = sum(x[j, u + 1]*reply(j, q, e, y - u), (u, 0, n - 1))",
         "convolved(q, e, y) = sum(share(j, q, e, y), (j, 1, d))",
@@ -88,7 +78,7 @@ def network_is_convolution(d):
     weights = weights_exist(d)
     states = "defined(output(q, e, y)) and output(q, e, y) == convolved(q, e, y)"
     with d.block(states, let=["q in 1..K", "e in 1..M", "y in integer"], induction="q") as layer:
-        recursion = supported("j", "q", "e", "y - u"), d.definition("reply(j, q, e, y - u)")
+        recursion = supported(d, "j", "q", "e", "y - u"), d.definition("reply(j, q, e, y - u)")
         with layer.block(states, assume="q == 1") as first:
             first.write("taps(j) = sum(weight(0, j, e, s)*tap(x, j, y - s), (s, 0, l - 1))")
             with first.block("taps(j) == share(j, q, e, y)", let="j in 1..d") as one:
@@ -118,8 +108,8 @@ def network_is_convolution(d):
         one.write("h(s) = sum(reply(j, K, e, s), (e, 1, M))", "y = t")
         one.have("taps(j) == sum(h(s)*tap(x, j, t - s), (s, 0, l^K - 1))", filter_entry(d, "j", "s"))
         one.have("sum(x[j, u + 1]*h(t - u), (u, 0, n - 1)) == sum(share(j, K, e, t), (e, 1, M))")
-        convolution_commutes(one, "l^K - 1", supported("j", "K", "e", "t - u"))
-    filter_exists(d, supported)
+        convolution_commutes(one, "l^K - 1", supported(d, "j", "K", "e", "t - u"))
+    filter_exists(d)
     d.have("defined(outputs) and outputs == sum(convolved(K, e, t), (e, 1, M))", layer.fact(q="K", y="t"))
     d.have("sum(taps(j), (j, 1, d)) == sum(convolved(K, e, t), (e, 1, M))", one.fact)
     d.have("sum(taps(j), (j, 1, d)) == dilated_at(F, 1, x, t)")

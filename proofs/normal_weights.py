@@ -57,11 +57,7 @@ def unitary_condition(d):
     d.write("I = eye(m)", "N = delay(I, n)", "unit = delay(1, n)", LEVEL)
     d.have("singular_values(M) == singular_values(N)", "unitary-like-identity")
     attain(d, "min", "level(sigma(I, j), n)")
-    d.have(
-        "sigma(I, p) == 1 and sigma_max(I) == 1",
-        d.use("isometry-singular-values", A="I"),
-        between(d, "p", "I"),
-    )
+    d.have("sigma(I, p) == 1 and sigma_max(I) == 1", "isometry-singular-values", between(d, "p", "I"))
     d.have(
         "sigma_max(N)^2 == sigma_max(unit)^2 and sigma_min(N)^2 == sigma_min(unit)^2 and sigma_min(unit) > 0",
         d.use("hermitian-extremes", W="I"),

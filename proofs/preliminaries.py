@@ -53,10 +53,7 @@ def pseudo_inverse_volume(d):
     d.write("pairs = prod(sigma(pinv(M), j)*sigma(M, 1 + m - j), (j, 1, m))")
     d.have("pairs == 1", "pseudo-inverse-singular-values", d.use("product-constant", z=1, n="m"))
     backwards = d.use("product-reversed", f="j: sigma(M, j)", a=1, b="m")
-    d.have(
-        "pairs == prod(sigma(pinv(M), j), (j, 1, m))*prod(sigma(M, j), (j, 1, m))", "product-split", backwards
-    )
-    d.have("gendet(pinv(M))*gendet(M) == 1")
+    d.have("gendet(pinv(M))*gendet(M) == pairs", "product-split", backwards)
 
 
 @referee.proof("gerschgorin-discs")

@@ -49,16 +49,9 @@ def corners_add_up(d):
     with d.block("kron(I, first(k)) == kron(I, first(k - 1)) + kron(I, corner(k))", let="k in 1..m") as step:
         step.have("first(k) == first(k - 1) + corner(k)")
         step.conclude(d.use("kron-sum", A="first(k - 1)", B="corner(k)", C="I"))
-    d.have(
-        "kron(I, zeros(m, m)) == zeros(n*m, n*m)", d.use("kron-sum", A="zeros(m, m)", B="zeros(m, m)", C="I")
-    )
-    d.have(
-        "kron(I, first(m)) == eye(n*m) and kron(I, first(0)) == zeros(n*m, n*m)",
-        d.use("kron-identity", m="n", n="m"),
-    )
-    telescoping = d.use(
-        "matrix-telescoping", F="k: kron(I, corner(k))", G="k: kron(I, first(k - 1))", a=1, b="m"
-    )
+    d.have("kron(I, first(0)) == zeros(n*m, n*m)", d.use("kron-scale", c=0, A="I", B="first(0)"))
+    d.have("kron(I, first(m)) == eye(n*m)", d.use("kron-identity", m="n", n="m"))
+    telescoping = d.use("matrix-telescoping", G="k: kron(I, first(k - 1))")
     d.have("sum(kron(I, corner(k)), (k, 1, m)) == eye(n*m)", telescoping, step.fact(k="k"))
 
 

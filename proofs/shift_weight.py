@@ -12,15 +12,9 @@ from .sine_weights import half_turn_in_odd_steps
 
 @referee.proof("block-lengths")
 def block_lengths(d):
-    d.write("total(r) = sum(row(k, n).H*row(k, n), (k, 1, r))", "length(k) = dot(row(k, n)*x, row(k, n)*x)")
-    with d.block("dot(x, total(r)*x) == sum(length(k), (k, 1, r))", let="r in 0..", induction="r") as each:
-        last = "total(r - 1) + row(r, n).H*row(r, n)"
-        each.have(
-            f"dot(x, total(r)*x) == dot(x, ({last} if r > 0 else zeros(n*m, n*m))*x)", "matrix-sum-last"
-        )
-        each.have(f"dot(x, total(r)*x) == (dot(x, ({last})*x) if r > 0 else dot(x, zeros(n*m, n*m)*x))")
-        each.conclude("sum-last", each.induction(r="r - 1"))
-    d.conclude(each.fact(r="n"), "block-rows-complete")
+    d.write("total = sum(row(k, n).H*row(k, n), (k, 1, n))", "length(k) = (row(k, n)*x).H*(row(k, n)*x)")
+    d.have("x.H*x == x.H*total*x == sum(length(k), (k, 1, n))", "block-rows-complete")
+    d.conclude(d.use("matrix-sum-entry", F="k: length(k)", a=1, b="n", i=1, j=1))
 
 
 @referee.proof("sine-differences", induction="n")
@@ -95,7 +89,5 @@ def shift_condition(d):
         )
         small.conclude(root(lo="sigma_min(M)", x="phi", y="sin(phi/2)"), d.use("sine-bounds", x="phi/2"))
     d.have("norm(A)^(n*m) >= 1", "volume-at-least-one", d.use("determinant-bounds", A="A"))
-    d.have(
-        "sigma_max(M)^2 >= 1", d.use("power-monotone", x=1, y="norm(A)", p="n*m"), d.use("norm-gram", A="M")
-    )
+    d.have("sigma_max(M)^2 >= 1", d.use("power-monotone", x=1, y="norm(A)", p="n*m"), "norm-gram")
     d.conclude(ratio(hi="sigma_max(M)", lo="sigma_min(M)"), "delay-nonsingular")

@@ -42,8 +42,7 @@ def half_turn_in_odd_steps(d):
 
 @referee.proof("sine-recurrence")
 def sine_recurrence(d):
-    sums = (d.use("angle-sum", x="k*phi", y=y) for y in ("phi", "-phi"))
-    d.conclude(*sums, d.use("angle-reflection", z="phi"), d.use("half-turns", n=0))
+    referee.automatically(d)
 
 
 @referee.proof("completed-square")
@@ -103,8 +102,7 @@ def largest_sharp(d):
         slack(main, "s", "R")
         main.have("is_psd((s*u)*(level*eye(n*m) - A))", plus(d, "form(0)", "s*u", "R.H*slack*R"))
         cancel(main, "(s*u)", "level*eye(n*m) - A", "n*m")
-        quadratic = d.use("semidefinite-quadratic", A="A", a=0, b=-1, c="level")
-        main.conclude(quadratic, d.use("all-instance", c=1), squared(d, 1, "M"))
+        main.conclude(d.use("eigenvalue-bounds", A="A", t="level"), squared(d, 1, "M"))
     d.have("sigma_max(M)^2 <= level", "largest-singular-value", assume="s == 0")
 
 
@@ -124,7 +122,6 @@ def contraction_smallest(d):
     d.have("is_psd(form(u))", d.use("sine-weights", b=-1), positive, rising.fact)
     d.have("is_psd(u*X)", plus(d, "form(u)", "u", "R.H*W*W.H*R"))
     cancel(d, "u", "X", "n*m")
-    shifted = d.use("eigenvalues-shifted", A="A", c="-gap", j="n*m")
-    d.have("sigma_min(M)^2 >= 4*sin(phi/2)^2", d.use("semidefinite", A="X"), shifted, squared(d, "n*m", "M"))
+    d.have("sigma_min(M)^2 >= gap", d.use("eigenvalue-bounds", A="A", t="gap"), squared(d, "n*m", "M"))
     root = d.have("x >= 2*y", let=["x in [0, oo)", "y in real"], assume="x^2 >= 4*y^2")
     d.conclude(root(x="sigma_min(M)", y="sin(phi/2)"), d.have("phi/2 == pi/(4*n + 2)"))

@@ -80,14 +80,12 @@ def scalar_eigenvalues(d):
     d.write("v = matrix(1 + r^2 + 2*s*cos(angle(k)), (k, 1, n), (u, 1, 1))")
     d.have("s == r")
     toeplitz = d.use("toeplitz-eigenvalues", a="1 + r^2", b="w", c="conj(w)")
-    d.have(
-        "same_values(eigenvalues(A), v)", "scalar-gram", toeplitz, d.use("hermitian-spectrum", A="A", v="v")
-    )
-    with d.block("eig(A, k) >= eig(A, k + 1) and v[k] >= v[k + 1]", let="k in 1..n - 1") as order:
+    roots = "scalar-gram", toeplitz, d.use("characteristic-polynomial", A="A", v="v", z="z")
+    each = d.have("det(A - z*eye(n)) == prod(v[k] - z, (k, 1, n))", *roots, let="z in 1..n")
+    with d.block("v[k] >= v[k + 1]", let="k in 1..n - 1") as order:
         order.have("0 < angle(k) < angle(k + 1) < pi")
         order.have("s*cos(angle(k)) >= s*cos(angle(k + 1))", "cosine-decreases")
-        order.conclude("eigenvalues-ordered")
-    d.have("eigenvalues(A) == v", order.fact, d.use("same-values-sorted", u="eigenvalues(A)", v="v"))
+    d.have("eigenvalues(A) == v", each, order.fact, d.use("eigenvalues-by-roots", A="A", v="v"))
     d.conclude("singular-values-squared", d.have("eig(A, j) == v[j]"))
 
 

@@ -40,10 +40,7 @@ def networks_are_nested(d):
     """No unfolding of the filter has a tail beyond M, so none has beyond M + 1."""
     d.write("rho = network_filter(w, d, M, l, K)", "n = l^K", CUT_TAILS)
     d.have("1 <= n <= l^(K + 1)", horizon_grows(d, "K", "K + 1"))
-    d.have(
-        "defined(rho) and head_error(rho, l, M, K) == 0",
-        on_filter(d, "nearest-network", M="M", K="K", w="w"),
-    )
+    d.have("defined(rho) and head_error(rho, l, M, K) == 0", on_filter(d, "nearest-network", w="w"))
     lower = on_filter(d, "train-eckart-young", M="M", K="K", k="k")
     d.have("tails(M + 1, K) <= 0", lower, first_value(d, "M + 1"), first_value(d, "M + 2"))
     d.have("head_error(rho, l, M + 1, K) == 0", on_filter(d, "train-svd", M="M + 1", K="K"))
@@ -137,13 +134,8 @@ def train_forward(d):
     )
     cuts = bounding(d, CUTS, on_filter(d, "train-eckart-young", M="wide", K="deep", k="cut"))
     with d.block("head_error(rho, l, M, Q) <= (K - 1)*lost", let="Q in 1..L", assume="Q <= K") as head:
-        with head.block("tails(M, Q) <= sum(lost, (k, 1, Q - 1))", assume="M <= W") as narrow:
-            each = narrow.have(
-                "cut_tail(rho, l, M, Q, k) <= lost", cuts(deep="Q", wide="M", cut="k"), let="k in 1..Q - 1"
-            )
-            narrow.conclude(
-                each, d.use("sum-monotone", f="k: cut_tail(rho, l, M, Q, k)", g="k: lost", a=1, b="Q - 1")
-            )
+        each = cuts(deep="Q", wide="M", cut="k")
+        head.have("tails(M, Q) <= sum(lost, (k, 1, Q - 1))", each, assume="M <= W")
         head.have("sum(1, (k, 1, Q - 1))*lost == (Q - 1)*lost")
         bounds = (on_filter(d, name, M="M", K="Q") for name in ("train-svd", "enough-channels"))
         head.conclude(share(Q="Q", c="Ccut", x="rate_at(g, M)"), *bounds)
