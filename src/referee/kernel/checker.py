@@ -20,7 +20,6 @@ from referee.language.terms import ZERO
 from referee.vocabulary import CORE, contains
 
 FULL_EFFORT = 3
-_KINDS = ("lemma", "axiom", "oracle", "claim")
 _SOLVER: Origin = ("oracle", "z3")
 HAS_A_VALUE: Origin = ("given", "value")
 """The assumption that the claim has a value, which the proof that it has one may not use."""
@@ -63,23 +62,27 @@ def check_proof(claim: Claim, proof: Proof, claims: Mapping[str, Claim], theory:
             origins = origins.union(*(fact.rests_on for fact in eased))
             shows = condition.Shows(theory, [fact.formula for fact in eased])
             hypotheses = condition.of_hypotheses(claim, goal.context, shows)
-        if proof.refutes is None and not may_be_infinite(claim.conclusion):
-            valued = (
-                None if proof.valued is None else justified(end, sufficient(claim.conclusion), proof.valued)
-            )
-            if valued is None or HAS_A_VALUE in valued:
-                statement = condition.of_statement(claim, goal.context, shows)
-            else:
-                origins |= valued
-        if proof.refutes is None and shows.has_succeeded:
-            origins |= {_SOLVER}
-    names = (tuple(sorted(name for source, name in origins if source == kind)) for kind in _KINDS)
+            if not may_be_infinite(claim.conclusion):
+                valued = (
+                    None
+                    if proof.valued is None
+                    else justified(end, sufficient(claim.conclusion), proof.valued)
+                )
+                if valued is None or HAS_A_VALUE in valued:
+                    statement = condition.of_statement(claim, goal.context, shows)
+                else:
+                    origins |= valued
+            if shows.has_succeeded:
+                origins |= {_SOLVER}
+    lemmas, axioms, oracles, cites = (
+        tuple(sorted(name for source, name in origins if source == kind))
+        for kind in ("lemma", "axiom", "oracle", "claim")
+    )
     cited = [use.source for use in proof.root.by if use.source != "step"]
     merely_cited = (
         not proof.root.steps and cited == ["lemma"] and _restates(claim, goal.context, proof.root.by)
     )
     stated = "" if (needed := both(hypotheses, statement)) == TRUE else claim.show(needed)
-    lemmas, axioms, oracles, cites = names
     return Accepted(lemmas, axioms, oracles, cites, stated, merely_cited, statement == TRUE)
 
 
@@ -230,9 +233,10 @@ def justified(context: Context, statement: Expr, by: tuple[Use, ...]) -> frozens
     """What `statement` rests on, if its normal form is true or the solver derives it from these facts."""
     if not by and Normaliser()(statement) == YES:
         return context.choices_rest_on
-    if not context.theory.entails([context.instance(use) for use in by], statement, FULL_EFFORT):
+    facts = [context.cited(use) for use in by]
+    if not context.theory.entails([fact.formula for fact in facts], statement, FULL_EFFORT):
         raise Rejected(f"{statement} does not follow from the facts cited")
-    return context.choices_rest_on.union([_SOLVER], *(context.fact(use).rests_on for use in by))
+    return context.choices_rest_on.union([_SOLVER], *(fact.rests_on for fact in facts))
 
 
 def _restates(claim: Claim, context: Context, by: tuple[Use, ...]) -> bool:

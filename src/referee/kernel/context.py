@@ -97,11 +97,16 @@ class Context:
             return _claim_fact(self.claims[use.name], use.name)
         return self.facts[use.name] if use.source == "step" else self.theory.lemmas[use.name].fact
 
-    def instance(self, use: Use) -> Expr:
+    def cited(self, use: Use) -> Fact:
+        """The fact at the values that are given, with what it rests on."""
         try:
-            return self.fact(use).instance(self.values(use))
+            fact = self.fact(use)
+            return Fact(fact.instance(self.values(use)), rests_on=fact.rests_on)
         except Rejected as error:
             raise Rejected(f"{use}: {error}") from None
+
+    def instance(self, use: Use) -> Expr:
+        return self.cited(use).formula
 
     def values(self, use: Use) -> dict[str, Expr]:
         return dict(self._value(written, text) for written, text in use.values.items())

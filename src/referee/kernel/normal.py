@@ -9,6 +9,7 @@ from itertools import pairwise
 from operator import add, mul, neg, sub
 from typing import Any
 
+from referee.kernel.bound_names import as_written, bound_in, opened
 from referee.kernel.connectives import infinite_sign
 from referee.kernel.formula import NO, YES, Formula, at_most, every, is_positive, is_zero
 from referee.kernel.polynomial import (
@@ -36,14 +37,13 @@ from referee.kernel.unfolding import (
 )
 from referee.kernel.unknowns import Normal, Unknowns
 from referee.kernel.valued import is_opaque, sufficient
-from referee.language import Call, Expr, Lambda, Name, Number
+from referee.language import Call, Expr, Name, Number
 from referee.language.syntax import COMPARISONS
-from referee.language.terms import APPLICATIONS, function_of, remembered, spine
+from referee.language.terms import APPLICATIONS, remembered, spine
 from referee.vocabulary import CORE, contains, word_of
 
 _LARGEST_POWER = 24
 _PLAIN = ("name", "number", "oo", "+", "-", "re", "im", "floor", *COMPARISONS)
-_BOUND = "#"
 _FLIPS = [(transpose, conjugate) for transpose in (False, True) for conjugate in (False, True)]
 
 _CONNECTIVES: dict[str, Callable[..., Formula]] = {
@@ -118,7 +118,7 @@ class Normaliser:
         if isinstance(node, Number):
             return UNITY.times(node.value)
         if isinstance(node, Name):
-            return self._unknown(node, ("name", node.name), (), _bound_in(node))
+            return self._unknown(node, ("name", node.name), (), bound_in(node))
         assert isinstance(node, Call)
         if node.head in _CONNECTIVES:
             return _CONNECTIVES[node.head](*[YES if _is_plain(p) else self._normal(p) for p in node.args])
@@ -150,18 +150,18 @@ class Normaliser:
         """The function that `node` applies, its arguments, and the outer indices that the function uses."""
         if node.head in APPLICATIONS:
             head, places = spine(node)
-            name = ("name", head.name) if isinstance(head, Name) else _as_written(head)
-            return (node.head, name), tuple(map(self._normal, places)), _bound_in(head)
+            name = ("name", head.name) if isinstance(head, Name) else as_written(head)
+            return (node.head, name), tuple(map(self._normal, places)), bound_in(head)
         if not node.indices:
             return _function(node), tuple([self._normal(arg) for arg in node.args]), frozenset()
-        (indices, body), ends, domain = _opened(node.args[0]), node.ends, None
+        (indices, body), ends, domain = opened(node.args[0]), node.ends, None
         if ends[0].head == "domain":
             ends, domain = ends[0].args, word_of(ends[0])
         finite = tuple([self._normal(expanded(end)) for end in ends if not infinite_sign(end)])
         # Near a pole, equal normal forms may differ in whether they have a limit, so calculus keeps the tree.
-        key = _as_written(body) if is_analytic(node) else self._normal(expanded(body))
+        key = as_written(body) if is_analytic(node) else self._normal(expanded(body))
         function = _function(node), key, indices, domain, *map(infinite_sign, ends)
-        return function, finite, _bound_in(node.args[0])
+        return function, finite, bound_in(node.args[0])
 
     def _shape(self, node: Expr) -> tuple[Polynomial, ...]:
         return tuple(self._normal(expanded(side)) for side in node.type.shape)
@@ -238,13 +238,13 @@ class Normaliser:
     def _equal(self, a: Any, b: Any) -> Formula:
         if isinstance(a, Polynomial):
             return is_zero(a - b)
-        if not (a - b).terms:
+        if not (gap := a - b).terms:
             return YES
-        plain = self._with_scalars_out(a - b)
-        truth = self._vanishes(a - b) if plain.terms else YES
+        plain = self._with_scalars_out(gap)
+        truth = self._vanishes(gap) if plain.terms else YES
         if plain.rows == plain.columns == UNITY:
             self.unknowns.know(truth.iff(is_zero(total(factor for _, factor in plain.terms))))
-        elif plain.terms and plain != a - b:
+        elif plain.terms and plain != gap:
             self.unknowns.know(truth.iff(self._vanishes(plain)))
         self.unknowns.applied("same matrix", (a, b), truth)
         return truth
@@ -400,43 +400,9 @@ def _function(call: Expr) -> Hashable:
 
 
 @remembered
-def _height(node: Expr, name: str) -> int:
-    """More than that of each function inside that uses the name. A function's is that of its parameter."""
-    if name not in node.free:
-        return 0
-    own = [_height(node.body, node.parameter.name) + 1] if isinstance(node, Lambda) else []
-    return max([*own, *(_height(arg, name) for arg in node.args)], default=0)
-
-
-@remembered
-def _opened(function: Expr) -> tuple[tuple[Name, ...], Expr]:
-    """Its parameters and its value, under names that depend on no context and that nothing can capture."""
-    if not isinstance(function, Lambda):
-        return (), function
-    type = function.parameter.type
-    name = Name(f"{_BOUND}{_height(function.body, function.parameter.name)}{sorted(type.value.facts)}", type)
-    others, body = _opened(function.body.substitute({function.parameter.name: name}))
-    return (name, *others), body
-
-
-@remembered
-def _as_written(node: Expr) -> Expr:
-    """The same term for all that differ only in the names of their parameters."""
-    parameters, body = _opened(node)
-    if parameters:
-        return function_of(parameters, _as_written(body))
-    return Call(node.word, tuple(map(_as_written, node.args)), node.type) if isinstance(node, Call) else node
-
-
-def _bound_in(node: Expr) -> frozenset[str]:
-    return frozenset(name for name in node.free if name.startswith(_BOUND))
-
-
-@remembered
 def _defined_parts(node: Expr) -> tuple[Expr, ...]:
     """The outermost defined words outside binders, other than connectives: they too respect equality."""
     if unfolds(node) and node.head not in ("implies", "member"):
-        as_written = any(map(hides_infinity, node.args)) or has_calculus(node)
-        return () if as_written else (node,)
+        return () if any(map(hides_infinity, node.args)) or has_calculus(node) else (node,)
     args = [arg for arg in node.args if not arg.is_function] if node.head != HAS_VALUE.name else []
     return tuple({part: None for arg in args for part in _defined_parts(arg)})

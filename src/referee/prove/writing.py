@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
 
+from referee.kernel.bound_names import as_written
 from referee.kernel.context import Context
 from referee.language import ClaimError, Expr, Lambda, Name, Scope
 from referee.language.printing import to_syntax
@@ -52,17 +53,11 @@ def _meanings(scope: Scope, *, calls: bool) -> Iterator[tuple[str, list[Name], E
 def _arguments(meaning: Expr, parameters: list[Name], node: Expr) -> list[Expr]:
     values = match(meaning, node, parameters)
     with suppress(ClaimError):
-        if values and len(values) == len(parameters) and _is_same(meaning.substitute(values), node):
+        if (
+            values
+            and len(values) == len(parameters)
+            and as_written(meaning.substitute(values)) == as_written(node)
+        ):
             args = [values[parameter.name] for parameter in parameters]
             return [] if any(part.head == "as_integer" for arg in args for part in arg.walk()) else args
     return []
-
-
-def _is_same(a: Expr, b: Expr) -> bool:
-    """Up to the names of indices."""
-    if a == b or not a.args or a.head != b.head or len(a.args) != len(b.args):
-        return a == b
-    if isinstance(a, Lambda) and isinstance(b, Lambda):
-        common = Name(f"?{a.depth}index", a.parameter.type)
-        return _is_same(*(f.body.substitute({f.parameter.name: common}) for f in (a, b)))
-    return all(map(_is_same, a.args, b.args))
