@@ -1,7 +1,7 @@
 """Norms, bounds on singular values and eigenvalues, and the semidefinite order."""
 
 from matrices import at, by_entries, place, product_at, sum_at_most, term_by_term
-from spectra import by_roots, in_that_order, ordered, squared, squares
+from multisets import by_roots, in_that_order, ordered, squared, squares
 
 
 def cone(d, A, B, c=1):

@@ -1,502 +1,46 @@
-"""The best error of a dilated network, from the definitions of the second paper's words.
+"""The best error of a dilated network, from the definitions of the second paper's words."""
 
-A range is text such as `k in 1..n`.
-"""
-
-import re
 from contextlib import contextmanager
 from dataclasses import replace
 
+from tcn_steps import (
+    CHANNELS,
+    INPUTS,
+    LAGS,
+    SOURCES,
+    TAPS,
+    entry_of,
+    folded,
+    named,
+    next_power,
+    on_range,
+    one_term,
+    product_entry,
+    same_terms,
+    specialised,
+    swapped,
+    term_by_term,
+    witnessed,
+)
+from tcn_sums import digits, name_the_cut, quotient, tail_exists, unfolded
+from tcn_trains import (
+    by_train,
+    distance,
+    name_the_layers,
+    network_with_layers,
+    of_filter,
+    of_network,
+    same_distance,
+    train_ranges,
+)
+
 from referee.library import library
-
-INPUTS, LAGS, TAPS = "j in 1..d", "t in 0..l^K - 1", "s in 0..l - 1"
-SOURCES, CHANNELS = "c in 1..M", "e in 1..M"
-
-
-def folded(word, term, *ranges):
-    """A sum or an `all` over some ranges, the outermost first."""
-    for over in reversed(ranges):
-        term = f"{word}({term}, {over})"
-    return term
-
-
-def parts(over):
-    return re.fullmatch(r"(\w+) in (.+)\.\.(.+)", over).groups()
-
-
-def on_range(d, lemma, term, over, **values):
-    index, first, last = parts(over)
-    return d.use(lemma, f=f"{index}: {term}", a=first, b=last, **values)
-
-
-@contextmanager
-def term_by_term(d, left, right, over, *inner, word="sum"):
-    """Two sums or products are equal. The steps inside show that their terms are."""
-    terms = folded(word, left, *inner), folded(word, right, *inner)
-    with d.block(f"{terms[0]} == {terms[1]}", let=over) as each:
-        if inner:
-            with term_by_term(each, left, right, *inner) as innermost:
-                yield innermost
-        else:
-            yield each
-    lemma = "sum-termwise" if word == "sum" else "product-termwise"
-    hint = on_range(d, lemma, terms[0], over, g=f"{over.split()[0]}: {terms[1]}")
-    d.have(" == ".join(folded(word, term, over) for term in terms), each.fact, hint)
-
-
-def same_terms(d, left, right, ranges, *hints, word="sum"):
-    with term_by_term(d, left, right, *ranges, word=word) as each:
-        each.conclude(*hints)
-
-
-def one_term(d, term, over, place, *hints):
-    """The hints by which a sum is its term at `place`, the others being 0."""
-    others = d.have(f"{over.split()[0]} == {place} or ({term}) == 0", *hints, let=over)
-    return others, on_range(d, "sum-single", term, over, c=place)
-
-
-def swapped(d, term, outer, inner):
-    (i, a, b), (j, c, e) = parts(outer), parts(inner)
-    return d.use("sum-swap", f=f"{i}, {j}: {term}", a=a, b=b, c=c, d=e)
-
-
-def specialised(d, statement, *ranges):
-    """The hints by which a known `all` over these ranges holds at variables of the same names."""
-    for k, (index, first, last) in enumerate(map(parts, ranges), 1):
-        yield d.use(
-            "all-instance", P=f"{index}: {folded('all', statement, *ranges[k:])}", a=first, b=last, c=index
-        )
-
-
-def witnessed(d, statement, let, value):
-    """The hint by which some member of a domain meets a statement, since `value` does."""
-    return d.rule("instance", f"any({statement}, {let})")(**{let.split()[0]: value})
-
-
-def named(d, let, value, *hints):
-    statement = f"{let.split()[0]} == {value}"
-    d.choose(let, statement, witnessed(d, statement, let, value), *hints)
-
-
-def entry_of(d, entry, rows, columns, i, j):
-    (p, a, b), (q, c, e) = parts(rows), parts(columns)
-    return d.use("matrix-entry-shifted", f=f"{p}, {q}: {entry}", a=a, b=b, c=c, d=e, i=i, j=j)
-
-
-def product_entry(d, A, B, i, j):
-    return d.use("product-entry", m=f"rows({A})", p=f"rows({B})", n=f"columns({B})", A=A, B=B, i=i, j=j)
-
-
-def power_step(d, k):
-    """The hints that l^k is positive, and that the next power is l times it."""
-    return d.use("power-sign", x="l", p=k), d.use("power-step", z="l", n=k)
-
-
-# Digits, sums and matrices.
-
-
-def multiples(d):
-    return d.have("(v <= 0 or N*v >= N) and (v >= 0 or N*v <= -N)", let="v in integer")
-
-
-def quotient_of_digits(d):
-    named(d, "q in integer", "floor((u + N*s)/N)")
-    d.have("N*q <= u + N*s < N*q + N")
-    d.conclude(multiples(d)(v="q - s"))
-
-
-def digits_in_range(d):
-    named(d, "q in integer", "floor(t/N)")
-    d.have("N*q <= t < N*q + N and mod(t, N) == t - N*q")
-    whole = multiples(d)
-    d.conclude(*(whole(v=v) for v in ("q", "q + 1", "q - P", "q - P + 1")))
-
-
-def digits(d, t, N, P=1):
-    return d.use("digits-in-range", N=N, P=P, t=t)
-
-
-def quotient(d, u, N, s):
-    return d.use("quotient-of-digits", N=N, u=u, s=s)
-
-
-def higher_digit(d):
-    shift = d.have(
-        "floor((x + N*y)/N) == floor(x/N) + y",
-        digits(d, "x", "N"),
-        quotient(d, "mod(x, N)", "N", "floor(x/N) + y"),
-        let=["N in 1..", "x, y in integer"],
-    )
-    named(d, "r in 0..", "k - q - 1")
-    d.have("l^q > 0 and l^(r + 1) == l*l^r", *power_step(d, "q"), *power_step(d, "r"))
-    d.have("l^k == l^q*l^(r + 1)", d.use("power-sum", z="l", p="q", q="r + 1"))
-    d.have("l^k*s == l^q*(l*l^r*s)")
-    d.have("floor((u + l^k*s)/l^q) == floor(u/l^q) + l*l^r*s", shift(N="l^q", x="u", y="l*l^r*s"))
-    d.have(
-        "floor(floor((u + l^k*s)/l^q)/l) == floor(floor(u/l^q)/l) + l^r*s",
-        shift(N="l", x="floor(u/l^q)", y="l^r*s"),
-    )
-
-
-def sum_by_digits(d):
-    block = "sum(f(u + N*v), u in 0..N - 1)"
-    states = f"sum(f(t), t in 0..N*p - 1) == sum({block}, v in 0..p - 1)"
-    with d.block(states, let="p in 0..", induction="p") as blocks:
-        blocks.have("p == 0 or N*(p - 1) >= 0")
-        blocks.conclude(
-            blocks.induction(p="p - 1"),
-            on_range(d, "sum-split", "f(t)", "t in 0..N*p - 1", c="N*(p - 1) - 1"),
-            on_range(d, "sum-shift", "f(t)", "t in N*(p - 1)..N*p - 1", c="N*(p - 1)"),
-            on_range(d, "sum-last", "f(t)", "t in 0..N*p - 1"),
-            on_range(d, "sum-last", block, "v in 0..p - 1"),
-        )
-    d.conclude(blocks.fact(p="P"))
-
-
-def gram_trace_entries(d):
-    row = "sum(A[i, j + 1]^2, j in 0..n - 1)"
-    shift = on_range(d, "sum-shift", "A[i, j]^2", "j in 1..n", c=1)
-    same_terms(d, "(A*A.T)[i, i]", row, ["i in 1..m"], product_entry(d, "A", "A.T", "i", "i"), shift)
-    d.conclude(d.use("trace-entries", m="m", A="A*A.T"), on_range(d, "sum-shift", row, "i in 1..m", c=1))
-
-
-def truncated_expansion(d):
-    """What is lost is B*y, where y holds the other coordinates."""
-    kept, lost, every = "m in 1..R", "m in R + 1..n", "m in 1..n"
-    rest = "c[m] if m > R else 0"
-    d.write(f"y = matrix({rest}, {every}, i in 1..1)")
-    entry = d.have(f"y[m] == ({rest})", entry_of(d, rest, every, "i in 1..1", "m", 1), let=every)(m="m")
-    d.have(
-        "B*B.T == eye(n)", d.use("inverse-unique", m="n", A="B.T", B="B"), d.use("inverse", m="n", A="B.T")
-    )
-    d.have("(B*B.T)*x == eye(n)*x")
-    miss = f"x[t] - sum(c[m]*B[t, m], {kept})"
-    with term_by_term(d, f"({miss})^2", "(B*y)[t]^2", "t in 1..n") as each:
-        same_terms(each, "B[t, m]*y[m]", "0", [kept], entry)
-        same_terms(each, "B[t, m]*y[m]", "B[t, m]*c[m]", [lost], entry)
-        each.have("(B*c)[t] == x[t]")
-        each.have(
-            f"{miss} == (B*y)[t]",
-            *(product_entry(d, "B", v, "t", 1) for v in "cy"),
-            *(on_range(d, "sum-split", f"B[t, m]*{v}[m]", every, c="R") for v in "cy"),
-        )
-    d.have("y.T*(B.T*B)*y == y.T*eye(n)*y")
-    d.have("((B*y).T*(B*y))[1, 1] == (y.T*y)[1, 1]")
-    same_terms(d, "y[m]^2", "0", [kept], entry)
-    same_terms(d, "y[m]^2", "c[m]^2", [lost], entry)
-    d.conclude(
-        *(product_entry(d, f"{v}.T", v, 1, 1) for v in ("(B*y)", "y")),
-        on_range(d, "sum-split", "y[m]^2", every, c="R"),
-        on_range(d, "sum-shift", f"({miss})^2", "t in 1..n", c=1),
-    )
-
-
-def truncated_projection(d):
-    """A - Y is the orthogonal sum of its projection and the rest, and so is E."""
-    svd = d.use("truncated-svd", m="m", n="n", A="A", r="r")
-    d.write("P = U*U.T", "X = A - Y")
-    d.have("U*U.T*U == U and defined(sum(sigma(A, i)^2, i in r + 1..min(m, n)))", svd)
-    d.have("(U*U.T*U)*U.T == U*U.T")
-    for left, right in ("AA", "AY", "YY"):
-        d.have(f"tr({left}.T*(P*P)*{right}) == tr({left}.T*P*{right})")
-    d.have("tr((X - P*X).T*(X - P*X)) >= 0")
-    d.conclude(svd)
-
-
-def unfolded(tap, N="N"):
-    """The entry at (u, v) of an unfolding, of the filter whose tap is written with two `{}`."""
-    return tap.format(f"floor(u/{N}) + 1", f"mod(u, {N}) + v*{N}")
-
-
-def unfolding_distance(d):
-    rows, columns, low = "u in 0..d*N - 1", "v in 0..P - 1", "i in 0..N - 1"
-    d.write("miss(j, t) = (re(f(j, t)) - re(h(j, t)))^2")
-    d.have("d*N >= 1")
-    entries = (entry_of(d, unfolded(f"re({f}({{}}, {{}}))"), rows, columns, "u + 1", "v + 1") for f in "fh")
-    same_terms(d, "E[u + 1, v + 1]^2", unfolded("miss({}, {})"), [rows, columns], *entries)
-    entry = "miss(floor((i + N*j)/N) + 1, mod(i + N*j, N) + v*N)"
-    row = folded("sum", entry, columns)
-    with term_by_term(
-        d, folded("sum", row, low), "sum(miss(j + 1, t), t in 0..N*P - 1)", "j in 0..d - 1"
-    ) as each:
-        with term_by_term(each, row, folded("sum", "miss(j + 1, i + N*v)", columns), low) as one:
-            one.have("floor((i + N*j)/N) == j and mod(i + N*j, N) == i", quotient(d, "i", "N", "j"))
-            same_terms(one, entry, "miss(j + 1, i + N*v)", [columns])
-        each.conclude(
-            swapped(d, "miss(j + 1, i + N*v)", low, columns),
-            d.use("sum-by-digits", N="N", P="P", f="t: miss(j + 1, t)"),
-        )
-    d.conclude(
-        d.use("gram-trace-entries", m="rows(E)", n="columns(E)", A="E"),
-        d.use("sum-by-digits", N="N", P="d", f=f"u: {folded('sum', unfolded('miss({}, {})'), columns)}"),
-        on_range(d, "sum-shift", "sum(miss(j, t), t in 0..N*P - 1)", INPUTS, c=1),
-    )
-
-
-def energy_between(d):
-    lag, lags = "sum(tap(rho, j, s)^2, j in 1..d)", "t in 0..n - 1"
-    with d.block(f"{lag} == tail_energy(rho, s) - tail_energy(rho, s + 1)", let="s in a..b - 1") as step:
-        here, later = (f"(rho[j, t + 1]^2 if t >= {s} else 0)" for s in ("s", "s + 1"))
-        drop = f"sum({here}, {INPUTS}) - sum({later}, {INPUTS})"
-        with (
-            step.block(f"t == s or {drop} == 0", let=lags) as others,
-            others.block(f"{drop} == 0", assume="t != s") as other,
-        ):
-            same_terms(other, here, later, [INPUTS])
-        with step.block(f"{lag} == 0", assume="s >= n") as beyond:
-            same_terms(beyond, "tap(rho, j, s)^2", "0", [INPUTS])
-        with step.block(f"{lag} == sum(rho[j, s + 1]^2, {INPUTS})", assume="s < n") as within:
-            same_terms(within, "tap(rho, j, s)^2", "rho[j, s + 1]^2", [INPUTS])
-        step.conclude(others.fact, on_range(d, "sum-single", drop, lags, c="s"))
-    d.conclude(
-        step.fact,
-        on_range(d, "telescoping", lag, "s in a..b - 1", g="s: -tail_energy(rho, s)"),
-        swapped(d, "tap(rho, j, t)^2", INPUTS, "t in a..b - 1"),
-    )
-
-
-def name_the_cut(d):
-    """A is the unfolding at the cut k, with d*N rows and P columns."""
-    d.write("A = cut_unfolding(rho, l, K, k)", "N = l^k", "P = columns(A)")
-    d.have("N > 0 and floor(N) == N", *power_step(d, "k"), d.use("whole-power", x="l", n="k"))
-    d.have("N >= 1")
-    d.have("d*N >= 1")
-    d.have("P == l^(K - k) and P >= 1", d.use("whole-power", x="l", n="K - k"), *power_step(d, "K - k"))
-    d.have("N*P == l^K", d.use("power-sum", z="l", p="k", q="K - k"))
-    return "u in 0..d*N - 1", "v in 0..P - 1"
-
-
-def tail_exists(d, places):
-    d.have("floor(d*N) == d*N and floor(l^(K - k) - 1) == l^(K - k) - 1")
-    d.have("min(d*N, l^(K - k)) == min(floor(d*N), P)")
-    d.have("floor(min(d*N, l^(K - k))) == min(floor(d*N), P)")
-    with d.block(f"defined({unfolded('tap(rho, {}, {})')})", let=places) as tap:
-        tap.have("floor(mod(u, N) + v*N) == mod(u, N) + v*N")
-        tap.conclude(digits(d, "u", "N", "d"))
-    d.have("defined(A)", tap.fact)
-    values = d.have("defined(sigma(A, i)^2)", let="i in M + 1..floor(min(d*N, l^(K - k)))")
-    d.have("defined(cut_tail(rho, l, M, K, k))", values)
-
-
-# Networks as tensor trains.
-
-
-def layers_cover(d):
-    states = "layers_for(m, l) >= 1 and l^layers_for(m, l) >= m"
-    with d.block(states, let="m in 1..", induction="m") as more:
-        with more.block(states, assume="m > l") as deep:
-            named(deep, "p in integer", "ceil(m/l)")
-            deep.have("l*(p - 1) < m <= l*p")
-            deep.have("1 <= p < m")
-            deep.write("L = layers_for(p, l)")
-            deep.have("L >= 1 and l^L >= p", deep.induction(m="p"))
-            deep.have("layers_for(m, l) == L + 1", d.definition("layers_for(m, l)"))
-            deep.have("l*l^L >= l*p")
-            deep.conclude(*power_step(d, "L"))
-        more.conclude(d.definition("layers_for(m, l)"))
-    d.conclude(more.fact(m="n"))
-
-
-def name_the_layers(d):
-    d.write(
-        "weight(k, c, e, s) = network_weight(w, d, M, l, k, c, e, s)",
-        "response(k, j, e, t) = channel_response(w, d, M, l, k, j, e, t)",
-    )
-
-
-def weights_exist(d):
-    every = ["q in 0..K - 1", "c in 1..", "i in 1..M", "b in integer"]
-    with d.block("defined(weight(q, c, i, b))", let=every, assume="c <= (d if q == 0 else M)") as each:
-        each.have("0 <= l*(i - 1) <= l*(M - 1) and 0 <= M*q <= M*(K - 1) and (q == 0 or M*(q - 1) >= 0)")
-    return each.fact
-
-
-def response_support(d):
-    name_the_layers(d)
-    weights = weights_exist(d)
-    here = "response(q + 1, j, i, y)"
-    states = f"defined({here}) and ({here} == 0 or 0 <= y < l^(q + 1))"
-    with d.block(states, let=["q in 0..K - 1", "i in 1..M", "y in integer"], induction="q") as layer:
-        with layer.block(states, assume="q >= 1") as deep:
-            term, ranges = "weight(q, c, i, s)*response(q, j, c, y - l^(q + 1 - 1)*s)", [SOURCES, TAPS]
-            earlier = deep.induction(q="q - 1", i="c", y="y - l^q*s")
-            deep.have("l^q > 0 and l^(q + 1) == l*l^q", *power_step(d, "q"))
-            valued = deep.have(f"defined({term})", weights(q="q", c="c", i="i", b="s"), earlier, let=ranges)
-            with (
-                deep.block(f"{folded('sum', term, *ranges)} == 0", assume="not 0 <= y < l^(q + 1)") as beyond,
-                term_by_term(beyond, term, "0", *ranges) as tap,
-            ):
-                tap.have("0 <= l^q*s <= l^q*(l - 1)")
-                tap.have("response(q, j, c, y - l^q*s) == 0", earlier)
-            deep.conclude(valued, d.definition(here))
-        layer.have("q >= 1 or l^(q + 1) == l")
-        layer.conclude(d.definition(here), weights(q=0, c="j", i="i", b="y"))
-    d.conclude(layer.fact(q="k - 1", i="e", y="t"))
-
-
-def of_network(d, lemma, K="K", **values):
-    return d.use(lemma, l="l", d="d", M="M", K=K, w="w", **values)
-
-
-def response_step(d):
-    """The dilation of a layer is the length of all before it, so only one tap reaches the lag."""
-    name_the_layers(d)
-    weights = weights_exist(d)
-    d.have("l^k > 0", *power_step(d, "k"))
-    term, taps = "weight(k, c, e, b)*response(k, j, c, u + l^k*s - l^k*b)", "b in 0..l - 1"
-    kept = "weight(k, c, e, s)*response(k, j, c, u)"
-    with term_by_term(d, folded("sum", term, taps), kept, SOURCES) as source:
-        with source.block(f"b == s or {term} == 0", let=taps) as other:
-            other.have("b == s or l^k*(s - b) >= l^k or l^k*(s - b) <= -l^k")
-            support = of_network(d, "response-support", k="k", j="j", e="c", t="u + l^k*s - l^k*b")
-            other.have("b == s or response(k, j, c, u + l^k*s - l^k*b) == 0", support)
-        source.conclude(other.fact, on_range(d, "sum-single", term, taps, c="s"))
-    support = of_network(d, "response-support", k="k", j="j", e="c", t="u")
-    valued = d.have(f"defined({kept})", weights(q="k", c="c", i="e", b="s"), support, let=SOURCES)
-    whole = of_network(d, "response-support", k="k + 1", j="j", e="e", t="u + l^k*s")
-    d.have(f"defined(response(k + 1, j, e, u + l^k*s)) and defined(sum({kept}, {SOURCES}))", whole, valued)
-    d.conclude(d.definition("response(k + 1, j, e, u + l^k*s)"))
-
-
-def weights_of_layers(d):
-    entry = "row(0, p, q) if p <= d else row(floor((p - d - 1)/M) + 1, mod(p - d - 1, M) + 1, q)"
-    d.write("i = c if k == 0 else d + (k - 1)*M + c", "b = (e - 1)*l + s + 1")
-    d.have("0 <= l*(e - 1) <= l*(M - 1) and 0 <= M*k <= M*(K - 1) and (k == 0 or M*(k - 1) >= 0)")
-    d.have("1 <= i <= d + (K - 1)*M and 1 <= b <= M*l and iff(i <= d, k == 0)")
-    d.have("floor((b - 1)/l) == e - 1 and mod(b - 1, l) == s", quotient(d, "s", "l", "e - 1"))
-    with d.block("floor((i - d - 1)/M) == k - 1 and mod(i - d - 1, M) == c - 1", assume="k >= 1") as later:
-        later.have("i - d - 1 == c - 1 + M*(k - 1)")
-        later.have("floor((i - d - 1)/M) == k - 1", quotient(d, "c - 1", "M", "k - 1"))
-    d.conclude(entry_of(d, entry, "p in 1..d + (K - 1)*M", "q in 1..M*l", "i", "b"))
-
-
-def network_with_layers(d, layer):
-    """Names a network w whose weights are `layer`, and returns the hint for one of them."""
-    row, matrix = library()["weights-of-layers"].where
-    d.write(f"layer(k, c, e, s) = {layer}", row.replace("W(", "layer("), matrix.replace("w =", "packed =", 1))
-    d.have("(K - 1)*M >= 0 and M*l >= 1")
-    named(d, "w in network(d, M, l, K)", "packed")
-    name_the_layers(d)
-    weight = d.use("weights-of-layers", l="l", d="d", M="M", K="K", W="k, c, e, s: layer(k, c, e, s)")
-    return d.have(
-        "weight(k, c, e, s) == layer(k, c, e, s)",
-        weight(k="k", c="c", e="e", s="s"),
-        let=["k in 0..K - 1", "c in 1..(d if k == 0 else M)", CHANNELS, TAPS],
-    )
-
-
-def of_filter(d, lemma, **values):
-    return d.use(lemma, l="l", d="d", n="n", rho="rho", **values)
-
-
-def distance(tap, K="K"):
-    """From the filter to the one with this tap at input j and lag t."""
-    return folded("sum", f"(tap(rho, j, t) - {tap})^2", INPUTS, f"t in 0..l^({K}) - 1")
-
-
-@contextmanager
-def same_distance(d, tap, other, K="K"):
-    """The steps inside show that the two taps are equal."""
-    squares = (f"(tap(rho, j, t) - {each})^2" for each in (tap, other))
-    with (
-        term_by_term(d, *squares, INPUTS, f"t in 0..l^({K}) - 1") as square,
-        square.block(f"{tap} == {other}") as taps,
-    ):
-        yield taps
-
-
-def train_ranges(K="K"):
-    return f"k in 1..{K} - 1", INPUTS, CHANNELS, TAPS, "u in 0..floor(l^k) - 1"
-
-
-def train_is_network(d):
-    d.write("share(k, e) = re(g(e)) if k == K else 1")
-    weights = network_with_layers(d, "share(k + 1, e)*(re(S(1, c, e, s)) if k == 0 else re(W(k, c, e, s)))")
-    term = "re(W(k, c, e, s))*re(S(k, j, c, u))"
-    recursion = f"re(S(k + 1, j, e, u + floor(l^k)*s)) == sum({term}, {SOURCES})"
-    given = d.have(recursion, *specialised(d, recursion, *train_ranges()), let=train_ranges())
-    states = "response(k + 1, j, e, t) == share(k + 1, e)*re(S(k + 1, j, e, t))"
-    every = ["k in 0..K - 1", INPUTS, CHANNELS, "t in 0..l^(k + 1) - 1"]
-    with d.block(states, let=every, induction="k") as layers:
-        layers.have("l^k > 0 and l^(k + 1) == l*l^k", *power_step(d, "k"))
-        with layers.block(states, assume="k >= 1") as deep:
-            named(deep, TAPS, "floor(t/l^k)", digits(d, "t", "l^k", "l"))
-            named(deep, "u in 0..l^k - 1", "mod(t, l^k)", digits(d, "t", "l^k"))
-            deep.have("t == u + l^k*s")
-            with term_by_term(
-                deep, "weight(k, c, e, s)*response(k, j, c, u)", f"share(k + 1, e)*{term}", SOURCES
-            ) as each:
-                each.have(
-                    "response(k, j, c, u) == re(S(k, j, c, u))", each.induction(k="k - 1", e="c", t="u")
-                )
-                each.have(
-                    "weight(k, c, e, s) == share(k + 1, e)*re(W(k, c, e, s))",
-                    weights(k="k", c="c", e="e", s="s"),
-                )
-            place = {name: name for name in "kjesu"}
-            deep.have(f"re(S(k + 1, j, e, t)) == sum({term}, {SOURCES})", given(**place))
-            deep.have(
-                "response(k + 1, j, e, u + l^k*s) == share(k + 1, e)*re(S(k + 1, j, e, t))",
-                of_network(d, "response-step", **place),
-            )
-        with layers.block(states, assume="k == 0") as first:
-            first.have("t <= l - 1")
-            first.have(
-                "response(k + 1, j, e, t) == weight(0, j, e, t)",
-                of_network(d, "response-support", k="k + 1", j="j", e="e", t="t"),
-                d.definition("response(k + 1, j, e, t)"),
-            )
-            first.conclude(weights(k=0, c="j", e="e", s="t"))
-    term = "re(g(e))*re(S(K, j, e, t))"
-    with same_distance(d, "network_tap(w, d, M, l, K, j, t)", folded("sum", term, CHANNELS)) as taps:
-        same_terms(
-            taps, "response(K, j, e, t)", term, [CHANNELS], layers.fact(k="K - 1", j="j", e="e", t="t")
-        )
-    d.conclude(of_filter(d, "head-error-least", M="M", K="K", w="w"))
-
-
-def outer_products_are_network(d):
-    digit, term = "re(v(e, q, mod(floor({}/l^q), l)))", "re(a(j, e))*outer(e, t)"
-    d.write(
-        f"part(k, e, t) = prod({digit.format('t')}, q in 0..k - 1)",
-        "S(k, j, e, t) = re(a(j, e))*part(k, e, t)",
-        "W(k, c, e, s) = re(v(e, k, s)) if c == e else 0",
-    )
-    tap = folded("sum", term, CHANNELS)
-    powers = d.have("defined(mod(floor(1/l^k), l))", *power_step(d, "k"), let=[CHANNELS, "k in 0..K - 1"])
-    d.have(f"defined({distance(tap)})", powers)
-    states = f"head_error(rho, l, M, K) <= {distance(tap)}"
-    with d.block(states, assume="M == 0") as none:
-        with same_distance(none, tap, "0") as taps:
-            taps.conclude(on_range(d, "sum-last", term, CHANNELS))
-        none.conclude(of_filter(d, "head-error-no-channels", K="K"))
-    mixed = "W(k, c, e, s)*S(k, j, c, u)"
-    with d.block(f"S(k + 1, j, e, u + floor(l^k)*s) == sum({mixed}, {SOURCES})", let=train_ranges()) as step:
-        longer = digit.format("(u + l^k*s)")
-        lower = d.use("higher-digit", l="l", q="q", k="k", u="u", s="s")
-        same_terms(step, longer, digit.format("u"), ["q in 0..k - 1"], lower, word="prod")
-        step.have("floor((u + l^k*s)/l^k) == s", quotient(d, "u", "l^k", "s"))
-        step.have("mod(floor((u + l^k*s)/l^k), l) == s", quotient(d, "s", "l", 0))
-        step.have(
-            "part(k + 1, e, u + l^k*s) == part(k, e, u)*re(v(e, k, s))",
-            on_range(d, "product-last", longer, "q in 0..k"),
-        )
-        step.conclude(*one_term(step, mixed, SOURCES, "e"))
-    d.conclude(step.fact, by_train(d, "K", "1"))
-
-
-def by_train(d, K, g, S="S", W="W"):
-    functions = {"S": f"k, j, e, t: {S}(k, j, e, t)", "W": f"k, c, e, s: {W}(k, c, e, s)", "g": f"e: {g}"}
-    return of_filter(d, "train-is-network", M="M", K=K, **functions)
-
-
-# The best error.
 
 
 def nearest_network(d):
     name_the_layers(d)
     d.write("F = network_filter(w, d, M, l, K)", "E = rho - F")
-    d.have("l^K > 0", *power_step(d, "K"))
+    d.have("l^K > 0", *next_power(d, "K"))
     tap = "network_tap(w, d, M, l, K, j, t - 1)"
     support = of_network(d, "response-support", k="K", j="j", e="e", t="t - 1")
     taps = d.have("defined(response(K, j, e, t - 1))", support, let=[INPUTS, "t in 1..l^K", CHANNELS])
@@ -516,7 +60,7 @@ def nearest_network(d):
 def hosvd_truncation(d):
     """Channel j + d*(m - 1) carries the m-th term of input j, and the channels after d*r carry nothing."""
     d.write(*library()["hosvd-core"].where)
-    d.have("l^K > 0", *power_step(d, "K"))
+    d.have("l^K > 0", *next_power(d, "K"))
     named(d, "r in 0..l^K", "min(R, l^K)")
     d.have("0 <= d*r <= M")
     d.write(
@@ -645,7 +189,7 @@ def identity_layer_added(d):
 
 
 def one_more_layer(d):
-    d.have("l^K > 0 and l^(K + 1) == l*l^K", *power_step(d, "K"))
+    d.have("l^K > 0 and l^(K + 1) == l*l^K", *next_power(d, "K"))
     d.have("l^K <= l^(K + 1)")
     d.write("rise = head_error(rho, l, M, K + 1) - head_error(rho, l, M, K)")
     d.write("brought = sum(sum(tap(rho, j, t)^2, t in l^K..l^(K + 1) - 1), j in 1..d)")
@@ -734,7 +278,7 @@ def network_cut_rank(d, places, entries):
                 )
             with layers.block(states, assume="r >= 1") as later:
                 named(later, "p in 0..", "r - 1")
-                later.have("l^p > 0 and l^r == l*l^p", *power_step(d, "p"))
+                later.have("l^p > 0 and l^r == l*l^p", *next_power(d, "p"))
                 later.have("l^(k + p) == N*l^p", d.use("power-sum", z="l", p="k", q="p"))
                 named(later, TAPS, "floor(y/l^p)", digits(d, "y", "l^p", "l"))
                 named(later, "x in 0..l^p - 1", "mod(y, l^p)", digits(d, "y", "l^p"))
@@ -806,7 +350,7 @@ def truncated_from(k, G):
 
 def nothing_truncated(d):
     d.write("G = matrix(1, c in 1..M, y in 1..l^K)")
-    d.have("l^k == l^K and l^K > 0", *power_step(d, "K"))
+    d.have("l^k == l^K and l^K > 0", *next_power(d, "K"))
     place = d.have(
         "floor(t/l^k) == 0 and mod(t, l^k) == t and G[e, floor(t/l^k) + 1] == 1",
         quotient(d, "t", "l^k", 0),
@@ -830,7 +374,7 @@ def nothing_truncated(d):
 def one_more_truncation(d, weights):
     """From H, which the cuts after k leave, to G: project the unfolding Y of their filter."""
     places, rows = name_the_cut(d), "z in 0..d*N - 1"
-    d.have("l^(k + 1) == l*N and P <= l^K", *power_step(d, "k"))
+    d.have("l^(k + 1) == l*N and P <= l^K", *next_power(d, "k"))
     later = ["u in 0..N - 1", "v in integer"]
     with d.block(
         "floor((u + v*N)/l^(k + 1)) == floor(v/l) and mod(u + v*N, l^(k + 1)) == u + N*mod(v, l)", let=later
@@ -948,7 +492,7 @@ def train_svd(d):
         " z in 0..d*l^k - 1)",
     )
     weights = network_with_layers(d, "basis(1, c, e, s) if k == 0 else core(k, c, e, s)")
-    d.have("l^K > 0", *power_step(d, "K"))
+    d.have("l^K > 0", *next_power(d, "K"))
     tables = "{} in matrix(M, l^K)"
     some = f"any({truncated_from('k', 'T')}, {tables.format('T')})"
     found = witnessed(d, truncated_from("k", "T"), tables.format("T"), "G")
