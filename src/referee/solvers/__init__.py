@@ -1,0 +1,1 @@
+"""Numerical solvers that the prover and the search share. They only propose."""
