@@ -9,7 +9,7 @@ import numpy as np
 
 from referee.lrnn import DelayMatrix
 
-from .figures import curve, panel
+from .lrnn.figures import curve, panel
 
 LAGS = range(1, 11)
 

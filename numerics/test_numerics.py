@@ -30,8 +30,7 @@ def test_every_closed_form_agrees_to_fifty_digits():
 )
 def test_a_misprint_is_noticed(tmp_path, id, right, wrong):
     shutil.copytree(HERE, tmp_path / "numerics")
-    (tmp_path / "properties").mkdir()
-    for path in HERE.parent.glob("properties/*/*.toml"):
-        text = path.read_text(encoding="utf-8").replace(right, wrong)
-        (tmp_path / "properties" / f"{path.parent.name}-{path.name}").write_text(text, encoding="utf-8")
+    shutil.copytree(HERE.parent / "properties", tmp_path / "properties")
+    for path in tmp_path.glob("properties/*/*.toml"):
+        path.write_text(path.read_text(encoding="utf-8").replace(right, wrong), encoding="utf-8")
     assert referee.load(tmp_path)[id].check(proof=False, search=False).digits < 50

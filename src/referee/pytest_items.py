@@ -60,8 +60,9 @@ class ClaimFile(_AuditFile):
 
 class ProofFile(_AuditFile):
     def tests(self) -> Iterator[pytest.Item]:
+        module = ".".join(self.path.relative_to(self.source).with_suffix("").parts)
         for id, script in self.scripts.items():
-            if script.run.__module__.endswith(f".proofs.{self.path.stem}"):
+            if script.run.__module__.partition(".")[2] == module:
                 if id not in self.audit:
                     raise ClaimError(f"{self.path.name} proves `{id}`, and there is no such claim")
                 yield ProofTest.from_parent(self, name=id, file=self)

@@ -30,11 +30,9 @@ def pytest_collect_file(file_path: Path, parent: pytest.Collector) -> Generator[
             from referee.pytest_items import ClaimFile
 
             outcome.force_result([ClaimFile.from_parent(parent, path=file_path, source=root or file_path)])
-    elif file_path.parent.name == "proofs" and re.fullmatch(
-        r"(?!test_|conftest\.|__|\.).*\.py", file_path.name
-    ):
-        root = file_path.parents[1]
-        if (root / "properties").is_dir() and _SCRIPTS.search(_head(file_path)):
+    elif re.fullmatch(r"(?!test_|conftest\.|__|\.).*\.py", file_path.name):
+        root = next((folder.parent for folder in file_path.parents[:2] if folder.name == "proofs"), None)
+        if root and (root / "properties").is_dir() and _SCRIPTS.search(_head(file_path)):
             from referee.pytest_items import ProofFile
 
             # It takes the place of pytest's own module, which could not import the file's siblings.

@@ -48,3 +48,28 @@ def test_a_saved_proof_does_not_prove_an_edited_claim(root):
 def test_a_damaged_file_only_costs_time(root, contents):
     (root / "proofs" / "saved.json").write_text(contents)
     assert verdict_and_whether_the_script_ran(root) == ("proved", True)
+
+
+def test_a_script_may_move_to_the_subfolder_of_its_paper(root):
+    for subfolder in ("properties/paper", "proofs/paper", "proofs/drafts"):
+        (root / subfolder).mkdir()
+    (root / "proofs/drafts/old.py").write_text("1/0")
+    (root / "proofs/main.py").rename(root / "proofs/paper/main.py")
+    assert referee.load(root).run()["square"].proof.scripted
+    assert not (root / "proofs/paper/ran").exists()
+
+
+def test_a_claim_with_the_name_of_a_lemma_is_never_taken_for_it(folder):
+    script = """
+@referee.proof("whole-power")
+def false(d):
+    d.conclude(d.use("whole-power", x="2", n="2"))
+
+@referee.proof("follower")
+def follower(d):
+    d.conclude("whole-power")
+"""
+    root = folder({"whole-power": "x^2 >= x", "follower": "x^2 + 1/8 >= x"}, proofs=script)
+    results = referee.load(root).run(search=False)
+    assert [results[id].verdict for id in ("whole-power", "follower")] == ["undecided"] * 2
+    assert "it cites `whole-power`, which is not proved" in results["follower"].warnings[0]

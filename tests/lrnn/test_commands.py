@@ -110,7 +110,7 @@ def test_each_plotted_failure_fails(claims):
 
 
 def test_trends_tell_the_three_findings_apart():
-    trends = built_in().module("numerics.trends")
+    trends = built_in().module("numerics.lrnn.trends")
     found = [trends.measured("", "", "", mean + np.array([-1, 0, 1]), trends.RISES) for mean in (9, 1, -9)]
     assert [trend["finding"] for trend in found] == ["seen", "unclear", "not seen"]
     assert found[0]["interval"][1] == pytest.approx(
@@ -119,7 +119,7 @@ def test_trends_tell_the_three_findings_apart():
 
 
 def test_the_random_figures_on_a_small_sweep(command, monkeypatch):
-    experiments = built_in().module("numerics.experiments")
+    experiments = built_in().module("numerics.lrnn.experiments")
     small = {"SIZES": np.arange(1, 5), "NORMS": np.linspace(0, 1, 6), "DRAWS": 5, "SPECTRUM_SIZE": 3}
     for name, value in small.items():
         monkeypatch.setattr(experiments, name, value)

@@ -116,7 +116,7 @@ class Folder:
         return self._checks
 
     def module(self, name: str) -> ModuleType:
-        """One of the folder's files, as in `module("numerics.figures")`."""
+        """One of the folder's files, as in `module("numerics.lrnn.figures")`."""
         token = _loading.set(self)
         try:
             with private_imports(self._package, self.root, self.sources):
@@ -146,8 +146,8 @@ class Folder:
 
     def _load(self, part: str) -> None:
         for path in sorted(map(PurePosixPath, self.sources)):
-            if path.parent.parts == (part,) and is_loaded(path.name):
-                self.module(f"{part}.{path.stem}")
+            if path.parent.parts[:1] == (part,) and is_loaded(path.name):
+                self.module(".".join(path.with_suffix("").parts))
 
 
 def described(error: BaseException) -> str:

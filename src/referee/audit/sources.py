@@ -31,9 +31,12 @@ def is_loaded(name: str) -> bool:
 def read_sources(root: Path) -> Sources:
     """`words.py`, `proofs/`, `numerics/`, and what they import. The root may hold much else.
 
-    Verdicts trust the words, so the data files that their code names are read too.
+    Scripts may lie in subfolders named as those of `properties/`. Any other subfolder may hold drafts, and is
+    not run. Verdicts trust the words, so the data files that their code names are read too.
     """
-    scripts = [f"{part}/{p.name}" for part in _PARTS for p in (root / part).glob("*.py") if is_loaded(p.name)]
+    homes = ["", *(path.name for path in (root / "properties").glob("[!.]*/"))]
+    paths = (path for part in _PARTS for home in homes for path in (root / part / home).glob("*.py"))
+    scripts = [path.relative_to(root).as_posix() for path in paths if is_loaded(path.name)]
     return _reached(root, scripts, with_data=False) | _reached(root, ["words.py"], with_data=True)
 
 

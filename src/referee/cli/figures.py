@@ -26,7 +26,7 @@ def command(
     from referee.report.screen import write
 
     folder = built_in()
-    figures = {**folder.module("numerics.figures").FIGURES, **folder.module("numerics.failures").FIGURES}
+    figures = {**folder.module("numerics.lrnn.figures").FIGURES, **folder.module("numerics.failures").FIGURES}
     if unknown := set(only or ()) - figures.keys():
         raise ClaimError(f"there is no figure `{min(unknown)}`", f"Choose from {', '.join(figures)}.")
     paths = {name: out / f"{'figure-' * name.isdigit()}{name}.png" for name in only or figures}
@@ -38,7 +38,7 @@ def command(
         with threadpool_limits(1):
             picture = plots.png(f"Figure {name}. " * name.isdigit() + title, panels(claims, seed))
             failures |= outputs.save([(path, picture)])
-            if measure := folder.module("numerics.trends").TRENDS.get(name):
+            if measure := folder.module("numerics.lrnn.trends").TRENDS.get(name):
                 trends.extend(measure(seed))
     files = [str(path) for path in paths.values() if path not in failures]
     if as_json:

@@ -80,7 +80,7 @@ def _easing(
                 Goal(d, TACTICS, Budget(_WORK_ON_A_RECURRENCE, deadline)).solve()
             elif by_tactics:
                 Goal(d, TACTICS, budget).solve()
-            elif not d.attempt(*_whole_powers(d, part), effort=0):
+            elif not d.attempt(*_whole_powers(part), effort=0):
                 return False
             assert d.goal.general
             steps.append(_pruned(d.finished()[0]))
@@ -94,10 +94,10 @@ def _easing(
     return tuple(steps)
 
 
-def _whole_powers(d: Derivation, part: Expr) -> list[Reference]:
+def _whole_powers(part: Expr) -> list[Reference]:
     powers = (node.args for node in part.walk() if node.head == "^" and not node.known("integer"))
     return [
-        d.use("whole-power", x=base, n=exponent)
+        Reference(Use("lemma", "whole-power"))(x=base, n=exponent)
         for base, exponent in powers
         if base.known("integer") and exponent.known("integer") and base.free | exponent.free <= part.free
     ]
