@@ -2,7 +2,8 @@
 
 from contextlib import contextmanager
 
-from matrices import at, by_blocks, by_entries, place, term_by_term
+from matrices import at, by_blocks, by_entries, place
+from steps import same_terms
 
 
 def table(entry, size):
@@ -38,7 +39,7 @@ def determinant_corner(d):
         vanishes, whole = f"all({entry.format('n', 'h')} == 0, h in 1..n - 1)", entry.format("p", "q")
         with d.block(f"{minor(whole, 'n')} == f(n, n)*{minor(whole, 'n - 1')}", assume=vanishes) as row:
             expansion(row, entry)
-            term_by_term(row, "sum", "cofactor(k)", "0", "k in 1..n - 1", at(d, vanishes, h="k"))
+            same_terms(row, "cofactor(k)", "0", ["k in 1..n - 1"], at(d, vanishes, h="k"))
     with d.block(f"{minor('f(q, p)', 'k')} == D(k)", let="k in 1..") as transposed:
         with by_entries(transposed, table("f(q, p)", "k"), table("f(p, q)", "k") + ".T", "k", "k") as e:
             e.conclude(*(tabulated(d, "f(p, q)", "k", "j", "i"), tabulated(d, "f(q, p)", "k")))
@@ -54,7 +55,7 @@ def continuant(d):
     """Two terms of Laplace's expansion are left, and the minor of the first has a lone corner."""
     vanishes = d.rule("instance", "all(f(n, h) == 0 and f(h, n) == 0, h in 1..n - 2)")
     expansion(d, "f({}, {})")
-    term_by_term(d, "sum", "cofactor(k)", "0", "k in 1..n - 2", vanishes(h="k"))
+    same_terms(d, "cofactor(k)", "0", ["k in 1..n - 2"], vanishes(h="k"))
     with d.block("cofactor(n - 1) == -f(n, n - 1)*f(n - 1, n)*D(n - 2)", assume="n >= 2") as other:
         entry = "f(p, q if q < n - 1 else q + 1)"
         column = other.have("f(k, n) == 0", vanishes(h="k"), let="k in 1..n - 2")

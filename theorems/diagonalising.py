@@ -1,9 +1,10 @@
 """The spectral theorem, and what follows from it."""
 
 from determinants import block_diagonal
-from matrices import at, by_entries, kron_at, one_term, place, product_at, term_by_term
+from matrices import at, by_entries, kron_at, place, product_at
 from multisets import in_any_order, listed, ordered, squared, squares
 from spectra import annulled
+from steps import one_term, same_terms
 
 
 def unit_entry(d, t, i):
@@ -16,7 +17,7 @@ def null_vector(d, B):
     d.choose("g, h in 1..m", "N[g, h] != 0", d.use("entrywise", A="N", B="zeros(m, m)"))
     d.write("y = N*unit(h)", "length = sqrt(dot(y, y))")
     d.have("N[g, h]*unit(h)[h] == N[g, h]*1", unit_entry(d, "h", "h"))
-    single = one_term(d, "N[g, i]*unit(h)[i]", "m", "h", unit_entry(d, "h", "i"), k="i")
+    single = one_term(d, "N[g, i]*unit(h)[i]", "i in 1..m", "h", unit_entry(d, "h", "i"))
     d.have("y[g] != zeros(m, 1)[g]", product_at(d, "N", "unit(h)", "g", 1), *single)
     d.have("dot(y, y) > 0", d.use("null-column", A="y", i="g", j=1))
     d.have("length > 0 and length^2 == dot(y, y)", d.use("real-root", x="dot(y, y)"))
@@ -148,7 +149,7 @@ def eigenbasis(d):
         polynomial.write("D = diag(v) - z*eye(m)")
         polynomial.have("U.H*A*U - z*(U.H*U) == D")
         entry = d.use("diagonal-entry", v="v", i="i")
-        term_by_term(polynomial, "prod", "D[i, i]", "v[i] - z", "i in 1..m", entry(j="i"))
+        same_terms(polynomial, "D[i, i]", "v[i] - z", ["i in 1..m"], entry(j="i"), word="prod")
         below = polynomial.have("D[i, j] == 0", entry(j="j"), let=["i in 1..m", "j in 1..i - 1"])
         similar = d.use("determinant-similar", A="A - z*eye(m)", S="U.H", T="U")
         polynomial.conclude(below, d.use("determinant-triangular", A="D"), similar)
@@ -211,7 +212,7 @@ def kronecker_polynomial(d):
         with e.block("T(k)[r, s] == delta*(v[i]^k*B(k))[a, b]", let="k in 0..d") as term:
             term.have("(U.H*A^k*U)[i, j] == delta*v[i]^k", powers(t="k", i="i", j="j"))
             term.have("T(k)[r, s] == (delta*v[i]^k)*B(k)[a, b]", kron_at(d, "U.H*A^k*U", "B(k)"))
-        term_by_term(e, "sum", "T(k)[r, s]", "delta*(v[i]^k*B(k))[a, b]", "k in 0..d", term.fact(k="k"))
+        same_terms(e, "T(k)[r, s]", "delta*(v[i]^k*B(k))[a, b]", ["k in 0..d"], term.fact(k="k"))
         e.have(
             "sum(T(k), k in 0..d)[r, s] == delta*part(i)[a, b]",
             d.use("matrix-sum-entry", m="n*m", n="n*m", a=0, b="d", i="r", j="s", F="k: T(k)"),
@@ -274,18 +275,18 @@ def pseudo_inverse_singular_values(d):
     listing = listed(d, "f", "(over(eig(G, r + 1 - i)) if i <= r else 0)")
     positive = d.use("rank-eigenvalues", A="A")
     with d.block("det(K - k*eye(m)) == prod(f[i] - k, i in 1..m)", let="k in 1..m") as polynomial:
-        term_by_term(polynomial, "prod", "w[i] - k", "over(v[i]) - k", "i in 1..m", entry(i="i"))
-        term_by_term(
-            polynomial, "prod", "f[i] - k", "over(eig(G, 1 + r - i)) - k", "i in 1..r", listing(i="i")
+        same_terms(polynomial, "w[i] - k", "over(v[i]) - k", ["i in 1..m"], entry(i="i"), word="prod")
+        same_terms(
+            polynomial, "f[i] - k", "over(eig(G, 1 + r - i)) - k", ["i in 1..r"], listing(i="i"), word="prod"
         )
-        term_by_term(
+        same_terms(
             polynomial,
-            "prod",
             "f[i + r] - k",
             "over(eig(G, i + r)) - k",
-            "i in 1..m - r",
+            ["i in 1..m - r"],
             listing(i="i + r"),
             positive(j="i + r"),
+            word="prod",
         )
         polynomial.chain(
             "det(K - k*eye(m))",

@@ -1,7 +1,8 @@
 """Diagonal dominance and Gerschgorin's discs."""
 
-from matrices import at, one_term, place, product_at, sum_at_most, term_by_term
+from matrices import at, place, product_at, sum_at_most
 from spectra import annulled
+from steps import one_term, same_terms
 
 
 def block_row_bound(d):
@@ -17,16 +18,13 @@ def block_row_bound(d):
             "(part(j, k)*row(k))[i, c] == sum(term((k - 1)*m + h), h in 1..m)", let="k in 1..n"
         ) as one:
             entries = part_at(d, "A", "j", "k", "i", "h"), row_at(d, "X", "k", "h", "c"), inside(k="k")
-            term_by_term(
-                one, "sum", "part(j, k)[i, h]*row(k)[h, c]", "term((k - 1)*m + h)", "h in 1..m", *entries
-            )
+            same_terms(one, "part(j, k)[i, h]*row(k)[h, c]", "term((k - 1)*m + h)", ["h in 1..m"], *entries)
             one.conclude(product_at(d, "part(j, k)", "row(k)", "i", "c"))
-        term_by_term(
+        same_terms(
             e,
-            "sum",
             "(part(j, k)*row(k))[i, c]",
             "sum(term((k - 1)*m + h), h in 1..m)",
-            "k in 1..n",
+            ["k in 1..n"],
             one.fact(k="k"),
         )
         e.have("(A*X)[r, c] == zeros(N, N)[r, c]")
@@ -202,7 +200,7 @@ def taussky(d):
             step.have("t > 0 or (G^t)[peak, h] == (G^0)[peak, h]")
             with step.block("(G^t)[peak, h] == 0", assume=["t > 0", "size(h) != top"]) as further:
                 hints = step.induction(t="t - 1", h="k"), spreads.fact(j="k", h="h")
-                term_by_term(further, "sum", "(G^(t - 1))[peak, k]*G[k, h]", "0", "k in 1..n", *hints)
+                same_terms(further, "(G^(t - 1))[peak, k]*G[k, h]", "0", ["k in 1..n"], *hints)
                 further.conclude(
                     d.use("matrix-power-step", A="G", k="t - 1"), product_at(d, "G^(t - 1)", "G", "peak", "h")
                 )
@@ -238,7 +236,7 @@ def gerschgorin(d):
         singular.write(
             "other(k) = 0 if k == i else A[i, k]*x(k)", "radius(k) = 0 if k == i else abs(A[i, k])"
         )
-        single = one_term(singular, "B[i, k]*x(k) - other(k)", "m", "i")
+        single = one_term(singular, "B[i, k]*x(k) - other(k)", "k in 1..m", "i")
         singular.have("(B*N)[i, c] == zeros(m, m)[i, c]")
         singular.have(
             "(B*N)[i, c] == B[i, i]*x(i) + sum(other(k), k in 1..m)",

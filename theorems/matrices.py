@@ -2,26 +2,14 @@
 
 from contextlib import contextmanager
 
-
-def term_by_term(d, word, left, right, over, *hints):
-    """Sums or products of equal terms are equal. `over` reads as `k in 1..n`."""
-    each = d.have(f"{left} == {right}", *hints, let=over)
-    equal = termwise(d, {"sum": "sum-termwise", "prod": "product-termwise"}[word], left, right, over)
-    return d.have(f"{word}({left}, {over}) == {word}({right}, {over})", each, equal)
-
-
-def termwise(d, lemma, f, g, over):
-    index, ends = over.split(" in ")
-    first, last = ends.split("..")
-    return d.use(lemma, a=first, b=last, f=f"{index}: {f}", g=f"{index}: {g}")
+from steps import on_range, one_term, same_terms
 
 
 def sum_at_most(d, left, right, over, *hints):
     """A sum grows with its terms."""
     each = d.have(f"{left} <= {right}", *hints, let=over)
-    return d.have(
-        f"sum({left}, {over}) <= sum({right}, {over})", each, termwise(d, "sum-monotone", left, right, over)
-    )
+    lemma = on_range(d, "sum-monotone", left, over, g=f"{over.split()[0]}: {right}")
+    return d.have(f"sum({left}, {over}) <= sum({right}, {over})", each, lemma)
 
 
 @contextmanager
@@ -64,19 +52,15 @@ def product_at(d, A, B, i="i", j="j"):
     return d.use("product-entry", A=A, B=B, i=i, j=j)
 
 
-def one_term(d, term, last, place, *hints, k="k"):
-    """In the sum of `term` over k in 1..last, only the term at one place is not zero."""
-    others = d.have(f"{k} == {place} or {term} == 0", *hints, let=f"{k} in 1..{last}")
-    return others, d.use("sum-single", a=1, b=last, c=place, f=f"{k}: {term}")
-
-
 def diagonal_product(d):
-    single = one_term(d, "A[i, k]*diag(v)[k, j]", "n", "j", d.use("diagonal-entry", v="v", i="k", j="j"))
+    single = one_term(
+        d, "A[i, k]*diag(v)[k, j]", "k in 1..n", "j", d.use("diagonal-entry", v="v", i="k", j="j")
+    )
     d.conclude(product_at(d, "A", "diag(v)"), *single, d.use("diagonal-entry", v="v", i="j", j="j"))
 
 
 def outer_entry(d):
-    d.conclude(product_at(d, "u", "v.H"), *one_term(d, "u[i, k]*v.H[k, j]", 1, 1))
+    d.conclude(product_at(d, "u", "v.H"), *one_term(d, "u[i, k]*v.H[k, j]", "k in 1..1", 1))
 
 
 def matrix_entry(d):
@@ -172,9 +156,9 @@ def kron_product(d):
         with e.block("part(u) == A[i, u]*C[u, j]*(B*D)[a, b]", let="u in 1..k") as part:
             factors = kron_at(d, "A", "B", j="u", b="v"), kron_at(d, "C", "D", i="u", a="v")
             left, right = "term((u - 1)*l + v)", "(A[i, u]*B[a, v])*(C[u, j]*D[v, b])"
-            term_by_term(part, "sum", left, right, "v in 1..l", *factors, place(d, "k", "l", "u", "v"))
+            same_terms(part, left, right, ["v in 1..l"], *factors, place(d, "k", "l", "u", "v"))
             part.conclude(product_at(d, "B", "D", "a", "b"))
-        term_by_term(e, "sum", "part(u)", "A[i, u]*C[u, j]*(B*D)[a, b]", "u in 1..k", part.fact(u="u"))
+        same_terms(e, "part(u)", "A[i, u]*C[u, j]*(B*D)[a, b]", ["u in 1..k"], part.fact(u="u"))
         e.chain(
             "(X*Y)[r, s]",
             ("== sum(term(t), t in 1..k*l)", product_at(d, "X", "Y", "r", "s"), place(d, "k", "l", 1, 1)),
@@ -233,7 +217,7 @@ def commutation_matrix(d):
         moves.have("m*mod(r - 1, n) == m*(a - 1)")
         row = moves.have("P[r, k] == (1 if k == c else 0)", "matrix-entry", let="k in 1..n*m")
         moves.have("P[r, c]*X[c, s] == X[c, s]", row(k="c"))
-        single = one_term(moves, "P[r, k]*X[k, s]", "n*m", "c", row(k="k"))
+        single = one_term(moves, "P[r, k]*X[k, s]", "k in 1..n*m", "c", row(k="k"))
         moves.conclude(product_at(d, "P", "X", "r", "s"), *single)
     with (
         d.block(
@@ -257,7 +241,7 @@ def commutation_matrix(d):
 
 def scalar_determinant(d, c):
     """A multiple of the identity is triangular."""
-    term_by_term(d, "prod", f"({c}*eye(m))[i, i]", c, "i in 1..m")
+    same_terms(d, f"({c}*eye(m))[i, i]", c, ["i in 1..m"], word="prod")
     zero = d.have(f"({c}*eye(m))[i, j] == 0", let=["i in 1..m", "j in 1..i - 1"])
     triangular = d.use("determinant-triangular", A=f"{c}*eye(m)")
     d.have(f"det({c}*eye(m)) == {c}^m", zero, triangular, d.use("product-constant", n="m", z=c))

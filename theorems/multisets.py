@@ -2,7 +2,8 @@
 
 from contextlib import contextmanager
 
-from matrices import at, by_entries, term_by_term
+from matrices import at, by_entries
+from steps import same_terms
 
 
 def squares(d, x, y):
@@ -36,7 +37,7 @@ def by_roots(d, X, root):
     """X has the entries `root` of v for eigenvalues. The steps inside factorise det(X - k*I) over them."""
     entry = listed(d, "v", root)
     with d.block(f"det({X} - k*eye(m)) == prod(v[i] - k, i in 1..m)", let="k in 1..m") as polynomial:
-        term_by_term(polynomial, "prod", "v[i] - k", f"{root} - k", "i in 1..m", entry(i="i"))
+        same_terms(polynomial, "v[i] - k", f"{root} - k", ["i in 1..m"], entry(i="i"), word="prod")
         yield polynomial, entry
     falls = f"implies(all(v[i] >= v[i + 1], i in 1..m - 1), eigenvalues({X}) == v)"
     d.have(

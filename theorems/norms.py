@@ -1,7 +1,8 @@
 """Norms, bounds on singular values and eigenvalues, and the semidefinite order."""
 
-from matrices import at, by_entries, place, product_at, sum_at_most, term_by_term
+from matrices import at, by_entries, place, product_at, sum_at_most
 from multisets import by_roots, in_that_order, ordered, squared, squares
+from steps import same_terms
 
 
 def cone(d, A, B, c=1):
@@ -308,9 +309,7 @@ def poincare(d):
 def frobenius_singular_values(d):
     for G, k in (("A*A.H", "m"), ("A.H*A", "n")):
         with d.block(f"tr({G}) == sum(sigma(A, j)^2, j in 1..{k})", assume=f"{k} == min(m, n)") as smaller:
-            term_by_term(
-                smaller, "sum", f"eig({G}, j)", "sigma(A, j)^2", f"j in 1..{k}", squared(d, "A", "j")
-            )
+            same_terms(smaller, f"eig({G}, j)", "sigma(A, j)^2", [f"j in 1..{k}"], squared(d, "A", "j"))
             smaller.conclude(d.use("eigenvalue-totals", A=G))
 
 
@@ -346,7 +345,9 @@ def cauchy_schwarz(d):
 
 def determinant_bounds(d):
     d.write("low = sigma_min(A)", "high = sigma_max(A)", "volume = prod(sigma(A, j), j in 1..m)")
-    term_by_term(d, "prod", "eig(A*A.H, j)", "sigma(A, j)*sigma(A, j)", "j in 1..m", squared(d, "A", "j"))
+    same_terms(
+        d, "eig(A*A.H, j)", "sigma(A, j)*sigma(A, j)", ["j in 1..m"], squared(d, "A", "j"), word="prod"
+    )
     d.chain(
         "abs(det(A))^2",
         ("== det(A)*conj(det(A))", d.use("modulus", z="det(A)")),
@@ -405,13 +406,13 @@ def kron_extremes(d):
         spectrum.have("kron(C(0), B^0) + K == (-z)*eye(m*n) + K", *units)
         with spectrum.block("det(sum(eig(B, j)^k*C(k), k in 0..1)) == factor(j)", let="j in 1..n") as mode:
             two_terms(mode, "eig(B, j)^k*C(k)", "m")
-        term_by_term(
+        same_terms(
             spectrum,
-            "prod",
             "det(sum(eig(B, j)^k*C(k), k in 0..1))",
             "factor(j)",
-            "j in 1..n",
+            ["j in 1..n"],
             mode.fact(j="j"),
+            word="prod",
         )
         spectrum.have(
             "det(K - z*eye(m*n)) == prod(factor(j), j in 1..n)",

@@ -1,8 +1,9 @@
 """Eigenvalues and singular values, as the roots of characteristic polynomials."""
 
 from determinants import block_at, blocks, times
-from matrices import at, by_entries, term_by_term
+from matrices import at, by_entries
 from multisets import by_roots, in_that_order, listed, ordered, squared, squares
+from steps import same_terms
 
 
 def linear_determinant(d):
@@ -11,7 +12,7 @@ def linear_determinant(d):
     d.have("same_values(eigvals(A), e)", d.use("hermitian-spectrum", A="A", v="e"), reflexive)
     statement = "det(b*A + c*eye(m)) == prod(b*e[j] + c, j in 1..m)"
     with d.block(statement, assume="b == 0") as constant:
-        term_by_term(constant, "prod", "b*e[j] + c", "c", "j in 1..m")
+        same_terms(constant, "b*e[j] + c", "c", ["j in 1..m"], word="prod")
         constant.have("det(b*A + c*eye(m)) == det(0*A + c*eye(m))")
         constant.have("det(eye(m)) == 1", d.use("determinant-identity", m="m"))
         constant.have("det(c*eye(m)) == c^m*1", d.use("determinant-scale", c="c", A="eye(m)"))
@@ -26,7 +27,7 @@ def linear_determinant(d):
             "det(A - z*eye(m)) == prod(e[j] - z, j in 1..m)",
             d.use("characteristic-polynomial", A="A", v="e", z="z"),
         )
-        term_by_term(linear, "prod", "b*e[j] + c", "b*(e[j] - z)", "j in 1..m")
+        same_terms(linear, "b*e[j] + c", "b*(e[j] - z)", ["j in 1..m"], word="prod")
         linear.conclude(
             d.use("determinant-scale", c="b", A="A - z*eye(m)"),
             d.use("product-split", a=1, b="m", f="j: b", g="j: e[j] - z"),
@@ -38,7 +39,7 @@ def quadratic_determinant(d):
     """Completing the square splits 4*a times the quadratic into two linear factors."""
     d.write("Q = a*A^2 + b*A + c*eye(m)", "q(j) = a*eig(A, j)^2 + b*eig(A, j) + c")
     with d.block("det(Q) == prod(q(j), j in 1..m)", assume="a == 0") as linear:
-        term_by_term(linear, "prod", "q(j)", "b*eig(A, j) + c", "j in 1..m")
+        same_terms(linear, "q(j)", "b*eig(A, j) + c", ["j in 1..m"], word="prod")
         linear.have("det(Q) == det(0*A^2 + b*A + c*eye(m))")
         linear.conclude(d.use("linear-determinant", A="A", b="b", c="c"))
     with d.block("det(Q) == prod(q(j), j in 1..m)", assume="a != 0") as split:
@@ -47,7 +48,7 @@ def quadratic_determinant(d):
         )
         split.have("b^2 - w^2 == 4*a*c", d.use("square-root", z="b^2 - 4*a*c"))
         split.have("4*a*(a*A^2 + b*A) + (4*a*c)*eye(m) == 4*a*(a*A^2 + b*A) + (b^2 - w^2)*eye(m)")
-        term_by_term(split, "prod", "f(w, j)*f(-w, j)", "4*a*q(j)", "j in 1..m")
+        same_terms(split, "f(w, j)*f(-w, j)", "4*a*q(j)", ["j in 1..m"], word="prod")
         factors = (d.use("linear-determinant", A="A", b="2*a", c=f"b + {s}") for s in ("w", "(-w)"))
         split.chain(
             "(4*a)^m*det(Q)",
@@ -122,7 +123,7 @@ def gram_eigenvalues(d):
     """The squared singular values already make up the trace."""
     d.write("G = A*A.H")
     with d.block("eig(G, j) == 0", assume="j > n") as beyond:
-        term_by_term(beyond, "sum", "eig(G, k)", "sigma(A, k)^2", "k in 1..n", squared(d, "A", "k"))
+        same_terms(beyond, "eig(G, k)", "sigma(A, k)^2", ["k in 1..n"], squared(d, "A", "k"))
         beyond.have(
             "sum(eig(G, k), k in n + 1..m) == 0",
             d.use("eigenvalue-totals", A="G"),
@@ -138,7 +139,7 @@ def singular_values_by_roots(d):
     given = at(d, "all(det(A*A.H - t*eye(m)) == prod(v[j]^2 - t, j in 1..m), t in 1..m)", t="k")
     entry = listed(d, "w", "v[i]^2")
     with d.block("det(A*A.H - k*eye(m)) == prod(w[i] - k, i in 1..m)", let="k in 1..m") as polynomial:
-        term_by_term(polynomial, "prod", "w[i] - k", "v[i]^2 - k", "i in 1..m", entry(i="i"))
+        same_terms(polynomial, "w[i] - k", "v[i]^2 - k", ["i in 1..m"], entry(i="i"), word="prod")
         polynomial.conclude(given)
     d.have("same_values(e, w)", polynomial.fact, d.use("eigenvalues-by-roots", A="A*A.H", v="w"))
     with d.block("prod(sigma(A, j) - k, j in 1..m) == prod(v[j] - k, j in 1..m)", let="k in 1..m") as equal:
@@ -159,7 +160,7 @@ def singular_values_by_roots(d):
 def hermitian_singular_values(d):
     entry = listed(d, "v", "abs(eig(A, i))")
     with d.block("det(A*A.H - k*eye(m)) == prod(v[i]^2 - k, i in 1..m)", let="k in 1..m") as polynomial:
-        term_by_term(polynomial, "prod", "v[i]^2 - k", "eig(A, i)^2 - k", "i in 1..m", entry(i="i"))
+        same_terms(polynomial, "v[i]^2 - k", "eig(A, i)^2 - k", ["i in 1..m"], entry(i="i"), word="prod")
         polynomial.conclude(d.use("quadratic-determinant", A="A", a=1, b=0, c="-k"))
     d.conclude(polynomial.fact, d.use("singular-values-by-roots", A="A", v="v"))
 
@@ -217,8 +218,13 @@ def direct_sum_singular_values(d):
             e.conclude(block_at(d, grams), block_at(d, shifted))
         for X, size, i in (("A", "m", "i"), ("B", "n", "i + m")):
             hints = entry(i=i), squared(d, X, "i")
-            term_by_term(
-                polynomial, "prod", f"v[{i}]^2 - k", f"eig({X}*{X}.H, i) - k", f"i in 1..{size}", *hints
+            same_terms(
+                polynomial,
+                f"v[{i}]^2 - k",
+                f"eig({X}*{X}.H, i) - k",
+                [f"i in 1..{size}"],
+                *hints,
+                word="prod",
             )
             roots = d.use("linear-determinant", A=f"{X}*{X}.H", b=1, c="-k")
             polynomial.have(f"det({X}*{X}.H - k*eye({size})) == prod(v[{i}]^2 - k, i in 1..{size})", roots)

@@ -3,7 +3,8 @@
 from itertools import product
 
 from determinants import block_at, block_diagonal, blocks, minor, table, tabulated, times, whole_table
-from matrices import by_entries, kron_at, place, product_at, term_by_term
+from matrices import by_entries, kron_at, place, product_at
+from steps import same_terms
 
 
 def multiplicative(d, A, B):
@@ -83,12 +84,11 @@ def block_product(d):
             with e.block(f"(X*Y)[i, j] == ({part})[{i}, {j}]", assume=[row, column]) as case:
                 for L, R, k, last in zip(lefts, rights, ("k", "k + p"), "pq", strict=True):
                     entries = block_at(d, "ABCD", "i", k), block_at(d, "EFGK", k, "j")
-                    term_by_term(
+                    same_terms(
                         case,
-                        "sum",
                         f"X[i, {k}]*Y[{k}, j]",
                         f"{L}[{i}, k]*{R}[k, {j}]",
-                        f"k in 1..{last}",
+                        [f"k in 1..{last}"],
                         *entries,
                     )
                 case.conclude(*(product_at(d, L, R, i, j) for L, R in zip(lefts, rights, strict=True)))
@@ -204,9 +204,9 @@ def kron_determinant(d):
     d.write("K(r) = kron(A, B)[r, r]")
     with d.block("sum(K((i - 1)*n + a), a in 1..n) == A[i, i]*tr(B)", let="i in 1..m") as part:
         entries = kron_at(d, "A", "B", "i", "i", "a", "a"), place(d, "m", "n", "i", "a")
-        term_by_term(part, "sum", "K((i - 1)*n + a)", "A[i, i]*B[a, a]", "a in 1..n", *entries)
+        same_terms(part, "K((i - 1)*n + a)", "A[i, i]*B[a, a]", ["a in 1..n"], *entries)
         part.have("A[i, i]*tr(B) == A[i, i]*sum(B[a, a], a in 1..n)", d.use("trace-entries", A="B"))
-    term_by_term(d, "sum", "sum(K((i - 1)*n + a), a in 1..n)", "A[i, i]*tr(B)", "i in 1..m", part.fact(i="i"))
+    same_terms(d, "sum(K((i - 1)*n + a), a in 1..n)", "A[i, i]*tr(B)", ["i in 1..m"], part.fact(i="i"))
     d.have("tr(A)*tr(B) == sum(A[i, i], i in 1..m)*tr(B)", d.use("trace-entries", A="A"))
     d.conclude(d.use("trace-entries", A="kron(A, B)"), d.use("sum-by-blocks", m="m", p="n", f="r: K(r)"))
 

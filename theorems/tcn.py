@@ -3,16 +3,10 @@
 from contextlib import contextmanager
 from dataclasses import replace
 
-from tcn_steps import (
-    CHANNELS,
-    INPUTS,
-    LAGS,
-    SOURCES,
-    TAPS,
+from steps import (
     entry_of,
     folded,
     named,
-    next_power,
     on_range,
     one_term,
     product_entry,
@@ -22,7 +16,19 @@ from tcn_steps import (
     term_by_term,
     witnessed,
 )
-from tcn_sums import digits, name_the_cut, quotient, tail_exists, unfolded
+from tcn_sums import (
+    CHANNELS,
+    INPUTS,
+    LAGS,
+    SOURCES,
+    TAPS,
+    digits,
+    name_the_cut,
+    next_power,
+    quotient,
+    tail_exists,
+    unfolded,
+)
 from tcn_trains import (
     by_train,
     distance,

@@ -1,17 +1,23 @@
 """Digits, sums and unfoldings, as the second paper's words need them."""
 
-from tcn_steps import (
-    INPUTS,
+from steps import (
     entry_of,
     folded,
     named,
-    next_power,
     on_range,
     product_entry,
     same_terms,
     swapped,
     term_by_term,
 )
+
+INPUTS, LAGS, TAPS = "j in 1..d", "t in 0..l^K - 1", "s in 0..l - 1"
+SOURCES, CHANNELS = "c in 1..M", "e in 1..M"
+
+
+def next_power(d, k):
+    """The hints that l^k is positive, and that the next power is l times it."""
+    return d.use("power-sign", x="l", p=k), d.use("power-step", z="l", n=k)
 
 
 def multiples(d):

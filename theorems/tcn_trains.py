@@ -2,22 +2,17 @@
 
 from contextlib import contextmanager
 
-from tcn_steps import (
-    CHANNELS,
-    INPUTS,
-    SOURCES,
-    TAPS,
+from steps import (
     entry_of,
     folded,
     named,
-    next_power,
     on_range,
     one_term,
     same_terms,
     specialised,
     term_by_term,
 )
-from tcn_sums import digits, quotient
+from tcn_sums import CHANNELS, INPUTS, SOURCES, TAPS, digits, next_power, quotient
 
 from referee.library import library
 

@@ -1,9 +1,10 @@
 """Traces, unitarily invariant norms and functions of a matrix."""
 
 from diagonalising import diagonalised, powers_diagonalised
-from matrices import by_entries, sum_at_most, term_by_term
+from matrices import by_entries, sum_at_most
 from multisets import in_any_order, listed, squared, squares
 from norms import bounded, congruent, frobenius
+from steps import same_terms
 
 
 def definite_eigenvalues(d):
@@ -118,8 +119,8 @@ def polar(d):
         values.have("eig(H, j)^2 == eig(A.H*A, j)", squared(d, "H", "j"))
         hints = *squares(d, "eig(H, j)", "sigma(A, j)"), *squares(d, "eig(H, j)", 0)
         values.conclude(squared(d, "A", "j"), d.use("gram-eigenvalues", A="A.H", j="j"), *hints)
-    term_by_term(d, "sum", "eig(H, j)", "sigma(A, j)", "j in 1..min(m, n)", values.fact(j="j"))
-    term_by_term(d, "sum", "eig(H, j)", "0", "j in min(m, n) + 1..n", values.fact(j="j"))
+    same_terms(d, "eig(H, j)", "sigma(A, j)", ["j in 1..min(m, n)"], values.fact(j="j"))
+    same_terms(d, "eig(H, j)", "0", ["j in min(m, n) + 1..n"], values.fact(j="j"))
     d.conclude(
         d.use("eigenvalue-totals", A="H"), d.use("sum-split", a=1, b="n", c="min(m, n)", f="j: eig(H, j)")
     )
@@ -154,7 +155,7 @@ def trace_nuclear(d):
     d.have("abs(tr(A)) <= 1*nuc(A)", d.use("trace-duality", A="A", X="eye(m)"))
     with d.block("tr(P) == nuc(P)", let="P in complex psd(m)") as semidefinite:
         same = d.use("semidefinite-singular-values", A="P", j="j")
-        term_by_term(semidefinite, "sum", "sigma(P, j)", "eig(P, j)", "j in 1..m", same)
+        same_terms(semidefinite, "sigma(P, j)", "eig(P, j)", ["j in 1..m"], same)
         semidefinite.conclude(d.use("eigenvalue-totals", A="P"))
     d.conclude(semidefinite.fact(P="A"))
 
@@ -205,7 +206,7 @@ def schatten_hoelder(d):
 def spectral_mapping_power(d):
     diagonalised(d, "A")
     powers = powers_diagonalised(d)
-    term_by_term(d, "sum", "(U.H*A^k*U)[i, i]", "v[i]^k", "i in 1..m", powers(t="k", i="i", j="i"))
+    same_terms(d, "(U.H*A^k*U)[i, i]", "v[i]^k", ["i in 1..m"], powers(t="k", i="i", j="i"))
     d.have("tr(A^k*(U*U.H)) == tr(A^k*eye(m))")
     d.conclude(d.use("trace-entries", A="U.H*A^k*U"), in_any_order(d, "eigenvalues(A)", "v", "{}^k"))
 
@@ -213,9 +214,7 @@ def spectral_mapping_power(d):
 def diagonal_trace(d, vector, term, entry):
     """After `diagonalised`: the vector's entries are `term` of v[i], and they add up to a trace."""
     D, own = f"diag({vector})", term.format("v[i]")
-    term_by_term(
-        d, "sum", f"{D}[i, i]", own, "i in 1..m", d.use("diagonal-entry", v=vector, i="i", j="i"), entry
-    )
+    same_terms(d, f"{D}[i, i]", own, ["i in 1..m"], d.use("diagonal-entry", v=vector, i="i", j="i"), entry)
     d.have(f"tr({D}*(U.H*U)) == tr({D}*eye(m))")
     totals = d.use("trace-entries", A=D), in_any_order(d, "eigenvalues(A)", "v", term)
     d.have(f"tr(U*{D}*U.H) == sum({term.format('eig(A, j)')}, j in 1..m)", *totals)
@@ -262,7 +261,7 @@ def spectral_mapping_definite(d):
     d.have("logm(A) == U*diag(u)*U.H", d.use("matrix-functions", U="U", v="u"))
     diagonal_trace(d, "u", "re(log({}))", logarithms(i="i"))
     real = d.use("logarithm-bound", x="eig(A, j)"), definite(j="j")
-    term_by_term(d, "sum", "re(log(eig(A, j)))", "log(eig(A, j))", "j in 1..m", *real)
+    same_terms(d, "re(log(eig(A, j)))", "log(eig(A, j))", ["j in 1..m"], *real)
 
     d.write("total = tr(logm(A))")
     d.have("expm(U*diag(u)*U.H) == A", d.use("matrix-functions", U="U", v="u"))

@@ -1,10 +1,7 @@
-"""Steps that the proofs about the second paper's words share. A range is text such as `k in 1..n`."""
+"""Steps that many scripts share. A range is text such as `k in 1..n`."""
 
 import re
 from contextlib import contextmanager
-
-INPUTS, LAGS, TAPS = "j in 1..d", "t in 0..l^K - 1", "s in 0..l - 1"
-SOURCES, CHANNELS = "c in 1..M", "e in 1..M"
 
 
 def folded(word, term, *ranges):
@@ -79,8 +76,3 @@ def entry_of(d, entry, rows, columns, i, j):
 
 def product_entry(d, A, B, i, j):
     return d.use("product-entry", m=f"rows({A})", p=f"rows({B})", n=f"columns({B})", A=A, B=B, i=i, j=j)
-
-
-def next_power(d, k):
-    """The hints that l^k is positive, and that the next power is l times it."""
-    return d.use("power-sign", x="l", p=k), d.use("power-step", z="l", n=k)
