@@ -5,8 +5,8 @@ from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from functools import reduce
 
-from referee.kernel import condition
-from referee.kernel.connectives import TRUE, both, conclusion_of, implies, operator
+from referee.kernel import certificate, condition
+from referee.kernel.connectives import TRUE, both, conclusion_of, conjuncts, implies, operator
 from referee.kernel.context import Context, Theory
 from referee.kernel.fact import Fact, Origin, as_fact, valued_domains
 from referee.kernel.formula import YES, Formula
@@ -211,6 +211,11 @@ def concluded(context: Context, statement: Expr, step: Step) -> frozenset[Origin
     """What a step's statement rests on, if its facts give it, or give the premise of its rule."""
     if not step.rule:
         return justified(context, statement, step.by)
+    if step.rule == certificate.RULE:
+        facts = [context.cited(use) for use in step.by]
+        stated = {part for fact in facts for part in conjuncts(fact.formula)}
+        left = [p for p in certificate.premises(context.scope, statement, step.data) if p not in stated]
+        return justified(context, both(*left), step.by if left else ()).union(*(f.rests_on for f in facts))
     if step.rule not in context.theory.rules:
         raise Rejected(f"there is no rule {step.rule}")
     theorem = context.theory.rules[step.rule](context, step.data)

@@ -1,0 +1,1 @@
+"""Polynomial and rational inequalities: the search for a certificate that the kernel checks."""

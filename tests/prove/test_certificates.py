@@ -1,0 +1,145 @@
+"""The kernel's certificates: each step accepts a right use, and refuses the nearest wrong one."""
+
+from fractions import Fraction
+
+import pytest
+
+import referee
+from referee.check import Proof, Rejected, check_proof
+from referee.kernel.proof import Step, Use
+from referee.prove.polynomials.certificates import Square, close_by_squares
+from referee.prove.script import derive
+from referee.prove.tactics import TACTICS, Budget, Goal
+
+
+def check(states, given, steps, atoms="a | b | c"):
+    """The claim is about real a, b and c, and its hypotheses are the certificate's premises."""
+    given = [premise for premise in given.split(", ") if premise]
+    claim = referee.claim(states, let=["a, b, c in real"], assume=given)
+    lets = [f"let {name} = {atom}" for name, atom in zip("abc", atoms.split(" | "), strict=False)]
+    data = (*lets, "let s", *(f"given {premise}" for premise in given), *steps.split(" | "))
+    by = tuple(Use("step", f"hypothesis {k + 1}") for k in range(len(given)))
+    return check_proof(claim, Proof(root=Step(rule="certificate", data=data, by=by)), {})
+
+
+POSITIVE = "a > 0, b > 0, c > 0"
+# A statement, its premises and its certificate; then a change that makes the statement false.
+CASES = [
+    ("a^2 + b^2 >= 2*a*b", "", "square a - b | evident", ">= 2", "> 2"),
+    ("a^2 + 1 > 0", "", "evident", "a^2", "a^3"),
+    ("a*b > 0", "a > 0, b > 0", "evident", " b > 0", " b >= 0"),
+    ("a/b + b/a >= 2", "a > 0, b > 0", "square a - b | evident", "b > 0", "b < 0"),
+    ("a/a >= 1", "a != 0", "evident", "a != 0", "a >= 0"),
+    ("1/(a - b) < 0", "a < b", "evident", "a < b", "a != b"),
+    ("a*b >= 1", "1/a <= b, a > 0", "evident", "a > 0", "a < 0"),
+    ("a*(b - c)^2 >= 0", "a >= 0", "square b - c; a | evident", "a >= 0", "a >= -1"),
+    ("a + b^2 > 1", "a > 1", "square 1; a - 1 | evident", "a > 1", "a >= 1"),
+    ("a*b >= b", "a == 1", "multiple a - 1; b | evident", "a == 1", "a >= 1"),
+    ("b >= 0", "a*b >= 0, a > 0", "times a | evident | evident", "a > 0", "a >= 0"),
+    ("a^2 - a*b + b^2 >= 0", "a >= 0, b >= 0", "densely a + b | evident | evident", "b^2 >=", "b^2 >"),
+    ("a*b - b >= 0", "a >= 1, b >= 0", "factor b | evident | evident", "a >= 1", "a >= 0"),
+    ("a >= 0", "a^3 >= 0", "absurd | square a; -a | evident", "a >= 0,", "a > 0,"),
+    ("a^2 >= 1", "a >= 1", "solve a; a - 1 | evident", "a >= 1", "a <= 1"),
+    ("b > 0", "a*b == 1, a > 0", "solve b; a*b - 1 | evident", "a > 0", "a < 0"),
+    ("a^3 + b^3 >= a*b*(a + b)", "a > 0, b > 0", "split a; b | evident | evident", "b^3 >=", "b^3 >"),
+    ("a^2 + b^2 >= a*b", "a > 0, b > 0", "least a; b | solve b; b - a | evident", "a^2", "0*a^2"),
+    ("4*a*b <= 1", "a + b == 1", "homogenise a + b; 1; a; b | square a - b | evident", "== 1", "== 2"),
+    (
+        "a^2 <= 1",
+        "a >= 0, a <= 1",
+        "slack s; 1 - a | homogenise a + s; 1; a; s | evident",
+        "a <= 1",
+        "a <= 2",
+    ),
+    ("a >= 0", "a >= 0, b > 0", "power 2; a | evident", "a >= 0, b", "a >= -1, b"),
+    ("a > 0", "a > 1", "positive a | square 1; a - 1 | evident | evident", "a > 1", "a > -1"),
+    ("a*b^2 >= 0", "a >= 0", "cases b | evident | evident", "b^2", "b^3"),
+]
+
+
+@pytest.mark.parametrize(("states", "given", "steps", "old", "new"), CASES)
+def test_a_certificate_shows_its_statement_and_no_false_neighbour(states, given, steps, old, new):
+    check(states, given, steps)
+    false = f"{states}, {given},".replace(old, new, 1)
+    assert false != f"{states}, {given},"
+    with pytest.raises(Rejected):
+        check(*false[:-1].split(", ", 1), steps)
+
+
+@pytest.mark.parametrize(
+    ("states", "given", "steps"),
+    [
+        ("a >= 0", "", "square 1; a | evident"),
+        ("a >= 0", "", "cases a | evident"),
+        ("a >= 0", "", "times 0 | evident | evident"),
+        ("a >= 0", "", "densely 0 | evident | evident"),
+        ("a >= 0", "", "densely a | evident | evident"),
+        ("a >= 0", "a*b >= 0, b >= 0", "densely b | evident | evident"),
+        ("a >= 0", "", "factor 0 | evident | evident"),
+        ("a >= 0", "", "slack a; 1 | evident"),
+        ("a >= 0", "", "slack s; s + 1 | multiple 1; a | evident"),
+        ("a >= 0", "", "solve a; a | evident"),
+        ("a >= 0", "", "power 2; a | evident"),
+        ("a >= 1", "a >= 0", "power 0; a | evident"),
+        ("b >= a", "", "least a; b | evident"),
+        ("a*b >= 0", "a >= 0", "least a; b | solve b; b - a | evident"),
+        ("b >= 0", "a*b == 0, a >= 0", "solve b; a*b | evident"),
+        ("a >= 1", "b == 0", "homogenise b; 0; a | multiple b; -1 | evident"),
+        ("a == 0", "a >= 0", "evident"),
+        ("a != 0", "", "evident"),
+        ("a^2 >= 0", "", "evident | evident"),
+        ("a^2 >= 0", "", "evident a"),
+        ("a^2 >= 0", "", "trust"),
+        ("a^2 >= 0", "", "square (a + b)^999999999 | evident"),
+        ("a^2 >= 0", "", "square a^999 | evident"),
+        ("a^2 >= 0", "", "square 1/0 | evident"),
+        ("(a + b + c + 1)^400 >= 0", "", "evident"),
+    ],
+)
+def test_a_forged_certificate_is_refused(states, given, steps):
+    with pytest.raises(Rejected):
+        check(states, given, steps)
+
+
+def test_an_atom_must_be_real_and_finite():
+    check("abs(a)^2 >= 0", "", "evident", atoms="abs(-a)")
+    with pytest.raises(Rejected):
+        check("sqrt(a)^2 >= 0", "", "evident", atoms="sqrt(a)")
+    with pytest.raises(Rejected):
+        check("a < -oo", "a < oo, -a < oo", "evident", atoms="a | oo")
+
+
+def test_the_algebra_needs_no_oracle():
+    claim = referee.claim("a^2 + b^2 >= 2*a*b", let=["a, b in real"])
+    root = Step(rule="certificate", data=("let a = a", "let b = b", "square a - b", "evident"))
+    assert check_proof(claim, Proof(root=root, valued=()), {}).oracles == ()
+
+
+@pytest.mark.parametrize(
+    ("states", "let", "squares", "multiples", "multiplier"),
+    [
+        ("a/b + b/a >= 2", "a, b in (0, oo)", [("a - b", "1/(a*b) > 0")], [], "1"),
+        ("a^2 + 1/a^2 >= 2", "a in (-oo, 0)", [("a - 1/a",)], [], "1"),
+        ("a^2 - a + 1 > 0", "a in (0, oo)", [("a", "a > 0"), ("1",)], [], "a + 1"),
+        ("a + 1 >= 2*sqrt(a)", "a in [0, oo)", [("sqrt(a) - 1",)], [("1", "a == sqrt(a)^2")], "1"),
+        ("dot(x, y)^2 + 1 >= 2*dot(y, x)", "x, y in vector(3)", [("dot(x, y) - 1",)], [], "1"),
+    ],
+)
+def test_an_identity_in_terms_closes_a_goal(states, let, squares, multiples, multiplier):
+    claim = referee.claim(states, let=[let])
+
+    def proof(weight):
+        def script(d):
+            read = d.context.scope.read
+            close_by_squares(
+                Goal(d, TACTICS, Budget(500)),
+                [Square(weight, read(root), [read(p) for p in premises]) for root, *premises in squares],
+                [(read(cofactor), read(equation)) for cofactor, equation in multiples],
+                multiplier=read(multiplier),
+            )
+
+        return derive(claim, {}, script)
+
+    check_proof(claim, Proof.from_json(proof(1).to_json()), {})
+    with pytest.raises(Rejected):
+        proof(Fraction(3, 2))
