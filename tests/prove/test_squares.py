@@ -1,0 +1,71 @@
+from math import prod
+
+import pytest
+from flint import fmpq, fmpq_mpoly_ctx
+
+from referee.prove.polynomials.invariants import slices, symmetries
+from referee.prove.polynomials.newton import up_to_degree
+from referee.prove.polynomials.squares import sum_of_squares
+from referee.prove.tactics.budget import Budget
+
+a, b, c = ORTHANT = fmpq_mpoly_ctx.get(("a", "b", "c"), "lex").gens()
+
+
+def shows(target, nonnegative=(), zero=(), work=150, **options):
+    """The identity, once it is checked."""
+    identity = sum_of_squares(target, nonnegative, zero, Budget(work), **options)
+    if identity:
+
+        def total(summands):
+            assert all(s.weight > 0 for s in summands)
+            return sum(s.weight * prod(nonnegative[i] for i in s.factors) * s.base**2 for s in summands)
+
+        ideal = sum(q * h for q, h in zip(identity.cofactors, zero, strict=True))
+        assert identity.multiplier
+        assert total(identity.multiplier) * target == total(identity.summands) + ideal
+    return identity
+
+
+def cyclic(p):
+    return p + p.compose(b, c, a) + p.compose(c, a, b)
+
+
+TIGHT = {
+    "a form": (cyclic(a**4 - a**3 * b), [], []),
+    "Motzkin's form": (a**4 * b**2 + a**2 * b**4 + c**6 - 3 * (a * b * c) ** 2, [], []),
+    "Schur's inequality": (cyclic(a * (a - b) * (a - c)), ORTHANT, []),
+    "irrational zeros": (cyclic(a**2) ** 2 - 3 * cyclic(a**3 * b), [], []),
+    "a sphere": (9 - a - 2 * b - 2 * c, [], [cyclic(a**2) - 9]),
+    "a simplex": (1 - 27 * a * b * c, ORTHANT, [a + b + c - 1]),
+    "a box": (1 - cyclic(a * (1 - b)), [*ORTHANT, 1 - a, 1 - b, 1 - c], []),
+    "a root": (a + b - 2 * c, ORTHANT, [c**2 - a * b]),
+    "equations that are permuted": (2 - a * c - b * c, [], [a**2 - 1, 1 - b**2, c**2 - 1]),
+}
+
+
+@pytest.mark.parametrize("name", TIGHT)
+def test_tight_inequalities_and_their_false_neighbours(name):
+    target, nonnegative, zero = TIGHT[name]
+    assert shows(target, nonnegative, zero)
+    less = cyclic(a ** int(target.total_degree())) * fmpq(1, 10**9)
+    assert not shows(target - less, nonnegative, zero, raises=range(3))
+
+
+def test_the_multiplier_is_positive_where_it_can_be():
+    target = a**4 * b**2 + a**2 * b**4 + 1 - 3 * (a * b) ** 2
+    assert any(s.base == 1 for s in shows(target).multiplier)
+    assert not shows(target, raises=[0])
+
+
+def test_a_large_program_is_refused_for_little_work():
+    gens = fmpq_mpoly_ctx.get(("x", 7), "lex").gens()
+    budget = Budget(150)
+    assert not sum_of_squares(sum((x + k) ** 10 for k, x in enumerate(gens)), [], [], budget)
+    assert budget.work > 145
+
+
+def test_symmetry_splits_the_basis():
+    assert len(symmetries(cyclic(a**2 * b), ORTHANT, [])) == 3
+    assert len(symmetries(cyclic(a), [a], [])) == 2
+    sextics = [tuple(m) for m in up_to_degree(6, [6] * 3).tolist() if sum(m) == 6]
+    assert [len(s) for s in slices(sextics, symmetries(cyclic(a), [], []))] == [3, 7, 9]
