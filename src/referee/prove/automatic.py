@@ -1,36 +1,38 @@
 """The prover that needs no hint."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
+from dataclasses import replace
 from functools import partial
 from math import inf
 
 from referee.check import Proof, Rejected
+from referee.kernel.connectives import premises_of
 from referee.language import Claim, Expr
 from referee.language.sizes import same_size
 from referee.language.terms import remembered
 from referee.prove.derivation import Derivation, Reference
 from referee.prove.script import derive
 from referee.prove.tactics import TACTICS, Budget, Exhausted, Goal
-from referee.prove.tactics.goal import citing
+from referee.prove.tactics.goal import citing, require, required
 from referee.prove.tactics.samples import is_plausible
 from referee.prove.tactics.terms import is_algebraic, variables_of
 
 FIXED_WORK = 150
 """With no deadline, in units of about 10 ms."""
 _SCRIPTED_WORK = 1000
-_MOST_CITED = 12
+_MOST_MATCHED = 12
 _DEEPEST_NESTING = 4
 """Of sums and other binders. Past this, one normal form can take longer than the whole budget."""
 
 
 def prove(claim: Claim, claims: Mapping[str, Claim], deadline: float | None = None) -> Proof | None:
     """A proof for the checker, which may cite `claims`; or None. With no deadline the work is fixed."""
-    if _nesting(claim.conclusion) > _DEEPEST_NESTING:
+    if _nesting(claim.conclusion) > _DEEPEST_NESTING and not claims:
         return None
-    budget = Budget(FIXED_WORK if deadline is None else inf, deadline)
+    budget = _budget(deadline)
     try:
-        return derive(claim, claims, lambda d: _unaided(Goal(d, TACTICS, budget)), deadline)
+        return derive(claim, claims, lambda d: _unaided(Goal(d, TACTICS, budget), claim), deadline)
     except (Rejected, Exhausted):
         return None
 
@@ -48,32 +50,67 @@ def automatically(d: Derivation) -> None:
         raise Rejected(f"no tactic shows {d.goal.statement}") from None
 
 
-def _unaided(goal: Goal) -> None:
-    """Cheap ways first. The cited claims come before the tactics, since they are the author's argument."""
+def _unaided(goal: Goal, claim: Claim) -> None:
+    """Steps and citations come before the tactics, since they are the author's argument.
+
+    What a claim merely `uses` comes after them, as its proof may be far longer or may cite this claim.
+    """
     statement, context = goal.statement, goal.context
+    used = [id for id in context.claims if id in claim.notes.uses]
+    cited = [id for id in context.claims if id not in used]
+    if cited and _by_claims(goal, cited):
+        return
+    with suppress(Exhausted):
+        if _nesting(statement) <= _DEEPEST_NESTING and goal.succeeds(Goal.solve):
+            return
+    if used and _by_claims(goal, used):
+        return
     is_real = is_algebraic(statement) and all(x.known("real") for x in variables_of(context, statement))
     efforts = (2, 3) if goal.budget.deadline is not None else (2,) if is_real else ()
-    harder = [citing(effort=effort) for effort in efforts if is_plausible(context, statement)]
-    goal.first([_by_claims if context.claims else Goal.solve, *harder])
+    goal.first([citing(effort=effort) for effort in efforts if is_plausible(context, statement)])
 
 
-def _by_claims(goal: Goal) -> None:
-    """A claim in the same variables becomes a step. Any other is matched against the goal's terms."""
-    d, others = goal.derivation, []
-    for id in list(goal.context.claims)[-_MOST_CITED:]:
-        if not ((same := _in_same_variables(d, id)) and goal.succeeds(partial(Goal.apply, lemma=same))):
-            others.append(d.use(id))
-    if goal.closes(effort=1):
+def _budget(deadline: float | None) -> Budget:
+    return Budget(FIXED_WORK if deadline is None else inf, deadline)
+
+
+def _apart(goal: Goal, way: Callable[[Goal], object]) -> bool:
+    """With work of its own, so that a long derivation, or one hard step, takes none from the rest."""
+    with suppress(Exhausted):
+        return replace(goal, budget=_budget(goal.budget.deadline)).succeeds(way)
+    return False
+
+
+def _by_claims(goal: Goal, ids: Sequence[str]) -> bool:
+    """A claim in the same variables becomes a step. If that is not enough, each is matched against terms."""
+    for id in ids:
+        _apart(goal, partial(_restate, id=id))
+    return _apart(goal, citing()) or _apart(goal, partial(_by_matching, ids=ids[-_MOST_MATCHED:]))
+
+
+def _restate(goal: Goal, id: str) -> None:
+    same, statement = required(_in_same_variables(goal.derivation, id)), goal.context.claims[id].conclusion
+    if goal.holds(statement, same):
         return
-    matching = []
-    for hint in others:
+    # The claim says nothing where it has no value, so that is shown first.
+    needed = premises_of(goal.context.instance(same.use))
+    for part in needed[: len(needed) - len(premises_of(statement))]:
+        if not goal.holds(part):
+            goal.show(part)
+    goal.have(statement, same)
+
+
+def _by_matching(goal: Goal, ids: Sequence[str]) -> None:
+    d, matching = goal.derivation, []
+    for hint in map(d.use, ids):
         with suppress(Rejected):
             goal.budget.spend(2)
             if d.attempt(hint, effort=0, careful=True):
                 return
             matching.append(hint)
-    if not (matching and goal.closes(*matching, effort=1)):
-        goal.solve()
+    require(matching)
+    # One claim's instance may bring the terms that another needs, in either order.
+    goal.close(*matching, *reversed(matching), effort=1)
 
 
 def _in_same_variables(d: Derivation, id: str) -> Reference | None:

@@ -87,13 +87,14 @@ class Scheduler:
                 raise ClaimError(f"two claims have the id `{claim.id}`", "Give each claim an id of its own.")
             if not known:
                 self.claims[claim.id] = claim
-                self.waiting[claim.id] = job = self._job(claim)
-                needed = job.citable if self.options.proof else claim.written.entry.steps
+                self.waiting[claim.id] = self._job(claim)
+                entry = claim.written.entry
+                needed = (*entry.cites, *entry.steps) if self.options.proof else entry.steps
                 pending += (claim.catalogue[id] for id in needed)
 
     def _job(self, claim: LoadedClaim) -> Job:
         entry, folder, others = claim.written.entry, claim.written.folder, claim.catalogue.written
-        citable = {id: others[id] for id in (*entry.cites, *entry.steps)}
+        citable = {id: others[id] for id in (*entry.cites, *entry.steps, *entry.notes.uses)}
         job = Job(written=claim.written, options=self.options, citable=citable)
         job.has_limits = any(node.head in ("limit", "bounded") for node in claim.conclusion.walk())
         # A claim that was made in Python takes only its words from a folder.

@@ -15,7 +15,7 @@ from referee.audit.result import Agreement, Argument, Evidence, Line, Point, Tab
 from referee.audit.saved_proofs import saved_proof
 from referee.audit.witness_text import completed
 from referee.check import Outcome, Proof, Rejected, check_proof
-from referee.kernel.valued import may_be_infinite
+from referee.kernel.valued import may_be_infinite, unless_false, when_true
 from referee.language import ClaimError, Witness
 from referee.search import Effort, Extremum, Findings, search
 from referee.search.survey import Survey
@@ -129,7 +129,7 @@ def proving(
     script = folder.scripts[claim.id] if folder else None
     yield None
     if not (folder and script):
-        if proof := prove(claim, claims, _deadline(seconds)):
+        if proof := prove(claim, _as_proved(claims), _deadline(seconds)):
             yield accepted(claim, proof.to_json(), claims, scripted)
         return
     if not fresh and (saved := saved_proof(folder, claim)):
@@ -151,7 +151,7 @@ def accepted(
 ) -> CheckedProof:
     """Raises `Rejected` or `ClaimError` unless the checker accepts `data`, which is what gets saved."""
     proof = Proof.from_json(data)
-    checked = check_proof(claim, proof, claims)
+    checked = check_proof(claim, proof, claims if scripted else _as_proved(claims))
     argument = Argument(
         data=data,
         lines=tuple(Line(depth=depth, statement=text, reason=why) for depth, text, why in proof.lines()),
@@ -166,6 +166,21 @@ def accepted(
     refutation = None if proof.refutes is None else describe(claim, proof.refutes, _DISPLAY_BITS)
     is_open = bool(checked.condition) or any(map(may_be_infinite, claim.hypotheses))
     return CheckedProof(argument, refutation, checked.is_valued, is_open and not refutation)
+
+
+def _as_proved(claims: Mapping[str, LoadedClaim]) -> dict[str, LoadedClaim]:
+    """The kernel proves a claim about a series or the like only by showing it finite, so a citation has that.
+
+    Likewise it is given only what follows from such a hypothesis, so a citation needs no more.
+    """
+    return {
+        id: replace(
+            claim,
+            conclusion=unless_false(claim.conclusion),
+            hypotheses=tuple(when_true(h) if may_be_infinite(h) else h for h in claim.hypotheses),
+        )
+        for id, claim in claims.items()
+    }
 
 
 def comparing(written: ClaimText, digits: int) -> Iterator[Agreement | str | None]:

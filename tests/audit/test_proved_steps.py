@@ -1,0 +1,78 @@
+"""Steps that are proved prove their claim, and no others do."""
+
+import pytest
+
+import referee
+from referee.audit.claim import Catalogue
+from referee.prove import prove
+from referee.runner import tasks
+from referee.runner.options import Options
+from referee.runner.scheduler import Scheduler
+
+SERIES = "sum(besselj(k, x)^2, (k, 0, oo))"
+
+
+def cited(states, steps, let="x in (0, 1)", **keys):
+    """The steps on which a checked proof rests, if all are taken as proved; or None."""
+    claim = referee.claim(states, let=let, steps=steps, **keys)
+    claims = Catalogue({id: claim.catalogue.written[id] for id in claim.written.entry.steps})
+    proof = prove(claim, tasks._as_proved(claims))
+    return proof and len(tasks.accepted(claim, proof.to_json(), claims, False).argument.cites)
+
+
+@pytest.mark.parametrize(
+    ("steps", "keys"),
+    [
+        ([f"<= besselj({k}, x)" for k in range(1, 21)], {}),
+        ([f"<= {SERIES}", "== integral(besselj(0, t*x), (t, 0, oo))", "< besselj(20, x)"], {}),
+        (["<= 1/x <= log(x)", "<= besselj(20, x)"], {"assume": f"{SERIES} >= 1"}),
+        (["<= J(1)", "<= J(20)"], {"where": "J(k) = besselj(k, x)"}),
+        ([f"implies(x {sign} 1/2, besselj(0, x) <= besselj(20, x))" for sign in ("<", ">=")], {}),
+    ],
+)
+def test_a_chain_gives_its_ends(steps, keys):
+    assert cited("besselj(0, x) <= besselj(20, x)", steps, **keys) == len(steps)
+
+
+@pytest.mark.parametrize(
+    "steps",
+    [
+        ["<= besselj(1, x)", "<= besselj(2, x)"],
+        ["< besselj(1, x)", ">= besselj(2, x)"],
+        [f"<= {SERIES}", "<= besselj(2, x)"],
+        ["< 1/(2*x - 1)", "< besselj(2, x)"],
+    ],
+)
+def test_a_chain_gives_no_more(steps):
+    assert cited("besselj(0, x) < besselj(2, x)", steps) is None
+
+
+def test_a_claim_too_deep_for_the_tactics_follows_from_its_steps():
+    deep = "x"
+    for index in "ijklm":
+        deep = f"sum({deep}/{index}, ({index}, 1, n))"
+    assert cited(f"{deep} <= n^6", ["<= n^5", "<= n^6"], ["x in (0, 1)", "n in 1.."]) == 2
+
+
+def test_only_what_is_proved_proves_a_claim(folder, verdicts):
+    claims = {
+        "survives": "opaque(x) >= 0",
+        "uses": {"states": "opaque(x) + 1 > 0", "uses": "survives"},
+        "steps": {"states": "opaque(x) > -2", "steps": [">= 0", "> -2"]},
+    }
+    results = referee.load(folder(claims)).run(trials=20)
+    assert [id for id, verdict in verdicts(results).items() if verdict == "proved"] == ["steps/2"]
+
+
+def test_what_a_claim_uses_is_cited_if_the_tactics_fail(folder):
+    claims = {
+        "base": "opaque(x) >= 0",
+        "hard": {"states": "opaque(x^2) > -1", "uses": "base"},
+        "easy": {"states": "opaque(x)^2 > -1", "uses": "base"},
+    }
+    audit, scheduler = referee.load(folder(claims)), Scheduler(Options(), print)
+    scheduler.add([audit["hard"], audit["easy"]])
+    assert [*scheduler.waiting] == ["hard", "easy"]
+    for id, cites in {"hard": ("base",), "easy": ()}.items():
+        *_, found = tasks.proving(audit[id].written, scheduler.waiting[id].citable, False, True, None)
+        assert found.argument.cites == cites
