@@ -13,10 +13,10 @@ from referee.audit.result import Point
 from referee.audit.witness_text import as_text, in_order
 from referee.check import Examination, Outcome, examine
 from referee.kernel.connectives import both, conjuncts
-from referee.language import Claim, Name, Witness
+from referee.language import Claim, Witness
 from referee.language.points import read_point
 from referee.oracles import oracles_in
-from referee.vocabulary import contains
+from referee.vocabulary.domain import membership_test
 
 
 def is_example(claim: Claim, point: Witness) -> bool:
@@ -64,5 +64,5 @@ def oracles_at(claim: Claim, witness: Witness) -> tuple[str, ...]:
     """Those that it may take to evaluate the witness, and the domains, hypotheses and statement there."""
     tables = (np.array(value, dtype=object) for value in read_point(claim, witness).values())
     values = (entry for table in tables for entry in table.flat)
-    domains = (contains(v.within, Name(v.name, v.symbol.type.bare)) for v in claim.variables)
+    domains = map(membership_test, claim.variables)
     return tuple(sorted(oracles_in(claim.conclusion, *claim.hypotheses, *domains, *values)))

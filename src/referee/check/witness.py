@@ -10,9 +10,10 @@ import numpy as np
 from referee.arithmetic import NoValue, OutOfReach, Rigorous, Truth, Undecided, Value
 from referee.arithmetic.rigorous import PRECISIONS
 from referee.arithmetic.scalars import finite
-from referee.language import Call, Claim, Expr, Name, Variable, Witness
+from referee.language import Call, Claim, Expr, Variable, Witness
 from referee.language.points import Written, read_point
-from referee.vocabulary import CORE, Frame, domain_of
+from referee.vocabulary import CORE, Frame
+from referee.vocabulary.domain import membership_test
 from referee.vocabulary.guards import is_infinity
 from referee.vocabulary.sequences import Members
 
@@ -139,9 +140,7 @@ def _requirements(
         for at, member in members.items():
             value = _value(member, point[member.name], frame)
             yield f"that `{member.name}` has its declared shape", Truth.of(value is not None)
-            # The test sees a name with no facts, or it would take for granted what it is there to show.
-            bare = Name("candidate member", member.symbol.type.bare)
-            truth = frame.bind({bare.name: value})(domain_of(member.within).membership(bare, member.args))
+            truth = frame.bind({member.name: value})(membership_test(member))
             yield f"that `{member.name}` lies in its domain", truth
             found[at] = frame.system.settle(value, member.symbol.type.facts)
         values[variable.name] = found if variable.symbol.is_function else found[()]

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from referee.language import Call, ClaimError, Expr, Scope, Type
+from referee.language import Call, ClaimError, Expr, Name, Scope, Type, Variable
 from referee.language.sizes import constant
 from referee.language.terms import ONE, remembered
 from referee.vocabulary.template import Template
@@ -72,6 +72,13 @@ def domain_of(term: Expr) -> Domain:
     assert isinstance(term, Call)
     assert isinstance(term.word, Domain)
     return term.word
+
+
+@remembered
+def membership_test(variable: Variable) -> Expr:
+    """It sees the variable's name with no facts, or it would take for granted what it is there to show."""
+    bare = Name(variable.name, variable.symbol.type.bare)
+    return domain_of(variable.within).membership(bare, variable.args)
 
 
 @remembered

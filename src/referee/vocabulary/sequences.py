@@ -112,7 +112,7 @@ def _is_finite(members: Expr, *ends: Expr) -> None:
         raise ClaimError("a family has finitely many members", "End its range at a variable, as in `1..T`.")
 
 
-FAMILY = CORE.operators["family"] = _Family(
+CORE.operators["family"] = _Family(
     name="family",
     spelling="",
     doc="",
