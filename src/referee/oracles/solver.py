@@ -48,7 +48,10 @@ def attempts(premises: Sequence[Expr], goal: Expr, *, sifting: bool = True) -> I
         yield list(range(len(premises)))
         return
     mild = max(map(_degree, (denied, *formulas))) <= _HIGHEST_CORE_DEGREE
-    kinds = (_Core, _Polynomials) if mild else (_Polynomials,)
+    kinds: list[type[_Problem]] = [_Core, _Polynomials] if mild else [_Polynomials]
+    if not sifting and "same matrix" not in normal.unknowns.applications:
+        # The order changes only which premises are named, and on scalars this one is the quicker.
+        kinds.reverse()
     problems = [linear] * (glance != "sat") + [kind(normal.unknowns, formulas, denied) for kind in kinds]
     for effort in range(FULL_EFFORT + 1):
         for problem in list(problems):
@@ -243,8 +246,8 @@ class _Polynomials(_Problem):
 
     def background(self) -> Iterator[str]:
         functions = (cases for name, cases in self.unknowns.applications.items() if name not in ("*", "/"))
-        pairs = [pair for cases in functions for pair in combinations(cases, 2)]
-        rules = [rule for a, b in pairs if (rule := _congruence(a, b)) != YES]
+        every_rule = (_congruence(a, b) for cases in functions for a, b in combinations(cases, 2))
+        rules = list(islice((rule for rule in every_rule if rule != YES), _MOST_CONGRUENCES + 1))
         return map(self.formula, rules if len(rules) <= _MOST_CONGRUENCES else [])
 
 

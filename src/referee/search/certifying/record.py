@@ -1,6 +1,7 @@
 """What the float trials have shown: their range, and a shortlist of points that deserve an exact look."""
 
 from collections import defaultdict
+from functools import cached_property
 from math import inf
 
 import numpy as np
@@ -23,10 +24,13 @@ class Record:
         members = (member_of(variable)[0].symbol for variable in problem.claim.variables)
         self._scalars = [symbol for symbol in members if not symbol.is_matrix]
         self._ranges: dict[str, tuple[float, float]] = {}
-        self._seen = np.zeros(2**_SLOT_BITS, dtype=bool)
         self._exact: set[object] = set()
         self.has_values = False
         """Whether floats have given the statement a value anywhere."""
+
+    @cached_property
+    def _seen(self) -> Array:
+        return np.zeros(2**_SLOT_BITS, dtype=bool)
 
     def count(self, batch: Batch, feasible: Array) -> Array:
         """Count the trials, and return where they are."""

@@ -36,8 +36,10 @@ class Candidate:
 
 def complexity(layout: Layout, rows: Array) -> Array:
     """How long each point is to write. A smaller integer is always the simpler, and an end is short."""
-    cost = np.minimum(written_length(rows), np.where((rows == layout.low) | (rows == layout.high), 3, inf))
-    cost = np.where(layout.integer, 3 * np.log10(1 + abs(rows)) + 0.2 * (rows < 0), cost)
+    cost = 3 * np.log10(1 + abs(rows)) + 0.2 * (rows < 0)
+    if (real := ~layout.integer).any():
+        at_an_end = ((rows == layout.low) | (rows == layout.high))[..., real]
+        cost[..., real] = np.minimum(written_length(rows[..., real]), np.where(at_an_end, 3, inf))
     # Of two points that differ only in order, the one that starts with its largest entries reads better.
     return (cost + 0.8 * layout.imaginary * (rows != 0)) @ (1 + 1e-4 * np.arange(layout.width))  # type: ignore[no-any-return]
 

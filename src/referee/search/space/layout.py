@@ -23,7 +23,7 @@ from referee.search.space.ends import assumed_ends
 from referee.search.space.forms import Roles, member_of, parametrisation
 from referee.search.space.meter import Meter, metered
 from referee.vocabulary import CORE, Form, domain_of
-from referee.vocabulary.domain import ENTRIES
+from referee.vocabulary.domain import ENTRIES, membership_test
 
 _DEEPEST_FORM = 8
 _EXACTLY_DRAWN = {"real", "integer", "vector", "positive", "matrix", "nonnegative"}
@@ -125,9 +125,6 @@ class Layout:
                 else:
                     self._add_block(variable, chooser)
         self.steps = sum(len(block.steps) for block in self.blocks.values())
-        self.low, self.high = (self.by_column([leaf.bounds[k] for leaf in self.leaves]) for k in (0, 1))
-        self.integer = self.by_column([leaf.integer for leaf in self.leaves]).astype(bool)
-        self.imaginary = self.by_column([leaf.name.endswith(".im") for leaf in self.leaves])
 
     def resized(self, sizes: Mapping[str, int]) -> "Layout":
         chooser = SameChoices({**self.sizes, **sizes}, self.forms)
@@ -142,6 +139,22 @@ class Layout:
         """The sizes and the reach, with which the cost of a point grows."""
         reach = self.reach if any(leaf.name in self.roles.lengths for leaf in self.leaves) else 0
         return (*(self.sizes.get(variable.name, 0) for variable in self.claim.variables), reach)
+
+    @cached_property
+    def low(self) -> Array:
+        return self.by_column([leaf.bounds[0] for leaf in self.leaves])
+
+    @cached_property
+    def high(self) -> Array:
+        return self.by_column([leaf.bounds[1] for leaf in self.leaves])
+
+    @cached_property
+    def integer(self) -> Array:
+        return self.by_column([leaf.integer for leaf in self.leaves]).astype(bool)
+
+    @cached_property
+    def imaginary(self) -> Array:
+        return self.by_column([leaf.name.endswith(".im") for leaf in self.leaves])
 
     def by_column(self, by_leaf: Sequence[object]) -> Array:
         return np.repeat(np.array(by_leaf), [leaf.size for leaf in self.leaves])
@@ -198,7 +211,7 @@ class Layout:
     def _add_entries(self, block: Block, variable: Variable) -> None:
         symbol, domain = variable.symbol, domain_of(variable.within)
         if domain.vocabulary is not CORE or not (_is_range(variable) or domain.name in _EXACTLY_DRAWN):
-            block.guards.append(domain.membership(Name(symbol.name, symbol.type.bare), variable.args))
+            block.guards.append(membership_test(variable))
         if symbol.known("real"):
             self._add_leaf(block, symbol.name, variable)
             return

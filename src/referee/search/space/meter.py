@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from math import inf
+from math import inf, prod
 
 import numpy as np
 
@@ -54,6 +54,9 @@ class MeteredFrame(Frame):
     meter: Meter
 
     def bind(self, values: Mapping[str, Value], axes: tuple[int, ...] = ()) -> "MeteredFrame":
+        # A term in these indices would be refused as too large, but only after it was computed.
+        if self.meter.budget.trials and not self.meter.noise and prod(axes + self.axes) > 3 * MOST_ENTRIES:
+            raise OutOfReach("a batch is too large")
         return metered(self.meter, values, axes + self.axes, self)
 
     def _compute(self, node: Expr) -> Value:
