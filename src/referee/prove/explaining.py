@@ -3,12 +3,11 @@
 import random
 import re
 from collections.abc import Sequence
-from contextlib import suppress
 from fractions import Fraction
 
 import numpy as np
 
-from referee.arithmetic import NoValue, Rigorous, Truth, Undecided, Value
+from referee.arithmetic import NoValue, Rigorous, Truth
 from referee.kernel.connectives import conclusion_of, conjuncts, premises_of
 from referee.kernel.context import Context
 from referee.kernel.proof import Rejected, Use
@@ -16,10 +15,11 @@ from referee.language import ClaimError, Expr, Name
 from referee.prove.closing import Premise, Search, hinted
 from referee.prove.combining import Ring
 from referee.prove.reducing import search_for
+from referee.prove.sampling import Point, drawn, value
 from referee.prove.writing import written
 from referee.vocabulary import evaluate
 
-_TRIES, _TRIES_FOR_A_VARIABLE = 150, 8
+_TRIES = 150
 _LARGEST_SIDE = 9
 _INTEGERS = (1, 1, 2, 2, 3, 0, -1, 4)
 _REALS = tuple(map(Fraction, (*map(str, _INTEGERS), "-2", "10", "1/2", "-1/2", "1/4", "3/4", "3/2", "1/10")))
@@ -83,35 +83,14 @@ def _counterexample(context: Context, goal: Expr) -> list[str]:
         return []
     if any(node.head in _UNEVALUATED for statement in (goal, *assumed) for node in statement.walk()):
         return []
-    chance = random.Random(0)
-    for _ in range(_TRIES if variables else 1):
-        point: dict[str, Value] = {}
-        texts: dict[str, str] = {}
-        for x in variables:
-            due = [part for part in assumed if x.name in part.free and part.free <= {*point, x.name}]
-            for _ in range(_TRIES_FOR_A_VARIABLE):
-                with suppress(NoValue, Undecided):
-                    texts[x.name] = _drawn(x, point, chance)
-                    point[x.name] = evaluate(context.scope.read(texts[x.name]), Rigorous())
-                    if all(_truth(part, point) is Truth.TRUE for part in due):
-                        break
-            else:
-                break
-        else:
-            if _truth(goal, point) is Truth.FALSE and all(_truth(p, point) is Truth.TRUE for p in assumed):
-                values = ", ".join(f"{name} = {text}" for name, text in texts.items())
-                return [f"it is false at {values}" if values else "it is false"]
+    for terms, point in drawn(variables, assumed, lambda *args: context.scope.read(_small(*args)), _TRIES):
+        if value(goal, point) is Truth.FALSE and all(value(part, point) is Truth.TRUE for part in assumed):
+            values = ", ".join(f"{name} = {term}" for name, term in terms.items())
+            return [f"it is false at {values}" if values else "it is false"]
     return []
 
 
-def _truth(statement: Expr, point: dict[str, Value]) -> Value:
-    try:
-        return evaluate(statement, Rigorous(), point)
-    except (NoValue, Undecided):
-        return Truth.UNKNOWN
-
-
-def _drawn(x: Name, point: dict[str, Value], chance: random.Random) -> str:
+def _small(x: Name, point: Point, chance: random.Random) -> str:
     """A value of the variable's type. Many matrices are signed permutations, to meet the narrower domains."""
     if not x.is_matrix:
         real = Fraction(chance.choice(_INTEGERS) if x.known("integer") else chance.choice(_REALS))

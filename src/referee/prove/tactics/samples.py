@@ -1,36 +1,29 @@
 """A few points at which a goal's hypotheses hold. They only steer the tactics."""
 
 import random
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import partial
 from itertools import islice
 from math import ceil, floor, inf, isfinite
 
-from referee.arithmetic import NoValue, Rigorous, Truth, Undecided, Value
+from referee.arithmetic import Truth, Undecided
 from referee.arithmetic.rigorous import to_complex
-from referee.arithmetic.scalars import UNIT, Infinite, Scalar, exact
+from referee.arithmetic.scalars import Infinite, exact
 from referee.kernel.connectives import infinite_sign
 from referee.kernel.context import Context
-from referee.language import Expr, Name
+from referee.language import Expr, Name, Number
 from referee.language.terms import remembered
 from referee.prove.matching import unguarded
+from referee.prove.sampling import Point as Point
+from referee.prove.sampling import drawn
+from referee.prove.sampling import value as value
 from referee.prove.tactics.terms import ORDERS, givens, is_scalar_formula, written
-from referee.vocabulary import evaluate
 
-Point = Mapping[str, Scalar]
-
-_SYSTEM = Rigorous(192)
 _SHARES = (1e-4, 0.01, 0.05, *(k / 10 + 0.003 for k in range(1, 10)), 0.95, 0.99, 0.9999)
 _DISTANCES = (1e-4, 0.01, 0.11, 0.26, 0.51, 0.77, 1.1, 1.6, 2.1, 3.1, 4.3, 6.1, 9.1, 20.1, 60.1, 500.1)
-_WANTED, _TRIES = 5, 40
-
-
-def value(node: Expr, point: Point) -> Value | None:
-    try:
-        return evaluate(node, _SYSTEM, point) if node.free <= point.keys() else None
-    except (NoValue, Undecided):
-        return None
+_WANTED, _TRIES = 5, 10
 
 
 def number(node: Expr, point: Point) -> float | None:
@@ -113,26 +106,20 @@ def points(context: Context) -> list[Point]:
 
 @remembered
 def _points(scalars: Sequence[Name], given: Sequence[Expr]) -> list[Point]:
-    return list(islice(_drawn(scalars, given), _WANTED))
+    facts = [fact for fact in given if is_scalar_formula(fact)]
+    return [point for _, point in islice(drawn(scalars, facts, partial(_generic, given), _TRIES), _WANTED)]
 
 
-def _drawn(scalars: Sequence[Name], given: Sequence[Expr]) -> Iterator[Point]:
-    chance, facts = random.Random(0), [fact for fact in given if is_scalar_formula(fact)]
-    for _ in range(_TRIES if scalars else 1):
-        point: dict[str, Scalar] = {}
-        for x in scalars:
-            low, high = span(*_ends(given, x, point), point)
-            if x.known("integer"):
-                first = ceil(low) if isfinite(low) else floor(min(high, 3)) - 5
-                point[x.name] = exact(chance.randint(first, max(first, floor(min(high, first + 5)))))
-            else:
-                places = grid(low, high)
-                moderate = [place for place in places if 0.05 < abs(place) < 7] or places or [Fraction(low)]
-                point[x.name] = exact(chance.choice(moderate) + Fraction(chance.randint(0, 9), 10**6))
-                if not x.known("real"):
-                    point[x.name] += UNIT * exact(chance.choice(moderate))
-        if all(value(fact, point) is not Truth.FALSE for fact in facts):
-            yield point
+def _generic(given: Sequence[Expr], x: Name, point: Point, chance: random.Random) -> Expr:
+    """A value of moderate size within the variable's bounds, at which nothing vanishes by accident."""
+    low, high = span(*_ends(given, x, point), point)
+    if x.known("integer"):
+        first = ceil(low) if isfinite(low) else floor(min(high, 3)) - 5
+        return Number(chance.randint(first, max(first, floor(min(high, first + 5)))))
+    places = grid(low, high)
+    moderate = [place for place in places if 0.05 < abs(place) < 7] or places or [Fraction(low)]
+    real = Number(chance.choice(moderate) + Fraction(chance.randint(0, 9), 10**6))
+    return real if x.known("real") else written("a + 1j*b", a=real, b=Number(chance.choice(moderate)))
 
 
 def is_plausible(context: Context, statement: Expr) -> bool:
