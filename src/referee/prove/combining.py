@@ -10,7 +10,7 @@ from fractions import Fraction
 from functools import reduce
 from heapq import heappop, heappush
 from itertools import pairwise
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 from flint import fmpq
 
@@ -26,7 +26,7 @@ Word = tuple[int, ...]
 Monomial = tuple[Word, Word]
 """Its scalar factors, sorted, and its matrix factors in their order."""
 Expansion = dict[Monomial, fmpq]
-
+Key = TypeVar("Key")
 
 _MOST_MULTIPLES = 500
 _HIGHEST_POWER = 4
@@ -59,7 +59,9 @@ def equations(statement: Expr, guard: Expr = TRUE) -> Iterator[Equation]:
             yield from equations(second, both(guard, operator("not", condition)))
 
 
-class _Multiple(NamedTuple):
+class Multiple(NamedTuple):
+    """`scalars * before * (left - right) * after`, or the same with the adjoint of the difference."""
+
     equation: Equation
     scalars: Word
     before: Word
@@ -71,9 +73,9 @@ class _Echelon:
     """Rows by their leading monomials. Each is a multiple, less some shares of the rows before it."""
 
     def __init__(self) -> None:
-        self.rows: dict[Monomial, tuple[Expansion, _Multiple, dict[Monomial, fmpq]]] = {}
+        self.rows: dict[Monomial, tuple[Expansion, Multiple, dict[Monomial, fmpq]]] = {}
 
-    def add(self, multiple: _Multiple, row: Expansion) -> None:
+    def add(self, multiple: Multiple, row: Expansion) -> None:
         shares = self.eliminate(row)
         if row:
             self.rows[_leading(row)] = row, multiple, shares
@@ -84,16 +86,16 @@ class _Echelon:
         while row and (pivot := _leading(row)) in self.rows:
             other = self.rows[pivot][0]
             shares[pivot] = row[pivot] / other[pivot]
-            _add(row, other, -shares[pivot])
+            add(row, other, -shares[pivot])
         return shares
 
-    def weights(self, shares: dict[Monomial, fmpq]) -> dict[_Multiple, fmpq]:
+    def weights(self, shares: dict[Monomial, fmpq]) -> dict[Multiple, fmpq]:
         """Shares of the rows, as weights of the multiples."""
         found = {}
         for pivot, (_, multiple, earlier) in reversed(self.rows.items()):
             if pivot in shares:
                 found[multiple] = shares[pivot]
-                _add(shares, earlier, -shares[pivot])
+                add(shares, earlier, -shares[pivot])
         return found
 
 
@@ -125,17 +127,17 @@ class Ring:
         term = primitive(term) if primitive(term).head in _RING else term
         match term.head, term.args:
             case "+" | "-", (a, b):
-                return _add(dict(self(a)), self(b), fmpq(1 if term.head == "+" else -1))
+                return add(dict(self(a)), self(b), fmpq(1 if term.head == "+" else -1))
             case "negate", (a,):
-                return _add({}, self(a), fmpq(-1))
+                return add({}, self(a), fmpq(-1))
             case "*" | "@" | "scale", (a, b):
-                return _times(self(a), self(b))
+                return times(self(a), self(b))
             case "/", (a, b) if a != ONE:
-                return _times(self(a), self(operator("/", ONE, b)))
+                return times(self(a), self(operator("/", ONE, b)))
             case "^" | "matrix_power", (a, Number(value=power)) if power in range(_HIGHEST_POWER + 1):
-                return reduce(_times, [self(a)] * int(power), {((), ()): fmpq(1)})
+                return reduce(times, [self(a)] * int(power), {((), ()): fmpq(1)})
             case "H" | "T", (a,) if primitive(a).head in (*_RING, "matrix_power"):
-                return self._flipped(self(a), term.head)
+                return self.flipped(self(a), term.head)
             case "eye", _:
                 return {((), ()): fmpq(1)}
             case "zeros", _:
@@ -158,7 +160,7 @@ class Ring:
         word = (self._numbers[value],)
         return {((), word) if term.is_matrix else (word, ()): fmpq(1)}
 
-    def _flipped(self, expansion: Expansion, head: str) -> Expansion:
+    def flipped(self, expansion: Expansion, head: str) -> Expansion:
         def flip(factor: Expr) -> Expansion:
             if factor.is_matrix:
                 return self._factor(operator(head, factor))
@@ -167,7 +169,7 @@ class Ring:
         total: Expansion = {}
         for (scalars, word), weight in expansion.items():
             flips = (flip(self.factors[k]) for k in (*scalars, *reversed(word)))
-            _add(total, reduce(_times, flips, {((), ()): fmpq(1)}), weight)
+            add(total, reduce(times, flips, self(ONE)), weight)
         return total
 
     def neighbours(self, term: Expr) -> Iterator[Expr]:
@@ -176,13 +178,13 @@ class Ring:
             yield from (self.factors[k] for k in word)
             yield from (operator("*", self.factors[a], self.factors[b]) for a, b in pairwise(word))
 
-    def combination(self, a: Expr, b: Expr, known: Sequence[Equation]) -> dict[_Multiple, fmpq] | None:
+    def combination(self, a: Expr, b: Expr, known: Sequence[Equation]) -> dict[Multiple, fmpq] | None:
         """Multiples of the known equations that add up to `a - b`."""
         rest, rows = dict(self(operator("-", a, b))), _Echelon()
         shares: dict[Monomial, fmpq] = {}
         pending = sorted((0, monomial) for monomial in rest)
         seen: set[object] = set(rest)
-        differences = [part for equation in known for part in self._differences(equation)]
+        differences = [part for equation in known for part in self.differences(equation)]
         while rest and pending and len(rows.rows) < _MOST_MULTIPLES:
             distance, monomial = heappop(pending)
             for multiple, row in _multiples(monomial, differences):
@@ -194,13 +196,13 @@ class Ring:
             shares |= rows.eliminate(rest)
         return None if rest else rows.weights(shares)
 
-    def _differences(self, equation: Equation) -> Iterator[tuple[Equation, bool, Expansion]]:
+    def differences(self, equation: Equation) -> Iterator[tuple[Equation, bool, Expansion]]:
         difference = self(operator("-", equation.left, equation.right))
         yield equation, False, difference
-        if equation.left.is_matrix and (adjoint := self._flipped(difference, "H")) != difference:
+        if equation.left.is_matrix and (adjoint := self.flipped(difference, "H")) != difference:
             yield equation, True, adjoint
 
-    def congruences(self, b: Expr, weights: dict[_Multiple, fmpq]) -> list[Expr]:
+    def congruences(self, b: Expr, weights: dict[Multiple, fmpq]) -> list[Expr]:
         """Equations whose sides are built alike from equal parts. They lead from `b` to the other side."""
         found, totals = [], [b, b]
         for multiple, weight in weights.items():
@@ -231,7 +233,7 @@ def _product(factors: Sequence[Expr]) -> Expr:
 
 def _multiples(
     monomial: Monomial, differences: Sequence[tuple[Equation, bool, Expansion]]
-) -> Iterator[tuple[_Multiple, Expansion]]:
+) -> Iterator[tuple[Multiple, Expansion]]:
     """Each way of multiplying a difference so that one of its monomials becomes this one."""
     scalars, word = Counter(monomial[0]), monomial[1]
     factors = {*scalars, *word}
@@ -244,11 +246,15 @@ def _multiples(
             for start in starts if Counter(own) <= scalars else ():
                 others = tuple(sorted((scalars - Counter(own)).elements()))
                 before, after = word[:start], word[start + len(part) :]
-                row = {(tuple(sorted(others + s)), before + w + after): x for (s, w), x in difference.items()}
-                yield _Multiple(equation, others, before, after, is_adjoint), row
+                row = between(difference, others, before, after)
+                yield Multiple(equation, others, before, after, is_adjoint), row
 
 
-def _add(total: Expansion, more: Expansion, weight: fmpq) -> Expansion:
+def between(middle: Expansion, scalars: Word, before: Word, after: Word) -> Expansion:
+    return {(tuple(sorted(scalars + s)), before + w + after): x for (s, w), x in middle.items()}
+
+
+def add(total: dict[Key, fmpq], more: dict[Key, fmpq], weight: fmpq) -> dict[Key, fmpq]:
     for monomial, x in more.items():
         if value := total.pop(monomial, 0) + weight * x:
             total[monomial] = value
@@ -259,8 +265,8 @@ def number(weight: fmpq) -> Number:
     return Number(Fraction(int(weight.p), int(weight.q)))
 
 
-def _times(a: Expansion, b: Expansion) -> Expansion:
+def times(a: Expansion, b: Expansion) -> Expansion:
     total: Expansion = {}
     for (scalars, word), x in a.items():
-        _add(total, {(tuple(sorted(scalars + s)), word + w): y for (s, w), y in b.items()}, x)
+        add(total, between(b, scalars, word, ()), x)
     return total
