@@ -63,3 +63,9 @@ def test_a_glance_holds_nothing_of_the_problem_before():
 def test_no_integer_lies_between_two_neighbours(claim):
     stated = claim("m + 1 <= n", "m, n in integer", assume=["m < n"])
     assert follows(stated.hypotheses, stated.conclusion, 0) == [0]
+
+
+def test_a_model_of_the_whole_problem_ends_the_asking(claim):
+    z3_query.answer.cache_clear()
+    assert not shown(claim("x*y >= x", "x, y in [0, 1]"))
+    assert z3_query.answer.cache_info().misses == 1

@@ -60,6 +60,10 @@ def attempts(premises: Sequence[Expr], goal: Expr, *, sifting: bool = True) -> I
             if found == "unsat":
                 yield list(core)
                 return
+            if found == "sat" and type(problem) is _Core:
+                # Each other way of putting the problem is weaker, and so has a model too.
+                yield from [None] * (FULL_EFFORT + 1 - effort)
+                return
             if found == "sat":
                 problems.remove(problem)
         yield None
