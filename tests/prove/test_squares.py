@@ -1,11 +1,13 @@
 from math import prod
 
+import numpy as np
 import pytest
 from flint import fmpq, fmpq_mpoly_ctx
 
 from referee.prove.polynomials.invariants import slices, symmetries
 from referee.prove.polynomials.newton import up_to_degree
 from referee.prove.polynomials.squares import sum_of_squares
+from referee.prove.polynomials.zeros import Landscape, vanishing_at
 from referee.prove.tactics.budget import Budget
 
 a, b, c = ORTHANT = fmpq_mpoly_ctx.get(("a", "b", "c"), "lex").gens()
@@ -35,6 +37,7 @@ TIGHT = {
     "Motzkin's form": (a**4 * b**2 + a**2 * b**4 + c**6 - 3 * (a * b * c) ** 2, [], []),
     "Schur's inequality": (cyclic(a * (a - b) * (a - c)), ORTHANT, []),
     "irrational zeros": (cyclic(a**2) ** 2 - 3 * cyclic(a**3 * b), [], []),
+    "a zero with a conjugate outside": (a**3 - 6 * a + 4 * c + (a - c) ** 2 * b**4, [a, c], [c**2 - 2]),
     "a sphere": (9 - a - 2 * b - 2 * c, [], [cyclic(a**2) - 9]),
     "a simplex": (1 - 27 * a * b * c, ORTHANT, [a + b + c - 1]),
     "a box": (1 - cyclic(a * (1 - b)), [*ORTHANT, 1 - a, 1 - b, 1 - c], []),
@@ -62,6 +65,23 @@ def test_a_large_program_is_refused_for_little_work():
     budget = Budget(150)
     assert not sum_of_squares(sum((x + k) ** 10 for k, x in enumerate(gens)), [], [], budget)
     assert budget.work > 145
+
+
+def test_the_polynomials_that_vanish_on_a_curve_and_at_conjugates():
+    def vanishing(target, zero):
+        zeros = Landscape(target, [], zero, [], np.zeros((0, 3), dtype=int)).zeros(
+            [(0, 1, 2)], lambda _: None
+        )
+        basis = [tuple(m) for m in up_to_degree(2, [2] * 3).tolist()]
+        rows = vanishing_at(zeros, basis, np.eye(len(basis), dtype=int)).tolist()
+        return [a.context().from_dict(dict(zip(basis, row, strict=True))) for row in rows]
+
+    on_curve = vanishing((b - a**2) ** 2 + (c - a * b) ** 2, [])
+    assert len(on_curve) == 3
+    assert not any(p.compose(a, a**2, a**3) for p in on_curve)
+    at_root = vanishing((b - 3 * a) ** 2 + (c - 1) ** 2, [a**3 - 2])
+    assert len(at_root) == 7
+    assert not any(p.compose(a, 3 * a, a**0) % (a**3 - 2) for p in at_root)
 
 
 def test_symmetry_splits_the_basis():

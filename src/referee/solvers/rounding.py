@@ -7,35 +7,30 @@ again: this is facial reduction. It fails where the kernel is irrational.
 
 from __future__ import annotations
 
-from bisect import bisect
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from itertools import product
 from math import gcd
 from typing import Any
 
 import numpy as np
-from flint import fmpq, fmpq_mat, fmpz_mat
+from flint import fmpq, fmpq_mat
 from numpy.typing import NDArray
 
-from referee.solvers.semidefinite import (
-    Block,
-    Floats,
-    Linear,
-    Program,
-    Solution,
-    solve_floats,
-    triangle,
-    work,
-)
+from referee.solvers.faces import Face
+from referee.solvers.semidefinite import Block, Floats, Linear, Program
 
 Square = tuple[fmpq, list[int]]
 """A positive weight and a vector v of coprime integers, which stand for weight * v * v.T."""
+Spend = Callable[[float], object]
 
-_REDUCTIONS = 6
-_NOISE = 1e-7
-_DENOMINATORS = (1, 2, 4, 6, 12, 24, 60, 120, 360, *(10**k for k in range(3, 13)))
-_LARGEST_GUESS = 2000
+_MOST_REDUCTIONS = 10
+_NOISE = 1e-5
+"""A margin below this may be 0."""
+_CHEAP = 3
+"""The work of a program that is worth solving again for a shorter solution."""
+_STEPS = [*(fmpq(1, 600 * 10**k) for k in range(40, -1, -1)), *(fmpq(1, q) for q in (60, 12, 4, 2))]
+_STEPS += [fmpq(10**k) for k in range(40)]
+"""The spacings of the grids to which unknowns are rounded. Each divides the next."""
 
 
 @dataclass(frozen=True)
@@ -45,26 +40,45 @@ class Exact:
     squares: dict[Block, list[Square]]
     """Each block as a sum of weighted squares."""
 
+    @property
+    def length(self) -> int:
+        """About how many bits it takes to write the squares."""
+        squares = [square for some in self.squares.values() for square in some]
+        return sum(30 + 2 * w.height_bits() + sum(10 + c.bit_length() for c in v if c) for w, v in squares)
 
-def solve_exactly(program: Program, spend: Callable[[float], object] = lambda _: None) -> Exact | None:
+
+def solve_exactly(program: Program, spend: Spend = lambda _: None) -> Exact | None:
     """A rational solution, if one is found. `spend` is told the `work` of each solution beforehand.
 
     There is no objective: to certify a bound, require it as an equation.
     """
-    matrix, right = program.in_floats()
-    face = _Face(program, matrix, right, [_identity(block.size) for block in program.blocks])
-    for _ in range(_REDUCTIONS):
-        if not face.is_consistent:
+    found = _descend(Face.whole(program), spend)
+    if found is None:
+        return None
+    exact, face = found
+    if face.work < _CHEAP and sum(map(len, exact.squares.values())) > 2:
+        # This is not charged, so that a solution in hand is not lost for want of work.
+        sparse = face.sparsest()
+        if sparse and (found := _descend(sparse, lambda _: None)) and found[0].length < exact.length:
+            return found[0]
+    return exact
+
+
+def _descend(face: Face, spend: Spend) -> tuple[Exact, Face] | None:
+    if not face.is_consistent:
+        return None
+    for _ in range(_MOST_REDUCTIONS):
+        spend(face.work)
+        centre = face.centre()
+        if not centre.value > -_NOISE:
             break
-        spend(work([block.size for block in face.blocks], len(face.rows)))
-        margin, solution = face.centre()
-        if not margin > -100 * _NOISE:
+        if centre.value > 1e-10 and (exact := _rounded(face, centre.primal)):
+            return exact, face
+        smaller = next((f for f in face.reductions(centre) if f.is_consistent), None)
+        if smaller is None or centre.value > _NOISE:
             break
-        if margin > _NOISE / 10 and (exact := face.rounded(solution.primal)):
-            return exact
-        smaller = next((smaller for smaller in face.reductions(solution) if smaller.is_consistent), None)
-        if smaller is None:
-            break
+        if smaller.work >= _CHEAP and (exact := _rounded(smaller, smaller.restricted(face, centre.primal))):
+            return exact, smaller
         face = smaller
     return None
 
@@ -81,210 +95,70 @@ def weighted_squares(matrix: fmpq_mat) -> list[Square] | None:
     return None if any(matrix.entries()) else squares
 
 
-def orthogonal_complement(vectors: Sequence[Sequence[int]], size: int) -> list[list[int]]:
-    """A basis of short integer vectors that are orthogonal to the given ones."""
-    if not vectors:
-        return [[int(i == j) for j in range(size)] for i in range(size)]
-    heavy = 2**20 * max(abs(entry) for vector in vectors for entry in vector) + 1
-    given = fmpz_mat([list(vector) for vector in vectors])
-    nullity = size - given.rank()
-    while True:
-        rows = [[int(i == j) for j in range(size)] + [heavy * v[i] for v in vectors] for i in range(size)]
-        reduced = fmpz_mat(rows).lll().tolist()
-        basis = [[int(entry) for entry in row[:size]] for row in reduced if not any(row[size:])]
-        if len(basis) == nullity:
-            return basis
-        heavy *= heavy + 1
+def _rounded(face: Face, point: Floats) -> Exact | None:
+    """Rounds all the unknowns but some pivots, as coarsely as will do, and solves for the pivots."""
+    from scipy.linalg import lu
 
+    scalars = [block.start for block in face.blocks if block.size == 1]
+    matrices = [block for block in face.blocks if block.size > 1]
 
-def _identity(size: int) -> NDArray[Any]:
-    return np.eye(size, dtype=object)
+    def is_inside(near: Floats) -> bool:
+        least = (np.linalg.eigvalsh(block.of(near))[0] for block in matrices)
+        return bool((near[scalars] > -1e-13).all()) and all(value > -1e-13 for value in least)
 
-
-def _independent(matrix: Floats) -> NDArray[np.intp]:
-    """The numbers of well-conditioned columns that span all the columns."""
-    from scipy.linalg import qr
-
-    if not matrix.any():
-        return np.zeros(0, dtype=int)
-    triangular, order = qr(matrix, mode="r", pivoting=True)
-    diagonal = abs(triangular.diagonal())
-    return np.array(order[: np.count_nonzero(diagonal > 1e-11 * diagonal[0])])
-
-
-def _small_multiple(vector: Floats) -> list[int] | None:
-    """The integer vector of which this one, with an entry 1, is a convincing approximation."""
-    denominators = np.arange(1, _LARGEST_GUESS)
-    multiples = np.outer(denominators, vector)
-    # By chance alone, some denominator q comes within about 1/q of the integers.
-    doubt = denominators * (abs(multiples - multiples.round()).max(axis=1) + 1e-12)
-    best = doubt.argmin()
-    return [round(entry) for entry in multiples[best]] if doubt[best] < 0.1 else None
-
-
-def _guess_rational(kernel: Floats) -> list[list[int]]:
-    """Those rows of the echelon form of `kernel` that look rational."""
-    echelon = np.linalg.solve(kernel[:, _independent(kernel)], kernel)
-    return [vector for vector in map(_small_multiple, echelon) if vector]
-
-
-class _Face:
-    """The program in which each block is W.T*Y*W, for a given integer matrix W and a semidefinite Y.
-
-    Its unknowns are the free ones of the program, and then the entries of each Y.
-    """
-
-    def __init__(self, program: Program, matrix: Any, right: Floats, bases: list[NDArray[Any]]) -> None:
-        self.program, self._given, self.bases = program, (matrix, right), bases
-        bound = {unknown for block in program.blocks for unknown in range(block.start, block.end)}
-        self.free = [unknown for unknown in range(program.unknowns) if unknown not in bound]
-        dense = matrix.toarray()
-        columns, start = [dense[:, self.free]], len(self.free)
-        self.blocks: list[Block] = []
-        for block, basis in zip(program.blocks, bases, strict=True):
-            self.blocks.append(Block(start, len(basis)))
-            start = self.blocks[-1].end
-            part = dense[:, block.start : block.end]
-            columns.append(part if len(basis) == block.size else part @ _lifting(basis.astype(float)))
-        reduced = np.hstack(columns)
-        # The rows are scaled by their length before the reduction, so that one that has cancelled stays 0.
-        lengths = np.linalg.norm(np.column_stack([dense, right]), axis=1) + 1e-300
-        reduced, right = reduced / lengths[:, None], right / lengths
-        self.rows = _independent(reduced.T)
-        self.matrix, self.right = reduced[self.rows], right[self.rows]
-        self.pivots = _independent(self.matrix)
-        self.is_consistent = len(self.pivots) == len(self.rows)
-        if self.is_consistent:
-            point = np.linalg.solve(self.matrix[:, self.pivots], self.right)
-            error = np.linalg.norm(reduced[:, self.pivots] @ point - right)
-            self.is_consistent = bool(error <= 1e-8 * np.linalg.norm(right))
-        self.scale = float(abs(self.right).max(initial=0)) or 1.0
-
-    def centre(self) -> tuple[float, Solution]:
-        """The solution whose least eigenvalue is largest, up to 1, and that eigenvalue, over `scale`."""
-        count = self.matrix.shape[1]
-        identity = np.zeros(count)
-        identity[[block[i, i] for block in self.blocks for i in range(block.size)]] = 1
-        # The unknowns are Y - (1 - shortfall)*I and the shortfall.
-        traces = self.matrix @ identity
-        matrix, right = np.column_stack([self.matrix, -traces]), self.right / self.scale - traces
-        found = solve_floats(matrix, right, np.eye(1, count + 1, count)[0], [*self.blocks, Block(count, 1)])
-        margin = 1 - found.value if found.status in ("solved", "stalled") else -np.inf
-        primal = found.primal[:count] + (1 - found.value) * identity
-        return margin, Solution(found.status, margin, primal, found.dual, found.slack[:count])
-
-    def reductions(self, solution: Solution) -> Iterator[_Face]:
-        """Smaller faces that may hold all the solutions, the safest guess first."""
-        spectra = []
-        for block in self.blocks:
-            values, vectors = np.linalg.eigh(block.of(solution.primal))
-            duals = ((block.of(solution.slack) @ vectors) * vectors).sum(axis=0)
-            spectra.append((values, duals, vectors.T))
-        seen = [[len(basis) for basis in self.bases]]
-        for ratio in (1e-2, 1e2, 1e-4):
-            bases = []
-            for basis, (values, duals, vectors) in zip(self.bases, spectra, strict=True):
-                kernel = vectors[values - solution.value < ratio * duals]
-                if len(kernel) == len(basis):
-                    basis = basis[:0]
-                elif len(kernel) and (guessed := _guess_rational(kernel)):
-                    basis = np.array(orthogonal_complement(guessed, len(basis)), dtype=object) @ basis
-                bases.append(basis)
-            if (sizes := [len(basis) for basis in bases]) not in seen:
-                seen.append(sizes)
-                yield _Face(self.program, *self._given, bases)
-
-    def rounded(self, point: Floats) -> Exact | None:
-        """Rounds all the unknowns but the pivots, as coarsely as will do, and solves for the pivots."""
-        square = self.matrix[:, self.pivots]
-        inverse = np.linalg.inv(square)
-        scalars = [block.start for block in self.blocks if block.size == 1]
-        matrices = [block for block in self.blocks if block.size > 1]
-        tries = 2
-        for denominator in _DENOMINATORS:
-            numerators = np.round(point * self.scale * denominator)
-            numerators[self.pivots] = 0
-            near = numerators / denominator
-            near[self.pivots] = inverse @ (self.right - self.matrix @ near)
-            least = -1e-12 * self.scale
-            if (near[scalars] < least).any() or any(
-                np.linalg.eigvalsh(block.of(near))[0] < least for block in matrices
-            ):
-                continue
-            exact = self._completed([fmpq(int(numerator), denominator) for numerator in numerators])
-            tries -= 1
+    if not is_inside(point):
+        return None
+    # Free unknowns make the best pivots, as no error in them can leave the cone.
+    preference = np.where(np.arange(len(point)) < len(face.free), 1e3, 1)
+    order = lu(face.matrix.toarray().T * preference[:, None], p_indices=True)[0] if len(face.rows) else []
+    pivots = np.argsort(order)[: len(face.rows)]
+    try:
+        inverse = np.linalg.inv(face.matrix[:, pivots].toarray())
+    except np.linalg.LinAlgError:
+        return None
+    point = face.projected(point)
+    spacings, tries = np.array([float(step) for step in _STEPS]), 2
+    for error in 8 * 0.4 ** np.arange(34):
+        grids = (np.searchsorted(spacings, error * face.units) - 1).clip(0)
+        counts = np.round(point * face.units / spacings[grids])
+        counts[pivots] = 0
+        near = counts * spacings[grids] / face.units
+        near[pivots] = inverse @ (face.right - face.matrix @ near)
+        if is_inside(near):
+            values = [int(count) * _STEPS[grid] for count, grid in zip(counts, grids, strict=True)]
+            exact, tries = _completed(face, values, pivots.tolist()), tries - 1
             if exact or not tries:
                 return exact
+    return None
+
+
+def _completed(face: Face, values: list[fmpq], pivots: list[int]) -> Exact | None:
+    """The exact solution with these values off the pivots, where they are 0."""
+    equations = [face.program.equations[row] for row in face.rows]
+    columns: dict[int, list[tuple[int, fmpq | int]]] = {}
+    for row, (form, _) in enumerate(equations):
+        for unknown, coefficient in form.items():
+            columns.setdefault(unknown, []).append((row, coefficient))
+    square = fmpq_mat(len(pivots), len(pivots))
+    for place, pivot in enumerate(pivots):
+        for unknown, times in face.lifted_unknown(pivot):
+            for row, coefficient in columns.get(unknown, ()):
+                square[row, place] += times * coefficient
+    try:
+        solved = square.solve(fmpq_mat(len(pivots), 1, _residuals(equations, face.lifted(values)))).entries()
+    except ZeroDivisionError:
         return None
-
-    def _completed(self, values: list[fmpq]) -> Exact | None:
-        """The exact solution with these values off the pivots, where they are 0."""
-        equations = [self.program.equations[row] for row in self.rows]
-        columns: dict[int, list[tuple[int, fmpq | int]]] = {}
-        for row, (form, _) in enumerate(equations):
-            for unknown, coefficient in form.items():
-                columns.setdefault(unknown, []).append((row, coefficient))
-        size = len(equations)
-        square = [fmpq()] * (size * size)
-        for place, pivot in enumerate(self.pivots):
-            for unknown, times in self._lifted_unknown(int(pivot)):
-                for row, coefficient in columns.get(unknown, ()):
-                    square[row * size + place] += times * coefficient
-        residuals = fmpq_mat(size, 1, _residuals(equations, self._lifted(values)))
-        try:
-            solved = fmpq_mat(size, size, square).solve(residuals).entries()
-        except ZeroDivisionError:
+    for pivot, value in zip(pivots, solved, strict=True):
+        values[pivot] = value
+    lifted, squares = face.lifted(values), {}
+    if any(_residuals(face.program.equations, lifted)):
+        return None
+    for block, reduced, basis in zip(face.program.blocks, face.blocks, face.bases, strict=True):
+        found = weighted_squares(reduced.exactly(values))
+        if found is None:
             return None
-        for pivot, value in zip(self.pivots, solved, strict=True):
-            values[pivot] = value
-        lifted, squares = self._lifted(values), {}
-        if any(_residuals(self.program.equations, lifted)):
-            return None
-        for block, reduced, basis in zip(self.program.blocks, self.blocks, self.bases, strict=True):
-            found = weighted_squares(_exact_matrix(reduced, values))
-            if found is None:
-                return None
-            squares[block] = [_primitive(weight, np.array(v, dtype=object) @ basis) for weight, v in found]
-        return Exact(lifted, squares)
-
-    def _lifted(self, values: list[fmpq]) -> list[fmpq]:
-        """The values of the program's own unknowns."""
-        lifted = [fmpq()] * self.program.unknowns
-        for unknown, value in zip(self.free, values, strict=False):
-            lifted[unknown] = value
-        for block, reduced, basis in zip(self.program.blocks, self.blocks, self.bases, strict=True):
-            if len(basis):
-                rows = fmpq_mat(basis.tolist())
-                matrix = rows.transpose() * _exact_matrix(reduced, values) * rows
-                lifted[block.start : block.end] = [
-                    matrix[i, j] for i in range(block.size) for j in range(i + 1)
-                ]
-        return lifted
-
-    def _lifted_unknown(self, unknown: int) -> Iterator[tuple[int, int]]:
-        """What one unknown of the face adds to each unknown of the program."""
-        if unknown < len(self.free):
-            yield self.free[unknown], 1
-            return
-        number = bisect(self.blocks, unknown, key=lambda block: block.end)
-        block, reduced, basis = self.program.blocks[number], self.blocks[number], self.bases[number]
-        a, b = (side[unknown - reduced.start] for side in triangle(reduced.size))
-        for first, second in {(a, b), (b, a)}:
-            for i, j in product(basis[first].nonzero()[0].tolist(), basis[second].nonzero()[0].tolist()):
-                if i >= j:
-                    yield block[i, j], basis[first, i] * basis[second, j]
-
-
-def _lifting(basis: Floats) -> Floats:
-    """The matrix that takes the entries of Y to those of basis.T*Y*basis."""
-    (a, b), (i, j) = triangle(basis.shape[0]), triangle(basis.shape[1])
-    left, right = basis.T[i], basis.T[j]
-    return np.asarray(left[:, a] * right[:, b] + (a != b) * left[:, b] * right[:, a])
-
-
-def _exact_matrix(block: Block, values: list[fmpq]) -> fmpq_mat:
-    size = block.size
-    return fmpq_mat(size, size, [values[block[i, j]] for i in range(size) for j in range(size)])
+        squares[block] = [_primitive(weight, np.array(v, dtype=object) @ basis) for weight, v in found]
+    return Exact(lifted, squares)
 
 
 def _residuals(equations: Sequence[tuple[Linear, fmpq]], values: list[fmpq]) -> list[fmpq]:

@@ -17,7 +17,7 @@ from functools import cache
 from typing import Any, Literal
 
 import numpy as np
-from flint import fmpq
+from flint import fmpq, fmpq_mat
 from numpy.typing import NDArray
 
 Floats = NDArray[np.float64]
@@ -26,8 +26,9 @@ Linear = Mapping[int, fmpq | int]
 Status = Literal["solved", "infeasible", "unbounded", "stalled"]
 
 ITERATIONS = 60
-_STATUS: dict[str, Status] = {"Solved": "solved", "DualInfeasible": "infeasible"}
-_STATUS |= {"PrimalInfeasible": "unbounded"}  # Clarabel is given the dual program.
+# Clarabel is given the dual program.
+_STATUS: dict[str, Status] = {"DualInfeasible": "infeasible", "PrimalInfeasible": "unbounded"}
+_STATUS |= {"Solved": "solved", "CallbackTerminated": "solved"}
 
 
 @cache
@@ -62,6 +63,10 @@ class Block:
         matrix = np.empty((self.size, self.size))
         matrix[triangle(self.size)] = matrix.T[triangle(self.size)] = values[self.start : self.end]
         return matrix
+
+    def exactly(self, values: Sequence[fmpq]) -> fmpq_mat:
+        places = range(self.size)
+        return fmpq_mat(self.size, self.size, [values[self[i, j]] for i in places for j in places])
 
 
 class Program:
@@ -119,7 +124,7 @@ def work(sizes: Sequence[int], equations: int) -> float:
     """The cost of one solution with blocks of these sizes, in units of about 10 ms."""
     entries = [size * (size + 1) // 2 for size in sizes]
     factoring = sum(n**3 / 3 + n * n * equations for n in entries if n > 1) + equations**3 / 3
-    return 0.2 + sum(entries) / 200 + sum(n * n for n in entries) / 1e4 + factoring / 5e6
+    return 0.2 + sum(entries) / 200 + sum(n * n for n in entries) / 3e4 + factoring / 1.2e7
 
 
 def solve(program: Program, minimise: Linear | None = None, iterations: int = ITERATIONS) -> Solution:
@@ -136,8 +141,12 @@ def solve_floats(
     blocks: Sequence[Block],
     iterations: int = ITERATIONS,
     tolerance: float = 1e-9,
+    threshold: float | None = None,
 ) -> Solution:
-    """Minimises `objective @ x` where `matrix @ x == right` and the blocks of x are semidefinite."""
+    """Minimises `objective @ x` where `matrix @ x == right` and the blocks of x are semidefinite.
+
+    Given a `threshold`, it stops as soon as it is clear on which side of that the least value lies.
+    """
     import clarabel
     from scipy import sparse
 
@@ -160,10 +169,17 @@ def solve_floats(
     transposed = sparse.csc_matrix((sparse.diags_array(scale) @ sparse.csr_array(matrix.T))[order])
     quadratic = sparse.csc_matrix((len(right), len(right)))
     primal, dual, slack = np.zeros(len(order)), np.zeros(len(right)), np.zeros(len(order))
+
+    def is_clear(info: Any) -> bool:
+        error = max(5 * info.gap_abs, 1e3 * info.res_primal, 1e3 * info.res_dual)
+        return threshold is not None and bool(error < min(abs(info.cost_primal + threshold), 0.1))
+
     try:
-        found = clarabel.DefaultSolver(
+        solver = clarabel.DefaultSolver(
             quadratic, -right, transposed, (scale * objective)[order], cones, settings
-        ).solve()
+        )
+        solver.set_termination_callback(is_clear)
+        found = solver.solve()
     except BaseException as error:
         # When LAPACK fails, Rust panics, and that is no `Exception`.
         if type(error).__name__ != "PanicException":

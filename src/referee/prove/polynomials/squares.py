@@ -11,7 +11,7 @@ import time
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import combinations
+from itertools import combinations, takewhile
 from math import inf, prod
 
 import numpy as np
@@ -27,15 +27,17 @@ from referee.prove.polynomials.invariants import (
     symmetries,
 )
 from referee.prove.polynomials.newton import Exponents, Grading, Polytope, TooLarge, support, up_to_degree
+from referee.prove.polynomials.zeros import Landscape, Zero, vanishing_at
 from referee.prove.tactics.budget import Budget
 from referee.solvers.rounding import solve_exactly
-from referee.solvers.semidefinite import Program
+from referee.solvers.semidefinite import Floats, Program
 
 Factors = tuple[int, ...]
 """A product of the nonnegative polynomials, by their numbers."""
 
 _MOST_VARIABLES = 24
 _MOST_EQUATIONS = 900
+_SMALL = 150
 
 
 @dataclass(frozen=True)
@@ -64,7 +66,7 @@ def sum_of_squares(
     budget: Budget,
     positive: Collection[int] = (),
     most_work: float = inf,
-    raises: Sequence[int] = range(5),
+    raises: Sequence[int] = range(12),
 ) -> Identity | None:
     """An identity that shows `target >= 0`, or None.
 
@@ -91,6 +93,11 @@ def sum_of_squares(
     try:
         spend(0.2 + len(target) * ring.nvars() ** 2 / 1e4)
         problem = _Problem(target, nonnegative, zero, positive)
+        # The smallest programs cost less than a search for zeros.
+        for ansatz in takewhile(lambda ansatz: ansatz.entries < _SMALL, problem.ansatzes(raises)):
+            if identity := problem.solve(ansatz, spend):
+                return identity
+        problem.find_zeros(spend)
         for ansatz in problem.ansatzes(raises):
             if identity := problem.solve(ansatz, spend):
                 return identity
@@ -108,6 +115,10 @@ class _Ansatz:
     cofactors: list[tuple[int, Monomial]]
     equations: int
     """About how many there are."""
+
+    @property
+    def entries(self) -> int:
+        return sum(len(basis) ** 2 for _, basis in self.squares)
 
 
 class _Problem:
@@ -137,6 +148,11 @@ class _Problem:
         self.equations = [i for i, h in enumerate(zero) if not h.is_zero()]
         self.grading = Grading([target, *hypotheses, *(zero[i] for i in self.equations)])
         self._orbits: dict[Monomial, Monomial] = {}
+        self.zeros: list[Zero] = []
+
+    def find_zeros(self, spend: Callable[[float], None]) -> None:
+        landscape = Landscape(self.target, self.nonnegative, self.zero, self.signs, self.grading.weights)
+        self.zeros = landscape.zeros(self.group, spend)
 
     def product(self, factors: Factors) -> fmpq_mpoly:
         return prod((self.nonnegative[i] for i in factors), start=self.ring.constant(1))
@@ -230,6 +246,7 @@ class _Problem:
     def _bases(self, factors: Factors, basis: list[Monomial]) -> Iterator[list[fmpq_mpoly]]:
         """Splits the monomials of one sum of squares by the symmetries."""
         stabiliser = [g for g in self.group if self._image(factors, g) == factors]
+        zeros = [zero for zero in self.zeros if zero.vanishing.isdisjoint(factors)]
         classes = defaultdict(list)
         for monomial, parity in zip(basis, self.grading.parities(np.array(basis)).tolist(), strict=True):
             classes[tuple(parity)].append(monomial)
@@ -237,8 +254,22 @@ class _Problem:
         for part in classes.values():
             if part[0] not in seen:
                 seen |= {moved(monomial, g) for monomial in part for g in stabiliser}
+                quotient = self._quotient(part)
                 for rows in slices(part, [g for g in stabiliser if moved(part[0], g) in part]):
-                    yield [self.ring.from_dict(dict(zip(part, row, strict=True))) for row in rows.tolist()]
+                    if len(rows := vanishing_at(zeros, part, _independent(rows, quotient))):
+                        yield [self.ring.from_dict(dict(zip(part, r, strict=True))) for r in rows.tolist()]
+
+    def _quotient(self, basis: list[Monomial]) -> Floats:
+        """The projection that takes the multiples of the equations to 0, in the span of some monomials."""
+        place, multiples = {monomial: i for i, monomial in enumerate(basis)}, []
+        for h in (self.zero[i] for i in self.equations):
+            shifts, coefficients = support(h), np.array([float(c) for c in h.coeffs()])
+            for cofactor in np.array(basis) - shifts[0]:
+                places = [place.get(tuple(point), -1) for point in (cofactor + shifts).tolist()]
+                if min(places) >= 0 and cofactor.min() >= 0:
+                    multiples.append(np.bincount(places, coefficients / abs(coefficients).max(), len(basis)))
+        ideal = np.array(multiples).reshape(-1, len(basis))
+        return np.asarray(np.eye(len(basis)) - np.linalg.pinv(ideal, 1e-10) @ ideal)
 
     def _orbit(self, monomial: Monomial) -> Monomial:
         if monomial not in self._orbits:
@@ -247,7 +278,7 @@ class _Problem:
 
     def solve(self, ansatz: _Ansatz, spend: Callable[[float], None]) -> Identity | None:
         """Asks that the average of the identity over the group hold: one equation an orbit of monomials."""
-        spend(sum(len(basis) ** 2 for _, basis in ansatz.squares) / 2000)
+        spend(ansatz.entries / 2000)
         blocks = [(factors, basis) for factors, m in ansatz.squares for basis in self._bases(factors, m)]
         program = Program()
         rows: dict[Monomial, dict[int, fmpq]] = defaultdict(dict)
@@ -311,3 +342,11 @@ class _Problem:
                 place = self.zero.index(sign * image)
                 means[place] = means[place] + sign * permuted(cofactor, g) / len(self.group)
         return means
+
+
+def _independent(rows: Exponents, quotient: Floats) -> Exponents:
+    """Some of the rows, whose images are a well-conditioned basis of all the images."""
+    from scipy.linalg import qr
+
+    triangular, order = qr((rows @ quotient).T / np.linalg.norm(rows, axis=1), mode="r", pivoting=True)
+    return np.asarray(rows[np.sort(order[: np.count_nonzero(abs(triangular.diagonal()) > 1e-8)])])
