@@ -1,6 +1,6 @@
 from typing import Annotated
 
-from typer import Argument, Context, Exit
+from typer import Argument, Context, Exit, Option
 
 from referee.cli import INTERRUPTED, options
 
@@ -12,6 +12,9 @@ def command(
         list[str] | None, Argument(metavar="SOURCE", help="A results file, or what `audit` takes.")
     ] = None,
     fresh: options.Fresh = False,
+    full: Annotated[
+        bool, Option("--full", help="Print each step of the proof, and not its outline.")
+    ] = False,
 ) -> None:
     """Give one claim in full. It is checked now, unless SOURCE is a results file (.json)."""
     if sources and len(sources) == 1 and sources[0].lower().endswith(".json"):
@@ -31,4 +34,4 @@ def command(
     from referee.report.screen import write
     from referee.report.terminal_claim import claim_rows
 
-    write(claim_rows(results.find(id), results, in_full=True))
+    write(claim_rows(results.find(id), results, in_full=True, every_step=full))

@@ -24,6 +24,8 @@ from referee.report.findings import (
 )
 from referee.report.formulas import Formulas, is_rounded, joined
 from referee.report.markup import Code, Reference, Text, with_code
+from referee.report.outline import outline
+from referee.report.reasons import Math
 
 _DEEPEST = 8
 _KINDS = {
@@ -182,6 +184,30 @@ class Dossier:
         if not (other := self.results.by_id.get(id)):
             return Code(id)
         return [Reference(id), f", {other.source}" * bool(other.source), f": {verdict_words(other)}"]
+
+    @cached_property
+    def outline(self) -> list[tuple[bool, list[Step]]]:
+        """The proof's passages, each with whether it is routine."""
+        result = self.result
+        passages = outline(result.proof.data, result.statement) if result.proof else []
+        words = [word for _, entries in passages for entry in entries for word in entry.statement]
+        own = [re.split(r"\W", w.text)[0] for w in words if isinstance(w, Math) and w.kind == "where"]
+        formulas = Formulas(result.statement, (*result.hidden_words, *own))
+
+        def written(word: str | Math | Code) -> Text:
+            if isinstance(word, Reference) and word.text not in self.results.by_id:
+                return Code(word.text)
+            return formulas.math(word) if isinstance(word, Math) else word
+
+        return [
+            (is_routine, [Step(*each[:2], *([*map(written, part)] for part in each[2:])) for each in entries])
+            for is_routine, entries in passages
+        ]
+
+    @property
+    def idea(self) -> list[Step]:
+        """The outline without its routine passages."""
+        return [step for is_routine, steps in self.outline if not is_routine for step in steps]
 
     @property
     def steps(self) -> list[Step]:

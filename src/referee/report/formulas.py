@@ -9,6 +9,7 @@ from referee.language import ClaimError, Statement, Witness
 from referee.language.parser import parse, parse_abbreviation, parse_let
 from referee.report.markup import Code, Text
 from referee.report.notation import Box, row
+from referee.report.reasons import Math
 from referee.report.typesetting import SIGNS, Hold, Typesetter, table
 
 _LONGEST = 1500
@@ -41,6 +42,18 @@ class Formulas:
 
     def where(self, text: str) -> Text:
         return _or_code(text, lambda: self._set.abbreviation(parse_abbreviation(text)))
+
+    def math(self, math: Math) -> Text:
+        if math.kind == "formula":
+            return self(math.text)
+        if math.kind != "link":
+            return self.let(math.text) if math.kind == "let" else self.where(math.text)
+
+        def laid() -> Box:
+            # With nothing before it, a browser would space the sign as a prefix.
+            return row(Box("prose", " "), *row(self._set(parse(f"x {math.text}"))).parts[1:])
+
+        return _or_code(math.text, laid)
 
     def clauses(self) -> list[tuple[str, list[Text]]]:
         """What comes before the statement itself."""

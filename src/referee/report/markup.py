@@ -17,6 +17,9 @@ from referee.report.screen import plain
 class Code:
     text: str
 
+    def __str__(self) -> str:
+        return f"`{self.text}`"
+
 
 @dataclass(frozen=True)
 class Reference(Code):

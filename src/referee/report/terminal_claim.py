@@ -39,8 +39,10 @@ def finding_rows(result: Result, results: Results) -> Iterator[Row]:
         yield row._replace(depth=row.depth + 1)
 
 
-def claim_rows(result: Result, results: Results, in_full: bool = False) -> Iterator[Row]:
-    """The claim as it was understood, its verdict and its evidence. `in_full` leaves nothing out."""
+def claim_rows(
+    result: Result, results: Results, in_full: bool = False, every_step: bool = False
+) -> Iterator[Row]:
+    """The claim as understood, its verdict and its evidence. `in_full` leaves out only routine steps."""
     yield Row(f"{result.id}: {verdict_words(result)}  ({result.seconds:.2f} s)", 0, _STYLES[result.verdict])
     origin = [result.source, f"“{result.title}”" * (in_full and bool(result.title)), result.file * in_full]
     yield Row("; ".join(filter(None, origin)), 1, "faint", prose=True)
@@ -55,7 +57,7 @@ def claim_rows(result: Result, results: Results, in_full: bool = False) -> Itera
     if result.refutation:
         yield from _refutation(result, result.refutation, in_full)
     if result.proof:
-        yield from _proof(result, results, in_full)
+        yield from _proof(result, results, in_full, every_step)
     if trusted := foundations(result) if in_full else foundations(result, FEW_AXIOMS):
         yield Row(f"it rests on {trusted}", 1, prose=True)
     if results.format == 1 and result.verdict is Verdict.PROVED:
@@ -123,12 +125,34 @@ def _brief(point: Point, in_full: bool) -> str:
     return f"{point.text[:_LONGEST_POINT]}..." + (f": {point.link.values}" if point.link else "")
 
 
-def _proof(result: Result, results: Results, in_full: bool) -> Iterator[Row]:
+def _outline(result: Result, in_full: bool) -> Iterator[Row]:
+    from referee.report.outline import outline
+
+    assert result.proof
+    passages = outline(result.proof.data, result.statement)
+    shown = [entry for passage in passages if not passage.is_routine for entry in passage.entries]
+    if not shown:
+        yield Row("a proof that cannot be read, whose lines `referee show --full` prints", 1)
+    elif in_full or len(shown) <= _SHORT_PROOF:
+        yield Row("proof:", 1)
+        width = max(len(entry.label) + 1 if entry.label else 0 for entry in shown)
+        for depth, label, *texts in shown:
+            words = ("".join(map(str, text)) for text in texts if text)
+            yield Row(label.ljust(width) + "  " * depth + "    ".join(words), 2)
+        if routine := sum(len(passage.entries) for passage in passages if passage.is_routine):
+            yield Row(
+                f"and {counted(routine, 'routine step')}, which `referee show --full` prints", 2, "faint"
+            )
+    else:
+        yield Row(f"a checked proof of {len(shown)} lines, which `referee show` prints", 1)
+
+
+def _proof(result: Result, results: Results, in_full: bool, every_step: bool) -> Iterator[Row]:
     assert result.proof
     proof = result.proof
     if proof.condition:
         yield Row(f"the condition, under which it has a value: {proof.condition}", 1, "yellow")
-    if in_full or len(proof.lines) <= _SHORT_PROOF:
+    if every_step:
         yield Row("proof:", 1)
         for line in proof.lines:
             yield Row(
@@ -136,7 +160,7 @@ def _proof(result: Result, results: Results, in_full: bool) -> Iterator[Row]:
                 2 + min(line.depth, 20),
             )
     else:
-        yield Row(f"a checked proof of {len(proof.lines)} lines, which `referee show` prints", 1)
+        yield from _outline(result, in_full)
     behind = [each.id for each in rested_on(result, results.by_id)[1:] if each.id not in proof.cites]
     trusted = {
         "lemmas": proof.lemmas,
