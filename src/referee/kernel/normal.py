@@ -84,6 +84,8 @@ class Normaliser:
         self._done: dict[Expr, Any] = {}
         self._letters: dict[int, Letter] = {}
         self._visited: set[Expr] = set()
+        self._sums: dict[int, tuple[Combination, Any, tuple[Any, ...]]] = {}
+        """For each letter that is a sum of matrices: its term, its function and its ends."""
 
     def __call__(self, node: Expr) -> Any:
         value = self._normal(expanded(node))
@@ -134,6 +136,7 @@ class Normaliser:
         )
         if value is None:
             return self._unknown(node, function, args, inner)
+        value = self.unknowns.reduced(value)
         if node.head == "@":
             self._equal(value, self._with_scalars_out(value))  # type: ignore[arg-type]
         if node.head == "+" and node.is_matrix:
@@ -230,10 +233,24 @@ class Normaliser:
             case "as_scalar", (a,):
                 return self._entry(a, UNITY, UNITY)
             case "entry", (a, i, j):
-                return self._entry(a, i, j)
+                value, spectrum = self._entry(a, i, j), node.args[0]
+                if spectrum.head == "singular_values" and i == j == UNITY:
+                    return self._norm(self._normal(spectrum.args[0]), value)
+                return value
             case "tr", (a,):
-                return total(factor * self._trace(product, a.rows) for product, factor in a.terms)
+                return self.trace(a)
+            case "sqrt", (x,) if node.known("real") and node.args[0].head == "tr":
+                return unknowns.root(x)
         return None
+
+    def _norm(self, matrix: Combination, singular_value: Polynomial) -> Polynomial:
+        """That of a row or a column is the root of its inner product with itself."""
+        if UNITY not in (matrix.rows, matrix.columns):
+            return singular_value
+        square = self.unknowns.reduced(self.trace(matrix.flipped(True, True) * matrix))
+        length = self.unknowns.root(square.real)
+        self.unknowns.know(is_zero(singular_value - length))
+        return length
 
     def _equal(self, a: Any, b: Any) -> Formula:
         if isinstance(a, Polynomial):
@@ -280,7 +297,8 @@ class Normaliser:
         return value
 
     def _entry(self, matrix: Combination, i: Polynomial, j: Polynomial) -> Polynomial:
-        value = total(factor * self._entry_of(product, matrix.rows, i, j) for product, factor in matrix.terms)
+        terms = self._with_scalars_out(matrix).terms
+        value = total(factor * self._entry_of(product, matrix.rows, i, j) for product, factor in terms)
         self.unknowns.applied("entry", (matrix, i, j), value)
         return value
 
@@ -290,10 +308,15 @@ class Normaliser:
         ways = [(flipped(product, *flip), (j, i) if flip[0] else (i, j), flip[1]) for flip in _FLIPS]
         return self._least("entry", ways, size)
 
+    def trace(self, matrix: Combination) -> Polynomial:
+        return total(factor * self._trace(product, matrix.rows) for product, factor in matrix.terms)
+
     def _trace(self, product: Product, size: Polynomial) -> Polynomial:
         if not product:
             return self.unknowns.either(is_positive(size), size, NOUGHT)
         turns = [product[k:] + product[:k] for k in range(len(product))]
+        if inner := [turn for turn in turns if turn[0].rows == UNITY]:
+            return self._entry(single(inner[0], UNITY), UNITY, UNITY)
         return self._least(
             "tr", [(flipped(turn, *flip), (), flip[1]) for turn in turns for flip in _FLIPS], size
         )
@@ -303,6 +326,16 @@ class Normaliser:
         product, place, conjugated = min(ways)
         real = (product, place, not conjugated) in ways
         value = self.unknowns.scalar(function, (single(product, size), *place), real=real)
+        for k, letter in enumerate(() if self.unknowns.depends(value) else product):
+            if letter.unknown in self._sums:
+                # Both are linear, so a sum of matrices may be taken last. No index is free to be captured.
+                term, summation, ends = self._sums[letter.unknown]
+                term = term.flipped(letter.transposed, letter.conjugated)
+                each = single(product[:k], term.rows) * term * single(product[k + 1 :], term.columns)
+                body = self._entry(each, *place) if place else self.trace(each)
+                self.unknowns.know(
+                    is_zero(value - self._scalar_sum(body, summation, ends, summation[2][0].name))
+                )
         return value.conjugate() if conjugated else value
 
     def _over_indices(
@@ -362,6 +395,7 @@ class Normaliser:
             summed = self._matrix(
                 ("sum", term, *function[2:]), ends, self.unknowns.depends(term) - {index}, known
             )
+            self._sums[summed.terms[0][0][0].unknown] = term, function, ends
             terms.append((before + summed.terms[0][0] + after, fixed))
         return body.holding(terms)
 

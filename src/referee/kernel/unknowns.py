@@ -3,11 +3,13 @@
 from collections.abc import Hashable
 from dataclasses import dataclass, field
 from functools import reduce
+from itertools import pairwise
 from math import floor
 from operator import mul
+from typing import Any
 
 from referee.kernel.formula import NO, YES, Formula, at_most, every, is_positive, is_zero
-from referee.kernel.polynomial import IMAGINARY, NOUGHT, UNITY, Combination, Polynomial, monomial
+from referee.kernel.polynomial import IMAGINARY, NOUGHT, UNITY, Combination, Polynomial, monomial, total
 
 Normal = Polynomial | Combination | Formula
 """A scalar, a matrix or a statement in normal form."""
@@ -23,6 +25,8 @@ class Unknowns:
     """The unknowns that depend on some index."""
     integers: set[int] = field(default_factory=set)
     reciprocals: dict[int, Polynomial] = field(default_factory=dict)
+    squares: dict[int, Polynomial] = field(default_factory=dict)
+    """The square of each unknown that is a length."""
     axioms: dict[Formula, None] = field(default_factory=dict)
     applications: dict[Hashable, dict[tuple[tuple[Normal, ...], Normal], None]] = field(default_factory=dict)
     """For each function, its arguments and values: equal arguments give equal values."""
@@ -99,6 +103,29 @@ class Unknowns:
         if parts != [real] and all(factor.denominator == 1 for _, factor in real.terms):
             self.know(every(*(is_zero(self.floor(part) - part) for part in parts)) >> is_zero(value - real))
         return value
+
+    def root(self, square: Polynomial) -> Polynomial:
+        """Of a value that is never negative."""
+        value = self.scalar("sqrt", (square,), real=True)
+        self.squares[min(value.unknowns)] = square
+        self.know(at_most(NOUGHT, value) & at_most(NOUGHT, square) & is_zero(value * value - square))
+        return value
+
+    def reduced(self, value: Any) -> Any:
+        """With no length squared. A square holds only earlier unknowns, so this ends."""
+        if isinstance(value, Formula) or self.squares.keys().isdisjoint(value.unknowns):
+            return value
+        if isinstance(value, Combination):
+            return value.holding((product, self._reduced(factor)) for product, factor in value.terms)
+        return self._reduced(value)
+
+    def _reduced(self, value: Polynomial) -> Polynomial:
+        parts = []
+        for term, factor in value.terms:
+            k = next((k for k, (a, b) in enumerate(pairwise(term)) if a == b and a in self.squares), None)
+            rest = monomial(*(term if k is None else term[:k] + term[k + 2 :])).times(factor)
+            parts.append(rest if k is None else self._reduced(rest * self.squares[term[k]]))
+        return total(parts)
 
     def reciprocal(self, value: Polynomial) -> Polynomial:
         """1/value, which is 0 at 0. So it is multiplicative, and its own inverse."""
