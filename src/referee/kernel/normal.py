@@ -247,7 +247,7 @@ class Normaliser:
         """That of a row or a column is the root of its inner product with itself."""
         if UNITY not in (matrix.rows, matrix.columns):
             return singular_value
-        square = self.unknowns.reduced(self.trace(matrix.flipped(True, True) * matrix))
+        square = self.unknowns.lowered(self.trace(matrix.flipped(True, True) * matrix))
         length = self.unknowns.root(square.real)
         self.unknowns.know(is_zero(singular_value - length))
         return length

@@ -6,7 +6,6 @@ from functools import reduce
 from itertools import pairwise
 from math import floor
 from operator import mul
-from typing import Any
 
 from referee.kernel.formula import NO, YES, Formula, at_most, every, is_positive, is_zero
 from referee.kernel.polynomial import IMAGINARY, NOUGHT, UNITY, Combination, Polynomial, monomial, total
@@ -111,20 +110,20 @@ class Unknowns:
         self.know(at_most(NOUGHT, value) & at_most(NOUGHT, square) & is_zero(value * value - square))
         return value
 
-    def reduced(self, value: Any) -> Any:
+    def reduced(self, value: Normal) -> Normal:
         """With no length squared. A square holds only earlier unknowns, so this ends."""
         if isinstance(value, Formula) or self.squares.keys().isdisjoint(value.unknowns):
             return value
         if isinstance(value, Combination):
-            return value.holding((product, self._reduced(factor)) for product, factor in value.terms)
-        return self._reduced(value)
+            return value.holding((product, self.lowered(factor)) for product, factor in value.terms)
+        return self.lowered(value)
 
-    def _reduced(self, value: Polynomial) -> Polynomial:
+    def lowered(self, value: Polynomial) -> Polynomial:
         parts = []
         for term, factor in value.terms:
             k = next((k for k, (a, b) in enumerate(pairwise(term)) if a == b and a in self.squares), None)
             rest = monomial(*(term if k is None else term[:k] + term[k + 2 :])).times(factor)
-            parts.append(rest if k is None else self._reduced(rest * self.squares[term[k]]))
+            parts.append(rest if k is None else self.lowered(rest * self.squares[term[k]]))
         return total(parts)
 
     def reciprocal(self, value: Polynomial) -> Polynomial:
