@@ -43,7 +43,11 @@ def their_problems(python):
 
 def for_the_peer(claim):
     """It has no strict inequalities, so it is given, and need only show, the weak ones."""
-    given = [part for fact in (*map(own_membership, claim.variables), *claim.hypotheses) for part in conjuncts(fact)]
+    given = [
+        part
+        for fact in (*map(own_membership, claim.variables), *claim.hypotheses)
+        for part in conjuncts(fact)
+    ]
     given = [part for part in given if not any(map(infinite_sign, part.args))]
     if claim.conclusion.head not in ORDERS:
         return None
@@ -96,7 +100,10 @@ def main():
     options = parser.parse_args()
     if not (options.files or options.peer):
         parser.error("give a claim file, or --peer")
-    command, pipes = [options.peer, PEER, str(options.budget)], dict.fromkeys(("stdin", "stdout"), subprocess.PIPE)
+    command, pipes = (
+        [options.peer, PEER, str(options.budget)],
+        dict.fromkeys(("stdin", "stdout"), subprocess.PIPE),
+    )
     peer = subprocess.Popen(command, text=True, **pipes) if options.peer else None
     warm_up()
     print("| claims | count | referee | triples | only referee | only triples |\n" + "| --- " * 6 + "|")

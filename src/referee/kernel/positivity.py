@@ -6,6 +6,7 @@ Each step takes a problem and some polynomials, and gives the problems that are 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field, replace
 from functools import cached_property, reduce
+from itertools import groupby
 from typing import Any, NamedTuple
 
 from referee.kernel.proof import Rejected
@@ -68,6 +69,10 @@ def place(x: Poly) -> int:
     return int(x.degrees().index(1))
 
 
+def _supports(p: Poly) -> set[frozenset[int]]:
+    return {frozenset(k for k, power in enumerate(powers) if power) for powers in p.monoms()}
+
+
 def coefficients(p: Poly, x: Poly) -> list[Poly]:
     """Of the powers of a variable, from the 0th."""
     found: list[Poly] = []
@@ -105,7 +110,11 @@ class Problem:
 
     def knows(self, p: Poly, relation: str) -> bool:
         """Whether it is a fact, or is evident, or is a product of facts and of something evident."""
-        if self.is_evident(p, relation):
+        if self.is_evident(p, relation) or any(
+            Sign(scaled(p), r) in self.facts for r in (">", relation) if relation != "=="
+        ):
+            return True
+        if relation == ">" and self.is_evident(p, ">=") and self._has_a_nonzero_term(p):
             return True
         if relation != ">" and any(r == "==" and scaled(p) in (f, -f) for f, r in self.facts):
             return True
@@ -115,6 +124,15 @@ class Problem:
                 if self.is_evident(p := division[0], relation):
                     return True
         return False
+
+    def _has_a_nonzero_term(self, p: Poly) -> bool:
+        """Each strict fact has one. Whichever they are, their variables must make up a term of p."""
+        own, choices = _supports(p), {frozenset[int]()}
+        for terms in (_supports(f) for f, relation in self.facts if relation == ">"):
+            if len(choices) * len(terms) <= 1000:
+                joined = {choice | term for choice in choices for term in terms}
+                choices = {choice for choice in joined if not any(term <= choice for term in own)}
+        return not choices
 
     def given(self, facts: Iterable[Sign]) -> "Problem":
         """With these facts instead, less those that say nothing new."""
@@ -193,6 +211,12 @@ def cases(problem: Problem, p: Poly) -> list[Problem]:
     return [problem.assuming(Sign(p, ">=")), problem.assuming(Sign(-p, ">"))]
 
 
+def vanishing(problem: Problem, p: Poly) -> list[Problem]:
+    """A polynomial is 0, or it is not."""
+    size = p if problem.knows(p, ">=") else problem.meter.power(p, 2)
+    return [problem.assuming(Sign(p, "==")), problem.assuming(Sign(size, ">"))]
+
+
 def forget(problem: Problem, *polynomials: Poly) -> list[Problem]:
     return [problem.given(fact for fact in problem.facts if fact.polynomial not in polynomials)]
 
@@ -217,23 +241,27 @@ def split(problem: Problem, x: Poly, y: Poly) -> list[Problem]:
     return solve(larger, x, x - y) + solve(smaller, y, y - x)
 
 
-def least(problem: Problem, *cycle: Poly) -> list[Problem]:
-    """If a cyclic shift of some variables leaves the problem as it is, the first may be taken to be least."""
-    places, images = [place(x) for x in cycle], list(problem.goal.polynomial.context().gens())
-    _need(len(set(places)) == len(places), "a variable is repeated")
-    for k, image in zip(places, (*cycle[1:], *cycle[:1]), strict=True):
-        images[k] = image
+def least(problem: Problem, *cycles: Poly) -> list[Problem]:
+    """If a permutation leaves the problem as it is, the first variable of its first cycle is least in that.
+
+    A 0 parts one cycle from the next.
+    """
+    parts = [list(cycle) for is_cycle, cycle in groupby(cycles, bool) if is_cycle]
+    moves = {place(x): y for part in parts for x, y in zip(part, (*part[1:], part[0]), strict=True)}
+    _need(parts and len(moves) == sum(map(len, parts)), "a variable is repeated")
+    images = [moves.get(k, x) for k, x in enumerate(cycles[0].context().gens())]
     is_kept = all(problem.knows(p.compose(*images), relation) for p, relation in problem.facts)
     _need(is_kept and problem.goal.polynomial.compose(*images) == problem.goal.polynomial, "it is not cyclic")
-    return [problem.assuming(*(Sign(x - cycle[0], ">=") for x in cycle[1:]))]
+    return [problem.assuming(*(Sign(x - parts[0][0], ">=") for x in parts[0][1:]))]
 
 
-def slack(problem: Problem, x: Poly, p: Poly) -> list[Problem]:
-    """A variable that is not in use names a polynomial."""
-    used = (p, *(sign.polynomial for sign in (problem.goal, *problem.facts)))
-    _need(all(q.degrees()[place(x)] <= 0 for q in used), "a variable is in use")
+def slack(problem: Problem, x: Poly, p: Poly, q: Poly) -> list[Problem]:
+    """A variable that is not in use names p/q, where q is positive."""
+    used = (p, q, *(sign.polynomial for sign in (problem.goal, *problem.facts)))
+    _need(all(f.degrees()[place(x)] <= 0 for f in used), "a variable is in use")
+    _need(problem.knows(q, ">"), "a denominator may be 0")
     signs = (Sign(x, relation) for relation in (">", ">=") if problem.knows(p, relation))
-    return [problem.assuming(Sign(x - p, "=="), *signs)]
+    return [problem.assuming(Sign(x * q - p, "=="), *signs)]
 
 
 def power(problem: Problem, exponent: Poly, *variables: Poly) -> list[Problem]:
@@ -262,7 +290,36 @@ def homogenise(problem: Problem, high: Poly, low: Poly, *variables: Poly) -> lis
     return [problem.mapped(evened)]
 
 
-_STEPS = (evident, square, multiple, times, densely, factor, absurd, cases, forget)
-_CHANGES = (solve, split, least, slack, power, homogenise)
+def radicand(problem: Problem, x: Poly) -> tuple[Poly, Poly] | None:
+    """The p and q of the first fact `q*x^2 == p` in which q is positive."""
+    for equation in (f for f, relation in problem.facts if relation == "==" and f.degrees()[place(x)] == 2):
+        rest, linear, leading = coefficients(equation, x)
+        for sign in (1, -1) if not linear else ():
+            if problem.knows(sign * leading, ">"):
+                return -sign * rest, sign * leading
+    return None
+
+
+def root(problem: Problem, x: Poly, way: Poly) -> list[Problem]:
+    """Rids the goal `a + b*x` of a square root x.
+
+    The way is 0 if neither part is negative, 1 if a outweighs `b*x`, and -1 if it is outweighed.
+    """
+    found, product = radicand(problem, x), problem.meter.product
+    _need(place(x) in problem.orthant, "a root may be negative")
+    if found is None:
+        raise Rejected("the certificate fails, as a variable is no square root")
+    (p, q), powers = found, coefficients(problem.goal.polynomial, x)
+    powers += [0 * x] * (len(powers) % 2)
+    a, b = (problem.meter.form(powers[k::2], p, q) for k in (0, 1))
+    if not way:
+        return [problem.showing(a), problem.showing(b, ">=")]
+    excess = product(product(a, a), q) - product(product(b, b), p)
+    larger, excess = (a, excess) if way == 1 else (b, -excess)
+    return [problem.showing(larger, ">="), problem.showing(excess)]
+
+
+_STEPS = (evident, square, multiple, times, densely, factor, absurd, cases, vanishing, forget)
+_CHANGES = (solve, split, least, slack, power, homogenise, root)
 STEPS: dict[str, Callable[..., list[Problem]]] = {step.__name__: step for step in (*_STEPS, *_CHANGES)}
 STEPS |= {"positive": _lemma(">"), "nonnegative": _lemma(">=")}

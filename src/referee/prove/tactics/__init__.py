@@ -1,5 +1,6 @@
 """The automatic tactics, in the order in which they are tried. Each first looks at the form of the goal."""
 
+from referee.prove.polynomials import tactic as polynomials
 from referee.prove.tactics import (
     calculus,
     identities,
@@ -32,8 +33,10 @@ TACTICS = (
     Tactic(sums.by_writing_out, invertible=True),
     Tactic(identities.by_identity, nesting=4),
     Tactic(identities.by_laws_of_logarithms, nesting=2),
+    Tactic(polynomials.by_certificate),
     Tactic(inequalities.by_squaring, nesting=3),
     Tactic(logic.by_real_algebra),
+    Tactic(polynomials.by_a_long_certificate, outermost=True),
     Tactic(rewriting.by_blocks),
     Tactic(rewriting.by_expanding, nesting=2),
     Tactic(matrices.by_matrix_algebra),
