@@ -38,7 +38,7 @@ class Points:
         facts = problem.facts if facts is None else list(facts)
         chance, size = np.random.default_rng(0), problem.goal.polynomial.context().nvars()
         self.logs = chance.normal(size=(_COUNT, size)) * np.resize(_SPREADS, (_COUNT, 1))
-        self.negative = 1.0 * (
+        self.negative: Floats = np.float64(1) * (
             chance.random((_COUNT, size)) < np.resize((0, 0.2, 0.5, 0.5, 0.8), (_COUNT, 1))
         )
         self.negative[:, list(problem.orthant)] = 0

@@ -99,7 +99,7 @@ def _by_squares(path: Path, budget: Budget) -> list[Line]:
     if identity is None:
         raise Rejected("no sum of squares is found")
     lines: list[Line] = [("square", goal**0, margin)] if margin else []
-    terms = [
+    terms: list[list[Line]] = [
         [
             ("square", s.base.project_to_context(whole), s.weight * goal**0, *(facts[k] for k in s.factors))
             for s in some
@@ -121,7 +121,7 @@ def _by_squares(path: Path, budget: Budget) -> list[Line]:
 
 
 def _off_its_zeros(path: Path, multiplier: Poly, squares: list[Line], budget: Budget) -> list[Line]:
-    """Multiplies the goal by a sum of squares. Where the simplest of them is 0, there is a smaller problem."""
+    """Multiplies the goal by a sum of squares. Where the simplest is 0, there is a smaller problem."""
 
     def doubtful(square: Line) -> list[Poly]:
         parts = [*variables(square[1]), *square[2:]]

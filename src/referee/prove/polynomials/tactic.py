@@ -1,6 +1,5 @@
 """From a goal, and the facts in force, to a problem about polynomials. Any other term is a variable of it."""
 
-from functools import partial
 from math import prod
 
 from referee.kernel.connectives import both, conjuncts, infinite_sign, operator
@@ -16,6 +15,7 @@ from referee.prove.tactics.terms import ORDERS, constant, equal, written
 _MOST_ATOMS, _MOST_FACTS = 16, 40
 _MOST_CASES = 12
 _SPARE = 4
+_DEEPEST_LONG = 3
 _OPPOSITES = {"<": ">=", "<=": ">", ">": "<=", ">=": "<"}
 
 
@@ -28,7 +28,10 @@ def by_certificate(goal: Goal, *, thorough: bool = False) -> None:
     _by_cases(goal, [atom for atom in atoms if atom.head in ("max", "min")], thorough)
 
 
-by_a_long_certificate = partial(by_certificate, thorough=True)
+def by_a_long_certificate(goal: Goal) -> None:
+    """With most of the work that is left, so not for a goal that lies deep in a guess."""
+    require(len(goal.ancestors) <= _DEEPEST_LONG)
+    by_certificate(goal, thorough=True)
 
 
 def _is_comparison(statement: Expr) -> bool:
@@ -84,7 +87,8 @@ def _relevant(goal: Goal) -> tuple[list[Expr], list[Expr]]:
 def _by_cases(goal: Goal, extremes: list[Expr], thorough: bool) -> None:
     """Each `max` and `min` is one of its arguments."""
     if not extremes:
-        return _by_polynomials(goal, thorough)
+        _by_polynomials(goal, thorough)
+        return
     require(prod(len(extreme.args) for extreme in extremes) <= _MOST_CASES)
     extreme, *rest = extremes
     sign = ">=" if extreme.head == "max" else "<="
