@@ -1,5 +1,8 @@
 """Steps that are proved prove their claim, and no others do."""
 
+import json
+from dataclasses import replace
+
 import pytest
 
 import referee
@@ -76,3 +79,31 @@ def test_what_a_claim_uses_is_cited_if_the_tactics_fail(folder):
     for id, cites in {"hard": ("base",), "easy": ()}.items():
         *_, found = tasks.proving(audit[id].written, scheduler.waiting[id].citable, False, True, None)
         assert found.argument.cites == cites
+
+
+def test_a_step_keeps_the_value_that_its_script_showed_and_no_other(folder, verdicts):
+    script = """
+        @referee.proof("dominant/1")
+        def by_gerschgorin(d):
+            d.have("det(M) != 0", d.use("gerschgorin", A="M", m="m", z="0"))
+            d.have("det(A) != 0", d.use("determinant-product", A="P", B="A"))
+
+        referee.proof("any/1")(lambda d: d.conclude())
+    """
+    keys = {"let": "A, P in matrix(m, m)", "where": "M = P*A"}
+    keys |= {"states": "det(A) != 0", "steps": ["1/det(A) != 0"]}
+    outside = "all(abs(0 - M[j, j]) > sum(0 if k == j else abs(M[j, k]), (k, 1, m)), (j, 1, m))"
+    root = folder({"dominant": keys | {"assume": outside}, "any": keys}, proofs=script)
+    results = referee.load(root).run(search=False)
+    assert [id for id, verdict in verdicts(results).items() if verdict != "proved"] == ["any"]
+    assert referee.verify(results)
+
+    stated, step = results["dominant"], results["any/1"]
+    assert stated.proof.cites == ("dominant/1",)
+    data = json.loads(json.dumps(stated.proof.data).replace("dominant/1", "any/1"))
+    proof = replace(stated.proof, data=data, cites=("any/1",), lines=())
+    forged = replace(stated, proof=proof, steps=())
+    # The step is true only where it has a value, whatever its result says.
+    for condition in (step.proof.condition, ""):
+        claims = (forged, replace(step, proof=replace(step.proof, condition=condition)))
+        assert "dominant" in referee.verify(replace(results, claims=claims)).problems

@@ -50,6 +50,8 @@ class Job:
     options: Options
     citable: Mapping[str, ClaimText] = field(default_factory=dict)
     """What the automatic prover may cite."""
+    valued: frozenset[str] = frozenset()
+    """Those of them that are known to be proved with no condition."""
     script_citable: Mapping[str, ClaimText] | None = None
     """If it has a script, all the claims of its audit, since that may cite any other."""
     has_numerics: bool = False
@@ -78,6 +80,9 @@ class Job:
             doubtful = ", ".join(f"`{id}`" for id in self.proof.argument.cites if id in unproved)
             self.warnings.append(f"{Stage.SCRIPT} broke: it cites {doubtful}, which is not proved")
         self.citable = {id: written for id, written in self.citable.items() if id not in unproved}
+        self.prove_again()
+
+    def prove_again(self) -> None:
         self.proof = None
         self.done.discard(Stage.PROVER)
         if not self.options.search:
@@ -194,7 +199,13 @@ class _Work:
         # The search that follows needs its time; without one, finding an example needs a little.
         seconds = self.share(0.5 if job.options.search else 0.85)
         task = partial(
-            tasks.proving, job.written, citable, stage is Stage.SCRIPT, job.options.fresh, _early(seconds)
+            tasks.proving,
+            job.written,
+            citable,
+            stage is Stage.SCRIPT,
+            job.options.fresh,
+            _early(seconds),
+            job.valued,
         )
         for found in self._run(stage, task, seconds, patience=2 if stage is Stage.SCRIPT else 1):
             if isinstance(found, str):

@@ -9,6 +9,8 @@ from queue import SimpleQueue
 
 from referee.audit.claim import LoadedClaim
 from referee.audit.result import Results, Unchecked, Verdict
+from referee.kernel.connectives import TRUE
+from referee.kernel.valued import sufficient
 from referee.language import ClaimError, did_you_mean
 from referee.runner.job import Job, Stage, merged, run_job
 from referee.runner.options import Options
@@ -116,6 +118,8 @@ class Scheduler:
                 self.finished[job.written.entry.id] = job
                 del self.waiting[job.written.entry.id]
             self._settle()
+            if not self.waiting:
+                self._share_values()
         self._other_seeds(submit)
 
     def _each(self, submit: Submit, jobs: list[Job]) -> Iterator[tuple[int, Job]]:
@@ -160,6 +164,30 @@ class Scheduler:
         for id in fallen:
             self.waiting[id] = self.finished.pop(id)
             self.waiting[id].withdraw(unproved)
+
+    def _share_values(self) -> None:
+        """An open claim is tried again if a script has shown that something it cites has a value.
+
+        By now every proof stands, so none of these is withdrawn later.
+        """
+        proofs = {
+            id: job.proof.argument for id, job in self.finished.items() if job.proof and _is_proved(job)
+        }
+        unconditional = {id for id, proof in proofs.items() if proof.scripted and not proof.condition}
+        for id, job in [*self.finished.items()]:
+            if (
+                Stage.PROVER not in job.done
+                or job.proof
+                or job.evidence.refutation
+                or job.errors
+                or job.stopped
+            ):
+                continue
+            claims = (self.claims[other] for other in unconditional.intersection(job.citable))
+            valued = {c.id for c in claims if sufficient(c.conclusion) != TRUE}
+            if not valued <= job.valued:
+                self.waiting[id], job.valued = self.finished.pop(id), frozenset(valued)
+                job.prove_again()
 
     def _other_seeds(self, submit: Submit) -> None:
         options, open = self.options, (Verdict.SURVIVED, Verdict.UNDECIDED)

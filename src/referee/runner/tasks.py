@@ -1,7 +1,7 @@
 """What a worker does for a claim. Each point that a search proposes is examined again here."""
 
 import time
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from importlib import import_module
@@ -15,7 +15,8 @@ from referee.audit.result import Agreement, Argument, Evidence, Line, Point, Tab
 from referee.audit.saved_proofs import saved_proof
 from referee.audit.witness_text import completed
 from referee.check import Outcome, Proof, Rejected, check_proof
-from referee.kernel.valued import may_be_infinite, unless_false, when_true
+from referee.kernel.connectives import both
+from referee.kernel.valued import may_be_infinite, sufficient, unless_false, when_true
 from referee.language import ClaimError, Witness
 from referee.search import Effort, Extremum, Findings, search
 from referee.search.survey import Survey
@@ -115,7 +116,12 @@ def _sighted(claim: LoadedClaim, sighting: Extremum) -> Point:
 
 
 def proving(
-    written: ClaimText, citable: Mapping[str, ClaimText], scripted: bool, fresh: bool, seconds: float | None
+    written: ClaimText,
+    citable: Mapping[str, ClaimText],
+    scripted: bool,
+    fresh: bool,
+    seconds: float | None,
+    valued: Collection[str] = (),
 ) -> Iterator[CheckedProof | str | None]:
     """By the claim's script or by the automatic prover. Text says why a script's proof broke."""
     from referee.prove import derive, prove
@@ -129,8 +135,8 @@ def proving(
     script = folder.scripts[claim.id] if folder else None
     yield None
     if not (folder and script):
-        if proof := prove(claim, _as_proved(claims), _deadline(seconds)):
-            yield accepted(claim, proof.to_json(), claims, scripted)
+        if proof := prove(claim, _as_proved(claims, valued), _deadline(seconds)):
+            yield accepted(claim, proof.to_json(), claims, scripted, valued)
         return
     if not fresh and (saved := saved_proof(folder, claim)):
         with suppress(Rejected, ClaimError):
@@ -147,11 +153,15 @@ def proving(
 
 
 def accepted(
-    claim: LoadedClaim, data: object, claims: Mapping[str, LoadedClaim], scripted: bool
+    claim: LoadedClaim,
+    data: object,
+    claims: Mapping[str, LoadedClaim],
+    scripted: bool,
+    valued: Collection[str] = (),
 ) -> CheckedProof:
     """Raises `Rejected` or `ClaimError` unless the checker accepts `data`, which is what gets saved."""
     proof = Proof.from_json(data)
-    checked = check_proof(claim, proof, claims if scripted else _as_proved(claims))
+    checked = check_proof(claim, proof, claims if scripted else _as_proved(claims, valued))
     argument = Argument(
         data=data,
         lines=tuple(Line(depth=depth, statement=text, reason=why) for depth, text, why in proof.lines()),
@@ -168,15 +178,20 @@ def accepted(
     return CheckedProof(argument, refutation, checked.is_valued, is_open and not refutation)
 
 
-def _as_proved(claims: Mapping[str, LoadedClaim]) -> dict[str, LoadedClaim]:
-    """The kernel proves a claim about a series or the like only by showing it finite, so a citation has that.
+def _as_proved(claims: Mapping[str, LoadedClaim], valued: Collection[str] = ()) -> dict[str, LoadedClaim]:
+    """Each with all that its proof shows, so that a citation need not show it again.
 
-    Likewise it is given only what follows from such a hypothesis, so a citation needs no more.
+    The kernel proves a claim about a series or the like only by showing it finite, and from no more than
+    what follows from such a hypothesis. Those in `valued` are proved with no condition, so they have a value.
     """
     return {
         id: replace(
             claim,
-            conclusion=unless_false(claim.conclusion),
+            conclusion=(
+                both(sufficient(claim.conclusion), claim.conclusion)
+                if id in valued
+                else unless_false(claim.conclusion)
+            ),
             hypotheses=tuple(when_true(h) if may_be_infinite(h) else h for h in claim.hypotheses),
         )
         for id, claim in claims.items()

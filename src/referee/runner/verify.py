@@ -9,7 +9,7 @@ from pathlib import Path
 from referee.audit.claim import Catalogue, ClaimText, LoadedClaim
 from referee.audit.loading import folder_named
 from referee.audit.points import describe, is_example, oracles_at, without_value
-from referee.audit.result import FORMAT, Point, Result, Results, Verdict, with_trust
+from referee.audit.result import FORMAT, Argument, Point, Result, Results, Verdict, with_trust
 from referee.audit.witness_text import as_text
 from referee.check import Outcome, Rejected, standard_theory
 from referee.kernel import condition
@@ -20,7 +20,7 @@ from referee.language import ClaimError
 from referee.language.claim_file import Entry
 from referee.runner.options import Options
 from referee.runner.scheduler import local_threads
-from referee.runner.tasks import accepted
+from referee.runner.tasks import CheckedProof, accepted
 from referee.runner.verdict import well_founded
 from referee.runner.worker import Failed, OutOfTime, Pool
 from referee.vocabulary import ALWAYS
@@ -58,10 +58,12 @@ def verify(
     if results.referee != version("referee"):
         # Another release may word the same steps otherwise.
         checked = [replace(r, proof=r.proof and replace(r.proof, lines=())) for r in checked]
+    # A claim that is listed so wrongly has a problem of its own, and takes those that cite it along.
+    valued = {r.id for r in checked if r.proof and not r.proof.condition and results.format > 1}
     with local_threads(Options(jobs=jobs).workers) as (threads, pool):
         # The longest proofs go first, so that no core idles at the end.
         found = {
-            result.id: threads.submit(_in_a_worker, pool, written, results.format, result)
+            result.id: threads.submit(_in_a_worker, pool, written, valued, results.format, result)
             for result in sorted(checked, key=lambda result: -len(str(result.proof and result.proof.data)))
         }
         problems = {result.id: problem for result in checked if (problem := found[result.id].result())}
@@ -77,11 +79,15 @@ def verify(
     return Verification({result.id: result.verdict for result in checked}, problems, results.format)
 
 
-def _in_a_worker(pool: Pool, written: dict[str, ClaimText], format: int, result: Result) -> str:
+def _in_a_worker(
+    pool: Pool, written: dict[str, ClaimText], valued: set[str], format: int, result: Result
+) -> str:
     cites = result.proof.cites if result.proof else ()
     if missing := [id for id in cites if id not in written or id == result.id]:
         return f"its proof cites `{missing[0]}`, which is not another claim in these results"
-    task = partial(_verifying, result, written[result.id], {id: written[id] for id in cites}, format)
+    task = partial(
+        _verifying, result, written[result.id], {id: written[id] for id in cites}, valued & {*cites}, format
+    )
     with pool.worker() as worker:
         try:
             return "".join(worker.run(task, patience=2))
@@ -92,7 +98,7 @@ def _in_a_worker(pool: Pool, written: dict[str, ClaimText], format: int, result:
 
 
 def _verifying(
-    result: Result, written: ClaimText, cited: dict[str, ClaimText], format: int
+    result: Result, written: ClaimText, cited: dict[str, ClaimText], valued: set[str], format: int
 ) -> Iterator[str | None]:
     yield None
     if result.own_words and not written.folder:
@@ -104,19 +110,21 @@ def _verifying(
         yield f"its statement cannot be read: {error.problem}."
         return
     try:
-        yield next(_problems(result, claim, Catalogue(cited), format), "")
+        yield next(_problems(result, claim, Catalogue(cited), valued, format), "")
     except ClaimError as error:
         yield f"its evidence cannot be read: {error}"
 
 
-def _problems(result: Result, claim: LoadedClaim, cited: Catalogue, format: int) -> Iterator[str]:
+def _problems(
+    result: Result, claim: LoadedClaim, cited: Catalogue, valued: set[str], format: int
+) -> Iterator[str]:
     is_refuted = result.verdict is Verdict.REFUTED
     if is_refuted != (result.witness is not None):
         yield f"it is {result.verdict}, and has {'no' if is_refuted else 'a'} witness"
     if result.verdict is Verdict.PROVED and not result.proof:
         yield "it is proved, and has no proof"
     if result.proof:
-        yield from _proof_problems(result, claim, cited, format)
+        yield from _proof_problems(result, claim, cited, valued, format)
     elif result.witness is not None:
         yield from _witness_problems("witness", claim, Point(values=result.witness))
         if format > 1 and (unlisted := {*oracles_at(claim, result.witness)} - {*result.oracles}):
@@ -141,10 +149,12 @@ def _witness_problems(name: str, claim: LoadedClaim, saved: Point) -> Iterator[s
         yield f"its {name} is none ({found.outcome}): {found}"
 
 
-def _proof_problems(result: Result, claim: LoadedClaim, cited: Catalogue, format: int) -> Iterator[str]:
+def _proof_problems(
+    result: Result, claim: LoadedClaim, cited: Catalogue, valued: set[str], format: int
+) -> Iterator[str]:
     assert result.proof
     try:
-        checked = accepted(claim, result.proof.data, cited, result.proof.scripted)
+        checked = _accepted(claim, result.proof, cited, valued)
     except Rejected as error:
         yield f"its proof is rejected: {error}"
         return
@@ -162,6 +172,16 @@ def _proof_problems(result: Result, claim: LoadedClaim, cited: Catalogue, format
         argument = replace(argument, axioms=argument.lemmas, oracles=())
     if unlike := [key for key, value in vars(argument).items() if value != getattr(result.proof, key)]:
         yield f"its proof does not have the {' or '.join(f'`{key}`' for key in unlike)} listed with it"
+
+
+def _accepted(claim: LoadedClaim, proof: Argument, cited: Catalogue, valued: set[str]) -> CheckedProof:
+    """As in the run: first without knowing that the cited claims have a value, and then with."""
+    try:
+        return accepted(claim, proof.data, cited, proof.scripted)
+    except Rejected:
+        if not valued:
+            raise
+    return accepted(claim, proof.data, cited, proof.scripted, valued)
 
 
 def _is_enough(claim: LoadedClaim, stated: str) -> bool:
