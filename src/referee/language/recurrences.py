@@ -6,13 +6,11 @@ one `recursion`, in whose rules each of them is a parameter.
 
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import suppress
 from dataclasses import replace
-from fractions import Fraction
 from itertools import product
-from operator import itemgetter
 from typing import NamedTuple
 
+from referee.language.direction import circle, is_backward
 from referee.language.errors import ClaimError
 from referee.language.reader import Scope
 from referee.language.sizes import constant, same_size
@@ -119,7 +117,7 @@ class _Reader(Mapping[str, Expr]):
         if name not in self.types and name not in self.formulas:
             if name in self.open:
                 remedy = "" if starts else f"Give a starting value, as in `{name}[0] = 1`."
-                raise _circle(self.open[self.open.index(name) :], remedy)
+                raise circle(self.open[self.open.index(name) :], remedy)
             self.open.append(name)
             if starts:
                 self.types[name] = self._start(min(starts, key=lambda line: len(self._reads(line))))[1].type
@@ -208,8 +206,10 @@ class _Reader(Mapping[str, Expr]):
         for name in sorted(reach, key=lambda name: len(reach[name] | {name})):
             if name not in closed:
                 group = sorted({name, *(other for other in reach[name] if name in reach[other])})
-                is_backward = self._is_backward({name: rules[name] for name in group if name in rules})
-                side = "<" if is_backward else ">"
+                own = {name: rules[name] for name in group if name in rules}
+                if (backward := is_backward(own, self.word["-"])) is None:
+                    backward = any(self.rules[name].offset < 0 for name in own)
+                side = "<" if backward else ">"
                 if name not in reach[name] and name in rules and self._has_no_direction(name):
                     side = "!="
                 functions = [self._cases(x, rules.get(x), side).substitute(closed) for x in group]
@@ -245,47 +245,8 @@ class _Reader(Mapping[str, Expr]):
         """A formula's value at a variable, as in `G[T + 1] = 0`, may be its first or its last."""
         return not self.rules[name].offset and any(self._start(line)[0].free for line in self.starts[name])
 
-    def _is_backward(self, rules: Mapping[str, Lambda]) -> bool:
-        """Whether each chain of reads that returns to a sequence returns to a later term of it."""
-        chains: set[tuple[tuple[str, ...], Fraction]] = {
-            ((name, read), lead) for name, rule in rules.items() for read, lead in self._leads(rule)
-        }
-        steps, returns = {chain for chain in chains if chain[0][1] in rules}, list[Fraction]()
-        for _ in rules:
-            for path, lead in sorted(chains):
-                if path[0] == path[-1] and not lead:
-                    raise _circle(path[:-1], "A term may read only earlier terms of its own sequence.")
-                returns += [lead] * (path[0] == path[-1])
-            # One path for each pair of ends and each lead keeps this from growing with the number of paths.
-            longer = {
-                (path[0], other, lead + more): (*path, other)
-                for path, lead in sorted(chains)
-                for (name, other), more in sorted(steps)
-                if path[0] != path[-1] == name
-            }
-            chains = {(path, lead) for (_, _, lead), path in longer.items()}
-        if returns and min(returns) < 0 < max(returns):
-            raise _circle(sorted(rules), "A rule reads either earlier terms or later ones, and not both.")
-        return max(returns) > 0 if returns else any(self.rules[name].offset < 0 for name in rules)
-
-    def _leads(self, rule: Lambda) -> Iterator[tuple[str, Fraction]]:
-        """Each sequence that a rule reads at a fixed distance from its index, or from there on in a sum."""
-        for node in rule.body.walk():
-            if node.head == "apply" and isinstance(read := node.args[0], Name) and read.name in self.types:
-                lead = constant(self.word["-"](node.args[1], rule.parameter))
-                yield from [] if lead is None else [(read.name, lead)]
-            elif node.head in ("sum", "prod", "max_over", "min_over"):
-                for end in (end for end in node.ends if rule.parameter.name in end.free):
-                    with suppress(ClaimError):
-                        yield from filter(itemgetter(1), self._leads(Lambda(rule.parameter, node.at(end))))
-
 
 def _value(term: Expr, line: Abbreviation) -> Expr:
     if term.type.kind not in ("scalar", "matrix"):
         raise ClaimError(f"a term of `{line.name}` must be a number or a matrix", place=line.body.place)
     return term
-
-
-def _circle(names: Sequence[str], remedy: str) -> ClaimError:
-    path = ", which needs ".join(f"`{name}`" for name in (*names[1:], names[0]))
-    return ClaimError(f"the definitions run in a circle: `{names[0]}` needs {path}", remedy)
