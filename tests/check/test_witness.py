@@ -8,6 +8,7 @@ from referee.kernel.valued import may_be_infinite
 from referee.language import ClaimError, Scope
 from referee.language.terms import REAL
 from referee.vocabulary import CORE, Vocabulary
+from referee.vocabulary.functions.classes import Class
 
 DOMAINS = {
     "complex": (["1j", "sqrt(-2)"], ["oo", "1/0", "[1, 2]"]),
@@ -19,6 +20,10 @@ DOMAINS = {
     "[0, oo)": (["0", "1e400"], ["-1e-400", "oo"]),
     "[0, 1]": (["0", "1"], ["-1", "2"]),
     "vector(2)": (["[1, -pi]"], ["[1, 1j]", "[[1, 2]]", "[1, 2, 3]", "[1, oo]"]),
+    "ball(2, 5)": (["[3, -4]"], ["[3, 4 + 1e-99]", "[1j, 0]"]),
+    "{-1, pi}": (["pi", "-1"], ["1", "3"]),
+    "permutation(3)": (["[2, 3, 1]"], ["[1, 1, 2]", "[0, 1, 2]", "[1, 2]"]),
+    "eigvals([[0, 1], [-1, 0]])": (["1j"], ["1", "0"]),
     "positive(2)": (["[1, pi]"], ["[1, 0]", "[1, 1 + 1j]"]),
     "probability(2)": (["[1/3, 2/3]"], ["[1, 0]", "[0.5, 0.6]"]),
     "matrix(1, 2)": (["[[1, 2]]"], ["[1, 2]", "[[1, 1j]]"]),
@@ -44,9 +49,9 @@ DOMAINS = {
 
 
 def test_every_domain_is_tried(claim):
-    assert {claim("X == X", f"X in {domain}").variables[0].domain.name for domain in DOMAINS} == set(
-        CORE.domains
-    )
+    assert {claim("X == X", f"X in {domain}").variables[0].domain.name for domain in DOMAINS} == {
+        name for name, domain in CORE.domains.items() if not isinstance(domain, Class)
+    }
 
 
 @pytest.mark.parametrize("domain", DOMAINS)

@@ -189,7 +189,6 @@ LET = "x in (0, oo); z in complex; u, v in vector(n); A in symmetric(n)"
         ("lambda_max(A) > 0", "`eig_max(A)`"),
         ("λ_min(A) > 0", "`eig_min(A)`"),
         ("sqtr(x) > 0", "`sqrt`"),
-        ("max(t, t in [0, 1]) > 0", "`let`"),
     ],
 )
 def test_a_remedy_says_the_same_mathematics(read, states, advice):

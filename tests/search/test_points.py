@@ -22,7 +22,8 @@ FORMS = [(domain, form) for domain in CORE.domains.values() for form in domain.f
 
 @pytest.mark.parametrize(("domain", "form"), FORMS, ids=[f"{d.name}: {f.name}" for d, f in FORMS])
 def test_each_form_gives_members_and_the_same_ones_in_floats(claim, domain, form):
-    sizes = f"({', '.join(domain.parameter_names)})" if domain.parameters else ""
+    args = ({"R": "2", "v": "[1/7, 2]"}.get(name, name) for name in domain.parameter_names)
+    sizes = f"({', '.join(args)})" if domain.parameters else ""
     member = claim("X == X", f"X in {domain.name}{sizes}")
     problem, rng = Explorer(member, Effort()).problem, np.random.default_rng(0)
     for m, n in [(1, 1), (3, 3), *[(2, 3), (3, 2)] * (not form.square_only)]:

@@ -29,7 +29,11 @@ from referee.vocabulary.sympy_words import in_sympy
 
 X = Name("x", REAL)
 read = Scope(CORE.lexicon, {"x": X}).read
-WORDS = [word for word in CORE.functions.values() if word.name != "block"]
+WORDS = [
+    word
+    for word in CORE.functions.values()
+    if word.name != "block" and not {"map", "set"} & {*word.parameters}
+]
 OF_SCALARS = [w for w in WORDS if not w.definition and {*w.parameters} <= {"scalar", "real", "integer"}]
 HOLOMORPHIC = [word for word in OF_SCALARS if word.is_holomorphic]
 ARGUMENTS = {

@@ -150,7 +150,6 @@ def test_a_file_shares_the_sequences_that_a_claim_reaches():
         ("eta in (0, 1)", [*DESCENT, "last(eta) = x[2]"], "last(1) == 0", "uses the variable `eta`"),
         ("eta in (0, 1)", [*DESCENT, "y = x[2]", "g[t] = sum(y, eta in 0..t)"], "g[1] < 9", "`eta`"),
         ("n in 1..", ["x[0] = 0", "x[t + 1] = x[t] + 1/n", "e[n] = x[n]"], "e[1] == 1", "variable `n`"),
-        ("n in 1..", [], "all(y^2 >= 0, y in real)", "An index runs over integers"),
     ],
 )
 def test_a_slip_is_named(claim, let, where, states, message):

@@ -138,12 +138,24 @@ def as_complex(value, system):
     return np.vectorize(to_complex if system.name == "rigorous" else complex, [complex])(value)
 
 
+def is_abstract(word):
+    return any(kind.startswith(("function", "domain", "map", "set")) for kind in word.parameters)
+
+
 def test_every_core_word_has_a_reference():
     texts = [*VALUES, *STATEMENTS, *(f"{name}(1)" for name in ANALYTIC)]
     covered = {node.head for text in texts for node in tree(text).walk()} | {"rows", "columns"}
-    covered |= {"apply", "family", "member", "provided", "recursion", "term"}  # In test_sequences.py.
+    covered |= {"provided"}  # In test_sequences.py.
     words = {word.name for table in (CORE.operators, CORE.functions, CORE.binders) for word in table.values()}
-    assert words - covered == set()
+    # Those that only stand for others, or take a domain, a function or a set, have tests of their own.
+    others = {
+        word.name for word in CORE.operators.values() if word.resolve and not (word.result or word.definition)
+    }
+    others |= {
+        word.name for word in (*CORE.operators.values(), *CORE.functions.values()) if is_abstract(word)
+    }
+    others |= {"attained", "listed eigvals", "nth_permutation", "as_real_vector", "is_pd"}
+    assert words - covered - others == set()
 
 
 @SYSTEMS
@@ -212,7 +224,7 @@ WITH_CONDITIONS = [
     word
     for word in (*CORE.operators.values(), *CORE.functions.values())
     if word.requires and word.parameters and word.result and word.name not in ("list", "block")
-    if not any(kind.startswith("function") for kind in word.parameters)
+    if not is_abstract(word)
 ]
 
 

@@ -7,6 +7,7 @@ from referee.arithmetic import NoValue, OutOfReach, Rigorous, Undecided
 from referee.audit.links import numeral
 from referee.audit.result import Table
 from referee.audit.witness_text import as_text
+from referee.check.formulas import in_numbers
 from referee.check.witness import frame_at
 from referee.language import Call, Claim, Expr, Number, Witness
 from referee.language.sizes import constant
@@ -22,6 +23,7 @@ _COSTLY_STEPS = (1, 2, 4, 8, 16, 32, 64)
 def growth(claim: Claim, witness: Witness) -> list[Table]:
     """For each `limit` and `bounded` of the statement, its term as the index grows or nears its point."""
     system, at = Rigorous(64), as_text(witness)
+    claim, witness = in_numbers(claim, witness)
     with system.active():
         frame = frame_at(claim, witness, system)
         return [

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from contextlib import suppress
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -12,6 +13,7 @@ from referee.audit.links import hypothesis_links, statement_links
 from referee.audit.result import Point
 from referee.audit.witness_text import as_text, in_order
 from referee.check import Examination, Outcome, examine
+from referee.check.formulas import in_numbers
 from referee.kernel.connectives import both, conjuncts
 from referee.language import Claim, Witness
 from referee.language.points import read_point
@@ -48,9 +50,12 @@ def describe(claim: Claim, point: Witness, precisions: Sequence[int] = PRECISION
 def explained(claim: Claim, point: Witness, found: Examination) -> Point:
     parts: dict[str, Any] = {}
     if found.frame:
+        concrete = in_numbers(claim, point)[0]
+        # The tests that its formulas lie in their classes come first, and are no hypotheses of the claim's.
+        own = concrete.hypotheses[len(concrete.hypotheses) - len(claim.hypotheses) :]
         with found.frame.system.active(), suppress(NoValue, Undecided):
-            parts["hypotheses"] = tuple(hypothesis_links(claim, found.frame))
-            *also, parts["link"] = statement_links(claim, found.frame)
+            parts["hypotheses"] = tuple(hypothesis_links(replace(concrete, hypotheses=own), found.frame))
+            *also, parts["link"] = statement_links(concrete, found.frame)
             parts["also"] = tuple(also)
     return point_of(claim, point, outcome=found.outcome.value, reason=found.reason, **parts)
 
@@ -62,6 +67,7 @@ def point_of(claim: Claim, values: Witness, **parts: Any) -> Point:
 
 def oracles_at(claim: Claim, witness: Witness) -> tuple[str, ...]:
     """Those that it may take to evaluate the witness, and the domains, hypotheses and statement there."""
+    claim, witness = in_numbers(claim, witness)
     tables = (np.array(value, dtype=object) for value in read_point(claim, witness).values())
     values = (entry for table in tables for entry in table.flat)
     domains = map(membership_test, claim.variables)

@@ -12,6 +12,7 @@ import numpy as np
 
 from referee.arithmetic import NoValue, Rigorous, Undecided
 from referee.arithmetic.scalars import Exact
+from referee.check.formulas import in_numbers
 from referee.language import Claim, ClaimError, Expr, Number, Scope, Witness, did_you_mean, within
 from referee.language.claim_file import written_point
 from referee.language.parser import parse
@@ -42,7 +43,7 @@ def completed(claim: Claim, point: Mapping[str, Any]) -> Witness:
     values = {name: str(size) for name, size in implied_sizes(claim, values).items()} | values
     if missing := [name for name, v in variables.items() if name not in values and not v.symbol.is_function]:
         raise ClaimError(f"`{missing[0]}` needs a value", f"A point gives each of {', '.join(variables)}.")
-    read_point(claim, values)
+    read_point(*in_numbers(claim, values))
     return in_order(claim, values)
 
 

@@ -10,6 +10,7 @@ import numpy as np
 from referee.arithmetic import NoValue, OutOfReach, Rigorous, Truth, Undecided, Value
 from referee.arithmetic.rigorous import PRECISIONS
 from referee.arithmetic.scalars import finite
+from referee.check.formulas import in_numbers
 from referee.language import Call, Claim, Expr, Variable, Witness
 from referee.language.points import Written, read_point
 from referee.vocabulary import CORE, Frame
@@ -47,6 +48,7 @@ class Examination:
 
 def examine(claim: Claim, witness: Witness, precisions: Sequence[int] = PRECISIONS) -> Examination:
     """What `claim` does at `witness`. Raises `ClaimError` if the witness cannot be read."""
+    claim, witness = in_numbers(claim, witness)
     point = read_point(claim, witness)
     found = Examination(Outcome.UNSURE)
     is_costly = any(map(_takes_a_limit, claim.conclusion.walk()))
@@ -112,13 +114,13 @@ def _is_vague(frame: Frame, node: Expr) -> bool:
             return False
     except (NoValue, Undecided):  # A part that was never reached.
         return False
-    if node.indices:
-        if any(map(is_infinity, node.args[1:])):
+    assert isinstance(node, Call)
+    if node.indices and node.unfolded is None:
+        if node.ends[0].head == "domain" or any(map(is_infinity, node.ends)):
             return True
         first, last = (frame.system.integer(frame(end)) for end in node.args[1:])
         inner = (frame.bind({node.indices[0].name: frame.system.number(k)}) for k in range(first, last + 1))
         return any(_is_vague(each, node.body) for each in inner)
-    assert isinstance(node, Call)
     if node.head == "if":
         return _is_vague(frame, node.args[0 if frame(node.args[1]).decided() else 2])
     if node.unfolded or node.args[0].type.kind == "statement":

@@ -116,8 +116,8 @@ def opening(
 
 
 def _failure(claim: Claim, context: Context, witness: Witness) -> Goal:
-    if any(variable.symbol.is_function for variable in claim.variables):
-        raise Rejected("a derivation cannot refute a claim about a family")
+    if any(variable.symbol.type.kind not in ("scalar", "matrix") for variable in claim.variables):
+        raise Rejected("a derivation cannot refute a claim about a family, a function or a set")
     values: dict[str, Expr] = {}
     needed, point = [], read_point(claim, witness)
     for variable in claim.variables:

@@ -7,12 +7,13 @@ from typing import Literal
 
 from referee.kernel.connectives import TRUE, both, implies, operator
 from referee.kernel.proof import Rejected
-from referee.kernel.unfolding import FOR_ALL, expanded, has_calculus, hides_infinity
-from referee.kernel.valued import may_be_infinite, sufficient
+from referee.kernel.unfolding import expanded, has_calculus, hides_infinity
+from referee.kernel.valued import is_plain, may_be_infinite, sufficient
 from referee.language import Claim, Expr, Lambda, Name, Type, Variable
 from referee.language.sizes import same_size
 from referee.language.terms import APPLICATIONS, INTEGER, body_of, fresh_name, function_of, parameters_of
-from referee.vocabulary import CORE, contains, domain_of
+from referee.vocabulary import CORE, contains
+from referee.vocabulary.over_domains import FOR_ALL
 
 Origin = tuple[str, str]
 """The kind and name of something that a fact rests on: a lemma, an axiom, an oracle or a claim."""
@@ -144,13 +145,13 @@ def valued_domains(variables: Sequence[Variable], valued: Callable[[Expr], Expr]
 
 
 def _valued_domain(domain: Expr, member: Expr, valued: Callable[[Expr], Expr]) -> Expr:
-    if domain_of(domain).vocabulary is not CORE:
+    if not is_plain(domain):
         bare = Name("a member", member.type.bare)
         return valued(contains(domain, bare)).substitute({bare.name: member})
-    ends = domain.ends if domain.indices else domain.args
-    needed = both(*(valued(operator("<", end, operator("oo"))) for end in ends))
+    ends = domain.ends
     if not domain.indices:
-        return needed
+        return valued(domain)
+    needed = both(*map(valued, ends))
     k = Name(fresh_name(domain.indices[0].name, domain.free | member.free), INTEGER)
     each = _valued_domain(domain.at(k), operator("member", member, k, *ends), valued)
     return needed if each == TRUE else both(needed, CORE.binders["all"](Lambda(k, each), *ends))

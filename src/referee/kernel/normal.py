@@ -121,6 +121,8 @@ class Normaliser:
             return UNITY.times(node.value)
         if isinstance(node, Name):
             return self._unknown(node, ("name", node.name), (), bound_in(node))
+        if node.type.kind in ("domain", "function"):
+            return self._unknown(node, as_written(node), (), bound_in(node))
         assert isinstance(node, Call)
         if node.head in _CONNECTIVES:
             return _CONNECTIVES[node.head](*[YES if _is_plain(p) else self._normal(p) for p in node.args])
@@ -180,8 +182,10 @@ class Normaliser:
     ) -> Normal:
         if node.type.kind == "statement":
             return self.unknowns.statement(function, args, inner)
-        if node.type.kind == "scalar":
-            return self.unknowns.scalar(function, args, real=node.known("real"), inner=inner)
+        if not node.type.shape:
+            # A function or a set is coded as a real number, which tells only when it is the same as another.
+            real = node.known("real") or node.type.kind != "scalar"
+            return self.unknowns.scalar(function, args, real=real, inner=inner)
         rows, columns = self._shape(node)
         return self._matrix(
             function, args, inner, Letter(0, rows, columns, node.known("real"), node.known("hermitian"))

@@ -5,11 +5,12 @@ from collections.abc import Callable
 from referee.kernel.connectives import FALSE, TRUE, both, implies, infinite_sign, operator
 from referee.kernel.fact import Fact, declared
 from referee.kernel.proof import Rejected
-from referee.kernel.unfolding import FOR_ALL, HAS_VALUE, QUANTIFIERS, definition_of, expanded, is_analytic
+from referee.kernel.unfolding import HAS_VALUE, QUANTIFIERS, definition_of, expanded, is_analytic
 from referee.kernel.valued import is_opaque, may_be_infinite, necessary, sufficient
 from referee.language import Call, Expr, Lambda, Name, Scope
 from referee.language.terms import fresh_name, remembered
 from referee.vocabulary import CORE, facts
+from referee.vocabulary.over_domains import FOR_ALL
 
 Source = Callable[[Scope, str], Fact]
 
@@ -59,7 +60,7 @@ def _agree(a: Expr, b: Expr) -> Expr:
         return TRUE
     if a.is_function or a.head == "domain" or not facts.same_shape(a, b):
         return FALSE
-    if a.type.kind == "multiset":
+    if a.type.kind in ("multiset", "map", "set"):
         return _built_alike(a, b)
     parts = _built_alike(a, b) if any(node.indices for node in a.walk()) else FALSE
     return _same(a, b) if parts == FALSE else operator("or", _same(a, b), parts)

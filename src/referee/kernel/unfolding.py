@@ -4,7 +4,7 @@ from functools import cache
 
 from referee.kernel.connectives import infinite_sign
 from referee.kernel.proof import Rejected
-from referee.language import Call, Expr, Lambda
+from referee.language import Call, Expr
 from referee.language.parser import parse
 from referee.language.terms import STATEMENT, remembered
 from referee.vocabulary import ALWAYS, CORE, Vocabulary, Word, word_of
@@ -21,24 +21,6 @@ HAS_VALUE = PROOF_WORDS.function(
     result=STATEMENT,
     requires=ALWAYS,
 )
-
-
-def _quantifier(name: str, spelling: str) -> Word:
-    """Over any domain. Nothing evaluates it, and nothing is known of when it has a value."""
-
-    def of_members(test: Expr, domain: Expr) -> Expr | None:
-        assert isinstance(test, Lambda)
-        retyped = test.retyped(domain.type.of[0])
-        return None if retyped is test else word(retyped, domain)
-
-    header = f"{name}(p: statement, D: domain)"
-    word = PROOF_WORDS.operator(
-        header, spelling=spelling, index_count=1, resolve=of_members, result=STATEMENT
-    )
-    return word
-
-
-FOR_ALL, EXISTS = _quantifier("for_all", "all"), _quantifier("exists", "any")
 
 
 @cache

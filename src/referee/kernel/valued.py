@@ -11,10 +11,9 @@ from functools import partial
 from referee.arithmetic import NoValue, Rigorous, Truth, Undecided, Value
 from referee.kernel.connectives import FALSE, TRUE, both, implies, infinite_sign, operator
 from referee.kernel.unfolding import (
-    EXISTS,
-    FOR_ALL,
     HAS_VALUE,
     PROOF_WORDS,
+    QUANTIFIERS,
     expanded,
     is_analytic,
     reached,
@@ -24,6 +23,7 @@ from referee.language import Call, Expr, Lambda, Lexicon, Name
 from referee.language.syntax import COMPARISONS
 from referee.language.terms import APPLICATIONS, ONE, remembered
 from referee.vocabulary import ALWAYS, CORE, evaluate, facts, word_of
+from referee.vocabulary.over_domains import FOR_ALL
 
 
 @remembered
@@ -95,10 +95,7 @@ _IN_PROOFS = {name: PROOF_WORDS.functions[name] for name in ("has_value", "defin
 
 
 def for_proofs(lexicon: Lexicon) -> Lexicon:
-    quantifiers = {word.name: word for word in (FOR_ALL, EXISTS)}
-    return replace(
-        lexicon, functions={**lexicon.functions, **_IN_PROOFS}, operators={**lexicon.operators, **quantifiers}
-    )
+    return replace(lexicon, functions={**lexicon.functions, **_IN_PROOFS})
 
 
 @remembered
@@ -155,7 +152,16 @@ def is_opaque(node: Expr) -> bool:
     """Whether nothing but `has_value` says when the word has a finite value."""
     if not isinstance(node, Call) or unfolds(node) or node.head == "oo":
         return False
+    if node.head in ("for_all", "exists"):
+        return not is_plain(node.ends[0])
     return is_analytic(node) or not word_of(node).requires or _is_unbounded(node)
+
+
+def is_plain(domain: Expr) -> bool:
+    """Whether the test of membership has a value wherever the domain's arguments do."""
+    return word_of(domain).vocabulary is CORE and (
+        bool(domain.indices) or not any(arg.is_function for arg in domain.args)
+    )
 
 
 def _is_unbounded(node: Call) -> bool:
@@ -227,10 +233,12 @@ class _Conditions:
         if is_opaque(node):
             return both(*parts, HAS_VALUE(node))
         # A quantifier stops at the term that decides it, so later terms need no value.
-        if node.indices and not (self.necessary and node.head in ("all", "any")):
+        if node.indices and not (self.necessary and node.head in QUANTIFIERS):
             parts.append(_at_each_index(node, self(node.body)) or (TRUE if self.necessary else FALSE))
         if node.head in ("sum", "prod") and node.is_matrix:
             parts += [both(self(side), operator(">=", side, ONE)) for side in node.type.shape]
+        if node.head in ("for_all", "exists"):
+            parts += [operator(">=", side, ONE) for side in node.indices[0].type.shape if side != ONE]
         if word.requires not in ("", ALWAYS):
             required = word.read(word.requires, node.args)
             parts.append(_plainly(required) if self.plain else required)
@@ -242,6 +250,8 @@ class _Conditions:
 
 def _at_each_index(node: Expr, condition: Expr) -> Expr | None:
     """None where one index of a matrix would capture a name in the range of the other."""
+    if node.ends[0].head == "domain":
+        return TRUE if condition == TRUE else FOR_ALL(Lambda(node.indices[0], condition), *node.ends)
     for k, index in reversed(list(enumerate(node.indices))):
         if condition != TRUE:
             ends = node.args[1 + 2 * k : 3 + 2 * k]

@@ -29,10 +29,6 @@ class CarefulScope(Scope):
         assert isinstance(bound, CarefulScope)
         return replace(bound, spellings={**self.spellings, index.name: written})
 
-    def _has(self, name: str) -> bool:
-        tables = (self.inner, self.variables, self.sequences)
-        return any(name in table for table in tables) or any(a.name == name for a in self.abbreviations)
-
     def _node(self, syntax: Syntax, depth: int) -> Expr:
         node = super()._node(syntax, depth)
         spelling.vet(syntax, node, self._has, self._is_index)
@@ -82,13 +78,16 @@ class CarefulScope(Scope):
                 raise
 
     def _bound(self, name: str, parts: tuple[Syntax, ...], depth: int) -> Expr:
-        node = super()._bound(name, parts, depth)
+        bound = super()._bound(name, parts, depth)
+        # An integral over an interval that may be empty is one of two cases.
+        node = bound.args[0] if bound.head == "if" else bound
         assert isinstance(node, Call)
         for k, written in enumerate(parts[1:]):
             self._vet_index(node, node.indices[k], written)
-            ends = node.args[1 + 2 * k :]
-            whole.vet_index(node, parts[0], written, ends, self.variables.get(written.parts[0].text))
-        return node
+            if written.form == "tuple":
+                ends = node.ends[0].args if node.ends[0].head == "domain" else node.args[1 + 2 * k :]
+                whole.vet_index(node, parts[0], written, ends, self.variables.get(written.parts[0].text))
+        return bound
 
     def _derivative(self, parts: tuple[Syntax, ...], depth: int) -> Expr:
         node = super()._derivative(parts, depth)

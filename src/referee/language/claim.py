@@ -15,8 +15,8 @@ from referee.language.parser import parse, parse_abbreviation, parse_let
 from referee.language.printing import to_syntax
 from referee.language.reader import CONSTANTS, Scope
 from referee.language.recurrences import sequences_of
-from referee.language.syntax import Abbreviation, Let, Syntax
-from referee.language.terms import ONE, Call, Expr, Name, Number, Signature
+from referee.language.syntax import Abbreviation, Let, Syntax, as_interval
+from referee.language.terms import ONE, Call, Expr, Lambda, Name, Number, Signature
 
 Witness = Mapping[str, str | list[list[str]]]
 """A point, exactly: each variable as text in the expression syntax, and a matrix as a list of rows.
@@ -134,6 +134,28 @@ class Claim:
         variables = self.variables if variables is None else variables
         return Claim(self.id, statement, tuple(variables), tuple(hypotheses), conclusion, self.scope)
 
+    @property
+    def terms(self) -> tuple[Expr, ...]:
+        return (*(variable.within for variable in self.variables), *self.hypotheses, self.conclusion)
+
+    def substituted(self, values: Mapping[str, Expr], declared: Mapping[str, Sequence[Variable]]) -> "Claim":
+        """With terms for some variables, in whose place others may be `declared`. Its text stays."""
+        variables, changes = list[Variable](), dict[str, Expr]()
+        for old in self.variables:
+            for each in declared.get(old.name, ()) if old.name in values else [old]:
+                variables.append(Variable.of(each.name, each.within.substitute(changes)))
+                changes[each.name] = variables[-1].symbol
+            if old.name in values:
+                changes[old.name] = values[old.name].substitute(changes)
+        sequences = {name: sequence.substitute(changes) for name, sequence in self.scope.sequences.items()}
+        return replace(
+            self,
+            variables=tuple(variables),
+            hypotheses=tuple(hypothesis.substitute(changes) for hypothesis in self.hypotheses),
+            conclusion=self.conclusion.substitute(changes),
+            scope=replace(self.scope.with_variables(changes), sequences=sequences),
+        )
+
     def show(self, node: Expr) -> str:
         """A part of the claim as text, in the claim's own abbreviations."""
         return str(to_syntax(node, self._abbreviated))
@@ -143,8 +165,8 @@ class Claim:
         names = (
             a.name for a in map(parse_abbreviation, self.statement.where) if not (a.parameters or a.index)
         )
-        nodes = {self.scope.read(name): name for name in names}
-        return {node: name for node, name in nodes.items() if isinstance(node, Call)}
+        nodes = {self.scope.read(name): name for name in (*names, *self.scope.variables)}
+        return {node: name for node, name in nodes.items() if isinstance(node, Call | Lambda)}
 
 
 def read_claim(
@@ -271,21 +293,26 @@ class _Declarations:
                 line.index.names() if line.index else ()
             )
         for let in lets:
-            sizes = (*(() if let.is_range else let.args), *let.ranges)
-            self.size_names |= {name for size in sizes for name in size.names()} - set(let.indices)
+            ends = {name for written in let.ranges for name in written.names()}
+            self.size_names |= (ends | self._size_names_in(let.written)) - set(let.indices)
         self.names = frozenset(self.declared | self.size_names)
 
     def _size_names_in(self, node: Syntax) -> set[str]:
         """The free names that stand in a size."""
         inside = [self._size_names_in(part) for part in node.parts]
-        if node.form != "call":
+        if node.form not in ("call", "domain") or not inside:
             return set().union(*inside)
-        ranges = [part.parts for part in node.parts if part.form == "tuple"]
-        inside[0] -= {index.text for index, *_ in ranges}
-        if word := self.lexicon.functions.get(node.text):
-            sizes = [part for part, kind in zip(node.parts, word.parameters, strict=False) if kind == "size"]
+        written = (part.parts[0] if part.form == "such that" else part for part in node.parts[1:])
+        ranges = [part.parts for part in written if part.form in ("tuple", "in")]
+        table = self.lexicon.functions if node.form == "call" else self.lexicon.domains
+        if word := table.get(node.text):
+            kinds = zip(node.parts, word.parameters, strict=False)
+            sizes = [part for part, kind in kinds if kind in ("size", "space") and as_interval(part) is part]
+            # Any undeclared argument of an audit's own domain is a size.
+            sizes += node.parts * (node.form == "domain" and node.text in self.lexicon.own)
         else:
             sizes = [ends[-1] for ends in ranges if node.text == "matrix"]
+        inside[0] -= {index.text for index, *_ in ranges}
         return set().union(*inside, *(size.names() for size in sizes))
 
     def size(self, name: str) -> Expr | None:

@@ -11,7 +11,7 @@ from referee.language.terms import Lambda, Name, Signature
 
 
 def is_backward(rules: Mapping[str, Lambda], minus: Signature) -> bool | None:
-    """Whether each chain of reads that returns to a sequence returns to a later term. None if none returns."""
+    """Whether each chain of reads that returns to a sequence returns to a later term, if any does."""
     steps = {
         ((name, read), lead) for name, rule in rules.items() for read, lead in _leads(rule, rules, minus)
     }

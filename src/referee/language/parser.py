@@ -4,15 +4,17 @@ import re
 from collections.abc import Callable, Iterable
 from dataclasses import replace
 from functools import lru_cache
+from itertools import islice
 
 from referee.language import remedies
 from referee.language.errors import ClaimError, Place
 from referee.language.limits import MAX_DEPTH
-from referee.language.syntax import BINDING, COMPARISONS, UNBOUNDED, Abbreviation, Let, Syntax
+from referee.language.syntax import BINDING, COMPARISONS, LOEWNER, UNBOUNDED, Abbreviation, Let, Syntax
 from referee.language.tokens import Token, tokenize
 
+_RELATIONS = (*COMPARISONS, *LOEWNER)
 _INFIX = {sign: BINDING[sign] for sign in ("if", "or", "and", "+", "-", "*", "/", "^")}
-_INFIX |= dict.fromkeys(COMPARISONS, BINDING["chain"])
+_INFIX |= dict.fromkeys(_RELATIONS, BINDING["chain"])
 _FAMILY = "Write a family as `a[t] in real for t in 1..T`."
 
 
@@ -111,7 +113,7 @@ class _Parser:
 
     def unexpected(self, wanted: str, remedy: str = "") -> ClaimError:
         token = self.next
-        remedy = remedies.for_phrase(self.text, token.place.start) or remedy
+        remedy = remedies.for_phrase(self.text, token.place.start) or remedies.SIGNS.get(token.text, remedy)
         if not remedy and self.at("="):
             remedy = "Write `==` for equality, and `<=` and `>=` in that order."
         elif not remedy and (token.kind in ("name", "number") or self.at("(")):
@@ -173,53 +175,85 @@ class _Parser:
             raise ClaimError("a family has one index or two", place=start.place)
         return tuple(by_index[index] for index in subscripts)
 
-    def has_dots(self) -> bool:
-        """Whether `..` comes before the end of the domain that starts here."""
-        depth = 0
-        for token in self.tokens[self.position :]:
-            depth += (token.text in ("(", "[")) - (token.text in (")", "]"))
-            if token.text == ".." or depth < 0 or (not depth and token.text in (",", "for")):
-                return token.text == ".."
-        return False
+    def ahead(self) -> list[str]:
+        """The tokens outside brackets, up to the end of the argument or the domain that starts here."""
+        depth, found = 0, []
+        for token in islice(self.tokens, self.position, None):
+            depth += (token.text in ("(", "[", "{")) - (token.text in (")", "]", "}"))
+            if depth < 0 or (not depth and token.text in (",", "for")):
+                break
+            found += [token.text] * (not depth)
+        return found
 
     def domain(self) -> tuple[str, tuple[Syntax, ...]]:
-        if self.has_dots():
+        start, ahead = self.next, self.ahead()
+        if ".." in ahead:
             return "..", self.ends()
-        if self.at("(", "["):
-            opening, low = self.take().text, self.expression()
-            self.expect(",")
-            high = self.expression()
-            if not self.at(")", "]"):
-                raise self.unexpected("`)` or `]`")
-            return opening + self.take().text, (low, high)
-        if self.next.kind != "name":
+        if self.at("(", "[", "{"):
+            return self.bracketed()
+        if start.kind != "name":
             raise self.unexpected("a domain", "Write `1..n`, `(0, 1]`, `real` or `matrix(m, n)`.")
+        if self.tokens[self.position + 1].text == "[":
+            return "in", (self.prefixed(0),)
         name = self.name()
         if self.next.kind == "name" and self.next.text != "for":
             name += " " + self.name()
-        return name, self.items(")", self.expression) if self.accept("(") else ()
+        args = self.items(")", self.of_a_domain) if self.accept("(") else ()
+        if not self.at("and"):
+            return name, args
+        first = self.node(start, "domain", *args, text=name)
+        self.take()
+        return "and", (first, self.nested(self.domain_node))
+
+    def domain_node(self) -> Syntax:
+        start, (name, args) = self.next, self.domain()
+        return self.node(start, "domain", *args, text=name)
+
+    def bracketed(self) -> tuple[str, tuple[Syntax, ...]]:
+        """An interval, or a finite set."""
+        start = self.take()
+        if start.text == "{":
+            return "one of", (self.node(start, "list", *self.items("}", self.expression)),)
+        low = self.expression()
+        self.expect(",")
+        high = self.expression()
+        if not self.at(")", "]"):
+            raise self.unexpected("`)` or `]`")
+        return start.text + self.take().text, (low, high)
+
+    def of_a_domain(self) -> Syntax:
+        """An argument, which may be a half-open interval. The reader tells a closed one from a list."""
+        is_half_open = [self.next.text, *self.ahead()] in (["(", "]"], ["[", ")"])
+        return self.domain_node() if is_half_open else self.nested(self.argument)
 
     def ends(self) -> tuple[Syntax, Syntax]:
         first = self.expression()
         self.expect("..", "Write a range of integers as `1..n`.")
-        is_open = self.next.text in ("", ",", ")", "for")
-        return first, UNBOUNDED if is_open else self.expression()
+        if self.next.text in ("", ",", ")", "for", "if"):
+            return first, UNBOUNDED
+        return first, self.expression(0 if "else" in self.ahead() else BINDING["or"])
 
     def argument(self) -> Syntax:
-        """An expression, or a name with its domain: `k in 1..n`."""
+        """An expression, or a name with its domain and perhaps a condition: `k in 1..n if k != j`."""
         start = self.next
         if start.kind != "name" or self.tokens[self.position + 1].text != "in":
             return self.expression()
         index = self.atom()
         self.take()
-        try:
-            domain, args = self.domain()
-        except ClaimError as error:
-            error.remedy = remedies.for_index(index.text)
-            raise
-        if domain == "..":
-            return replace(self.node(start, "tuple", index, *args), is_range=True)
-        return self.node(start, "in", index, self.node(start, "domain", *args, text=domain))
+        domain = self.domain_node()
+        if domain.text == "..":
+            written = replace(self.node(start, "tuple", index, *domain.parts), is_range=True)
+        else:
+            written = self.node(start, "in", index, domain)
+        return self.node(start, "such that", written, self.expression()) if self.accept("if") else written
+
+    def nested(self, read: Callable[[], Syntax]) -> Syntax:
+        self.depth += 1
+        if self.depth > MAX_DEPTH:
+            raise too_deep(self.next.place)
+        node = read()
+        self.depth -= 1
+        return node
 
     def expression(self, binding: int = 0) -> Syntax:
         """An expression whose operators bind at least as tightly as `binding`."""
@@ -243,8 +277,8 @@ class _Parser:
         elif sign in ("and", "or"):
             while self.accept(sign):
                 parts.append(self.expression(tighter))
-        elif sign in COMPARISONS:
-            while self.at(*COMPARISONS):
+        elif sign in _RELATIONS:
+            while self.at(*_RELATIONS):
                 sign += " " + self.take().text
                 parts.append(self.expression(tighter))
             return self.node(start, "chain", *parts, text=sign)
@@ -264,6 +298,9 @@ class _Parser:
                 node = self.node(start, "^", node, self.atom())
             elif mark.text == "[":
                 node = self.node(start, "index", node, *self.items("]", self.subscript))
+                if self.accept("("):
+                    node = self.node(start, "value", node, self.expression())
+                    self.expect(")", "A function takes one argument.")
             elif self.next.text in ("T", "H"):
                 node = self.node(start, "attribute", node, text=self.take().text)
             else:

@@ -25,13 +25,15 @@ def to_syntax(node: Expr, abbreviated: Mapping[Expr, str] | None = None) -> Synt
         return _at_indices(node, abbreviated)
     parts = tuple([to_syntax(arg, abbreviated) for arg in node.args])
     if node.head == "domain":
+        if node.args and isinstance(function := node.args[0], Lambda) and node.word.name == "minimisers":
+            parts = parts[0], _member(Syntax("name", function.parameter.name), parts[1])
         return Syntax("domain", node.word.name, parts)
     return _over_indices(node, parts) if node.indices else _applied(node, parts)
 
 
 def _at_indices(node: Call, abbreviated: Mapping[Expr, str] | None) -> Syntax:
     function, places = spine(node)
-    if isinstance(function, Lambda) and node.unfolded:
+    if isinstance(function, Lambda) and node.unfolded and function not in (abbreviated or ()):
         return to_syntax(node.unfolded, abbreviated)
     name, *parts = (to_syntax(part, abbreviated) for part in (function, *places))
     is_call = isinstance(function, Name) and not function.type.ends
@@ -47,6 +49,12 @@ def _applied(node: Call, parts: tuple[Syntax, ...]) -> Syntax:
             return Syntax("chain", spelling, parts)
         case _ if spelling in BINDING:
             return Syntax(spelling, parts=parts)
+        case "value" if parts[0].form == "name":
+            return Syntax("call", parts[0].text, parts[1:])
+        case "value":
+            return Syntax("value", parts=parts)
+        case "attained":
+            return _attained(parts[0], int(parts[1].text))
         case "T" | "H":
             return Syntax("attribute", spelling, parts)
         case "entry":
@@ -70,15 +78,31 @@ def _is_column_entry(node: Call) -> bool:
     return constant(node.args[0].columns) == 1 and node.args[2] == Number(1)
 
 
+def _member(name: Syntax, domain: Syntax) -> Syntax:
+    if domain.text == "..":
+        return Syntax("tuple", parts=(name, *domain.parts), is_range=True)
+    return Syntax("in", parts=(name, domain))
+
+
+def _attained(bound: Syntax, count: int) -> Syntax:
+    """So many of `sup` or `inf`, one inside the other, as one `max` or `min`."""
+    spelling, ranges = "max" if bound.text == "sup" else "min", []
+    for _ in range(count):
+        bound, written = bound.parts
+        ranges.append(written)
+    if count == 1 and written.is_range and bound.form == "if":
+        # With no condition, this would read back as the plain extreme of a range.
+        bound, ranges[0] = bound.parts[0], Syntax("such that", parts=(written, bound.parts[1]))
+    return Syntax("call", spelling, (bound, *ranges))
+
+
 def _over_indices(node: Call, parts: tuple[Syntax, ...]) -> Syntax:
     body, *ends = parts
     names = [Syntax("name", index.name) for index in node.indices]
     if node.head == "diff" and ends == names:
         return Syntax("call", "diff", (body, *names))
     if ends[0].form == "domain":
-        is_range = ends[0].text == ".."
-        whole = Syntax("tuple", parts=(*names, *ends[0].parts), is_range=True) if is_range else None
-        return Syntax("call", node.word.spelling, (body, whole or Syntax("in", parts=(*names, *ends))))
+        return Syntax("call", node.word.spelling, (body, _member(names[0], ends[0])))
     if node.head == "limit":
         side = constant(node.args[2])
         ends[1:] = [Syntax("string", '"+"' if side == 1 else '"-"')] if side else []

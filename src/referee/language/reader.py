@@ -6,12 +6,13 @@ from decimal import Decimal
 from fractions import Fraction
 
 from referee.language import remedies
+from referee.language.binders import BINDERS, OVER_DOMAINS, RANGES, one_by_one
 from referee.language.errors import ClaimError
 from referee.language.lexicon import Lexicon
 from referee.language.limits import MAX_DEPTH, MAX_DIGITS, MAX_EXPANSIONS, MAX_EXPONENT, MAX_NODES
 from referee.language.parser import parse, too_deep
 from referee.language.sizes import constant
-from referee.language.syntax import Abbreviation, Let, Syntax
+from referee.language.syntax import Abbreviation, Let, Syntax, as_interval
 from referee.language.terms import (
     COMPLEX,
     INTEGER,
@@ -30,7 +31,6 @@ from referee.language.terms import (
 
 CONSTANTS = ("pi", "oo")
 _DERIVATIVES = "A first derivative is `diff(e, x)`, and a second is `diff(diff(e, x), x)`."
-_QUANTIFIERS = {"all": "for_all", "any": "exists"}
 _SIDES = {"+": ONE, "-": Number(-1)}
 
 
@@ -60,20 +60,35 @@ class Scope:
     def with_variables(self, variables: Mapping[str, Expr]) -> "Scope":
         return replace(self, variables={**self.variables, **variables}, _expansions={})
 
-    def domain(self, name: str, written: object = "") -> Signature:
-        if name not in self.lexicon.domains:
-            named = (domain for domain in self.lexicon.domains if domain[0].isalpha())
-            raise ClaimError(f"`{name}` is not a domain", remedies.for_domain(str(written), name, named))
-        return self.lexicon.domains[name]
-
     def declared(self, let: Let) -> Expr:
         """The domain of a line of `let`. That of a family takes a function from its index to a domain."""
         if not let.ranges:
-            return self.domain(let.domain, let)(*map(self.read, let.args))
+            return self._domain(let.domain, let.args, 0, let)
         written, *ends = let.ranges[0].parts
         index = self._index(written.text, INTEGER)
         members = self.binding(written.text, index).declared(replace(let, ranges=let.ranges[1:]))
         return self.lexicon.operators["family"](Lambda(index, members), *map(self.read, ends))
+
+    def _domain(self, name: str, parts: tuple[Syntax, ...], depth: int, written: object) -> Expr:
+        domains, operators = self.lexicon.domains, self.lexicon.operators
+        if name in ("in", "and"):
+            return operators[f"domain {name}"](*[self._read(part, depth) for part in parts])
+        given = None if parts else self.inner.get(name) or self.variables.get(name)
+        if given and (given.type.kind in ("set", "domain") or name not in domains):
+            return given if given.type.kind == "domain" else operators["domain in"](given)
+        if name not in domains:
+            named = (domain for domain in domains if domain[0].isalpha() and domain != "one of")
+            raise ClaimError(f"`{name}` is not a domain", remedies.for_domain(str(written), name, named))
+        if name == "minimisers" and parts and parts[-1].form in RANGES:
+            return domains[name](*self._read(one_by_one(Syntax("call", "argmin", parts)), depth).args)
+        if {"domain", "space"} & set(domains[name].parameters):
+            parts = tuple(map(as_interval, parts))
+        return domains[name](*[self._read(part, depth) for part in parts])
+
+    def _value(self, function: Expr, point: Expr) -> Expr:
+        if function.type.kind != "map":
+            raise ClaimError(f"`{function}` is not a function", f"Write `{function}*(...)` for a product.")
+        return self.lexicon.operators["called"](function, point)
 
     def _read(self, syntax: Syntax, depth: int) -> Expr:
         if depth > MAX_DEPTH:
@@ -91,6 +106,8 @@ class Scope:
 
     def _node(self, syntax: Syntax, depth: int) -> Expr:
         operators = self.lexicon.operators
+        if syntax.form == "call" and syntax.text in BINDERS and self._binds(syntax):
+            syntax = one_by_one(syntax)
         match syntax.form:
             case "number":
                 return self._number(syntax.text)
@@ -102,10 +119,12 @@ class Scope:
                 return self._part(syntax, depth)
             case "list":
                 return operators["list"](*self._table(syntax, depth))
-            case "in":
-                raise ClaimError(f"`{syntax}` cannot stand here", remedies.for_index(syntax.parts[0].text))
+            case "bound":
+                return self._bound(syntax.text, syntax.parts, depth)
+            case "in" | "such that":
+                raise ClaimError(f"`{syntax}` cannot stand here", remedies.for_index(syntax.names()[0]))
             case "domain":
-                return self.domain(syntax.text)(*[self._read(part, depth) for part in syntax.parts])
+                return self._domain(syntax.text, syntax.parts, depth, f"x in {syntax}")
             case "tuple" | "string":
                 raise ClaimError(
                     f"a {syntax.form} is not a value", "A decimal has a point; a vector is `[1, 2]`."
@@ -113,6 +132,10 @@ class Scope:
         parts = [self._read(part, depth) for part in syntax.parts]
         if syntax.form == "^":
             self._refuse_stray_suffix(syntax.parts[1], depth)
+        if syntax.form == "value":
+            return self._value(*parts)
+        if syntax.form == "only if":
+            return operators[f"{syntax.text} if"](*parts)
         if syntax.form == "chain":
             links = [operators[sign](*parts[k : k + 2]) for k, sign in enumerate(syntax.text.split())]
             return links[0] if len(links) == 1 else operators["and"](*links)
@@ -181,11 +204,24 @@ class Scope:
             )
         return expansion
 
+    def _has(self, name: str) -> bool:
+        tables = (self.inner, self.variables, self.sequences)
+        return any(name in table for table in tables) or any(a.name == name for a in self.abbreviations)
+
+    def _binds(self, call: Syntax) -> bool:
+        """Whether a binder's name means the binder here, as a name or a function may hide it."""
+        is_function = call.text in self.lexicon.functions and call.parts[-1].form not in RANGES
+        return not (is_function or self._has(call.text))
+
     def _call(self, syntax: Syntax, depth: int) -> Expr:
         name, parts = syntax.text, syntax.parts
         if variable := self.inner.get(name) or self.variables.get(name):
             if variable.is_function and not variable.type.ends:
                 return self._at(variable, name, parts, depth)
+            if variable.type.kind == "map":
+                if len(parts) != 1:
+                    raise ClaimError(f"`{name}` takes one argument", "Join several into one vector.")
+                return self._value(variable, self._read(parts[0], depth))
             raise ClaimError(
                 f"`{name}` is a variable here, not a function",
                 f"Write `{name}*(...)` for a product, or `{name}[i]` for an entry.",
@@ -194,9 +230,7 @@ class Scope:
             raise ClaimError(f"`{name}` is a sequence", f"Write `{name}[t]` for a term.")
         if not any(abbreviation.name == name for abbreviation in self.abbreviations):
             functions, binders = self.lexicon.functions, self.lexicon.binders
-            if name in _QUANTIFIERS and parts[-1].form == "in" and len(parts) == 2:
-                return self._quantified(_QUANTIFIERS[name], *parts, depth=depth)
-            if name in binders and (name not in functions or parts[-1].form in ("tuple", "in")):
+            if name in binders and self._binds(syntax):
                 return self._derivative(parts, depth) if name == "diff" else self._bound(name, parts, depth)
             if name == "block" and len(parts) == 1:
                 return functions[name](*self._table(parts[0], depth))
@@ -209,7 +243,7 @@ class Scope:
         """A function that we lack, or one of ours with the arguments that it has elsewhere."""
         name, remedy, lexicon = call.text, remedies.for_call(call), self.lexicon
         if name not in lexicon.functions:
-            remedy = remedy or remedies.for_function(name, {*lexicon.functions, *lexicon.binders})
+            remedy = remedy or remedies.for_function(name, {*lexicon.functions, *lexicon.binders, *BINDERS})
             raise ClaimError(f"`{name}` is not a function", remedy)
         if remedy:
             raise ClaimError(f"`{name}` does not take these arguments", remedy)
@@ -217,13 +251,14 @@ class Scope:
     def _bound(self, name: str, parts: tuple[Syntax, ...], depth: int) -> Expr:
         body, *ranges = parts
         is_real = name in ("integral", "limit")
-        for other in (written for written in ranges if written.form == "in"):
-            self._read(other, depth)
+        if name in BINDERS and (ranges[0].form == "in" or name not in self.lexicon.binders):
+            return self._over_a_domain(name, body, ranges[0], depth)
         if not ranges or any(
             r.form != "tuple" or r.parts[0].form != "name" or (is_real and r.is_range) for r in ranges
         ):
-            example = {"matrix": "(i, 1, m), (j, 1, n)", "limit": "(x, 0)"}.get(name, "(k, 1, n)")
-            raise ClaimError(f"`{name}` needs an index and its range", f"Write `{name}(..., {example})`.")
+            example = {"matrix": "i in 1..m, j in 1..n", "limit": "(x, 0)", "integral": "x in [0, 1]"}
+            remedy = f"Write `{name}(..., {example.get(name, 'k in 1..n')})`."
+            raise ClaimError(f"`{name}` needs an index and its range", remedy)
         if len({r.parts[0].text for r in ranges}) < len(ranges):
             raise ClaimError("the same index is used twice")
         scope, indices, ends = self, [], []
@@ -235,15 +270,19 @@ class Scope:
             scope = scope.binding(index.text, indices[-1])
         return self.lexicon.binders[name](function_of(indices, scope._read(body, depth)), *ends)
 
-    def _quantified(self, word: str, body: Syntax, written: Syntax, depth: int) -> Expr:
-        """`all` or `any` over a domain that is no range of integers, where the lexicon has the word."""
-        if word not in self.lexicon.operators:
-            return self._read(written, depth)
-        name, domain = written.parts[0].text, self._read(written.parts[1], depth)
-        index = self._index(name, domain.type.of[0])
-        return self.lexicon.operators[word](
-            Lambda(index, self.binding(name, index)._read(body, depth)), domain
+    def _over_a_domain(self, name: str, body: Syntax, written: Syntax, depth: int) -> Expr:
+        text, *ends = written.parts
+        if written.form == "tuple" and not written.is_range:
+            remedy = f"Write `{text} in 1..n` for integers, or `{text} in [0, 1]` for an interval."
+            raise ClaimError(
+                f"`{written}` does not say whether `{text}` is an integer", remedy, written.place
+            )
+        domain = self._read(
+            Syntax("domain", "..", tuple(ends), written.place) if ends[1:] else ends[0], depth
         )
+        index = self._index(text.text, REAL if name == "integral" else domain.type.of[0])
+        function = Lambda(index, self.binding(text.text, index)._read(body, depth))
+        return self.lexicon.operators[OVER_DOMAINS.get(name, "integral_in")](function, domain)
 
     def _index(self, written: str, type: Type) -> Name:
         return Name(fresh_name(written, {*self.taken, *self.variables, *self.sequences}), type)

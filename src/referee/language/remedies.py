@@ -23,7 +23,7 @@ SIGNS = {
     **dict.fromkeys("'′’⊤", "Write `A.T` for a transpose, and `diff(e, x)` for a derivative."),
     "#": "Put a comment in `note`.",
     "∀": "Declare the variable in `let`, or write `all(p, j in 1..m)`.",
-    "∃": "Write `any(p, j in 1..m)`.",
+    "∃": "Write `any(p, x in real)`.",
     "→": "Write `limit(e, (x, 0))`, or `implies(p, q)`.",
     "√": "Write `sqrt(x)`.",
     "∑": "Write `sum(x^k, k in 0..n)`.",
@@ -36,10 +36,9 @@ SIGNS = {
     "±": "State each sign as a claim of its own.",
     "≈": "State a bound, as in `abs(a - b) <= 1e-6`.",
     **dict.fromkeys("∣∥", f"Write `abs(x)` for |x|. {_NORMS}"),
-    **dict.fromkeys("⪯⪰≼≽", "Write `is_psd(B - A)` for the Loewner order."),
     **dict.fromkeys("⇒⟹", _IMPLICATION),
     **dict.fromkeys("⇔⟺", _EQUIVALENCE),
-    **dict.fromkeys("≺≻", "Write `is_psd(B - A) and det(B - A) != 0` for the strict Loewner order."),
+    **dict.fromkeys("≺≻", "Write `is_pd(B - A)` for the strict Loewner order."),
     "⊙": "Write `hadamard(A, B)`.",
     "⊗": "Write `kron(A, B)`.",
     ";": "Write a matrix as a list of rows, `[[1, 2], [3, 4]]`, and `and` between statements.",
@@ -223,7 +222,4 @@ def _for_bounds(line: str) -> str:
 
 
 def for_index(name: str) -> str:
-    return (
-        f"An index runs over integers, as in `{name} in 1..n`. Declare any other variable in `let`, "
-        f"and write an integral's range as `({name}, 0, 1)`."
-    )
+    return f"Only a word such as `sum` or `all` binds a name, as in `all({name} > 0, {name} in 1..n)`."

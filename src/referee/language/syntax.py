@@ -8,6 +8,7 @@ from fractions import Fraction
 from referee.language.errors import Place
 
 COMPARISONS = ("<", "<=", "==", "!=", ">=", ">")
+LOEWNER = ("⪯", "⪰")
 BINDING = {
     "if": 1, "or": 2, "and": 3, "not": 4, "chain": 5, "+": 6, "-": 6, "*": 7, "/": 7, "negate": 8, "^": 9,
 }  # fmt: skip
@@ -28,8 +29,13 @@ class Syntax:
     | index | | the matrix, then each index or `slice` |
     | slice | | both ends; one left out is `blank` |
     | list, tuple | | the items |
+    | value | | a member of a family of functions, then the argument |
     | domain | its name, or an interval's brackets | the arguments |
     | in | | a name, and a `domain` that is no range of integers |
+    | such that | | a `tuple` or an `in`, and a condition |
+
+    `binders.py` writes three more: `bound` is a binder with one index, `only if` a term with its condition,
+    and `attained` a `sup` or `inf` that must be.
     """
 
     form: str
@@ -64,7 +70,13 @@ class Syntax:
     def __str__(self) -> str:
         own, parts = self.binding, self.parts
         match self.form:
-            case "call":
+            case "value":
+                return f"{parts[0]}({parts[1]})"
+            case "such that" | "only if":
+                return f"{parts[0]} if {parts[1]}"
+            case "attained":
+                return str(parts[0])
+            case "call" | "bound":
                 return f"{self.text}({_listed(parts)})"
             case "list":
                 return f"[{_listed(parts)}]"
@@ -109,6 +121,15 @@ class Syntax:
 UNBOUNDED = Syntax("name", "oo")
 
 
+def as_interval(written: Syntax) -> Syntax:
+    """Where a domain may stand, a list or a tuple of two is an interval, and `real` is the line."""
+    if written.form in ("list", "tuple") and len(written.parts) == 2:
+        return Syntax("domain", "[]" if written.form == "list" else "()", written.parts, written.place)
+    if written == Syntax("name", "real"):
+        return Syntax("domain", "()", (Syntax("negate", parts=(UNBOUNDED,)), UNBOUNDED), written.place)
+    return written
+
+
 def numeral(value: Fraction) -> Syntax:
     if value < 0:
         return Syntax("negate", parts=(numeral(-value),))
@@ -131,6 +152,12 @@ def _listed(parts: tuple[Syntax, ...]) -> str:
 def _domain(name: str, args: tuple[Syntax, ...]) -> str:
     if name == "..":
         return f"{args[0]}..{'' if args[1] == UNBOUNDED else args[1]}"
+    if name == "one of" and args[0].form == "list":
+        return (
+            "{" + _listed(tuple(row.parts[0] if row.form == "list" else row for row in args[0].parts)) + "}"
+        )
+    if name in ("and", "in"):
+        return " and ".join(map(str, args))
     if not name[0].isalpha():
         return name[0] + _listed(args) + name[1]
     return f"{name}({_listed(args)})" if args else name
@@ -152,12 +179,12 @@ class Let:
         return tuple(written.parts[0].text for written in self.ranges)
 
     @property
-    def is_range(self) -> bool:
-        return not self.domain[0].isalpha()
+    def written(self) -> Syntax:
+        return Syntax("domain", self.domain, self.args)
 
     def __str__(self) -> str:
         subscript = f"[{', '.join(self.indices)}]" if self.ranges else ""
-        line = f"{', '.join(name + subscript for name in self.names)} in {_domain(self.domain, self.args)}"
+        line = f"{', '.join(name + subscript for name in self.names)} in {self.written}"
         return f"{line} for {_listed(self.ranges)}" if self.ranges else line
 
 

@@ -23,8 +23,9 @@ remembered = lru_cache(maxsize=2**16)
 class Type:
     """What a term stands for, and what is certain of it wherever it has a value.
 
-    `kind` is statement, scalar, matrix, multiset, function or domain. Of a scalar, or of each entry of a
-    matrix, `facts` may say integer, real and nonnegative; of a whole matrix, hermitian and psd.
+    `kind` is statement, scalar, matrix, multiset, function, domain, or else map or set for a variable that is
+    known by its class. Of a scalar, or of each entry of a matrix, `facts` may say integer, real and
+    nonnegative; of a whole matrix, hermitian and psd; of a map, convex and that it has a gradient.
     """
 
     kind: str
@@ -33,7 +34,7 @@ class Type:
     of: tuple["Type", ...] = ()
     """The types of a function's argument and value, or of a domain's members."""
     ends: tuple["Expr", ...] = ()
-    """The first and last index of a family."""
+    """The first and last index of a family, or the interval of a map."""
     _hash: int = field(init=False, repr=False, compare=False)
 
     def __post_init__(self) -> None:

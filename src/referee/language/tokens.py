@@ -15,6 +15,7 @@ _PLAIN |= {wide: chr(wide - 0xFEE0) for wide in range(0xFF01, 0xFF5F)}
 _SIGNS = {
     "**": "^", "@": "*", "≤": "<=", "⩽": "<=", "≦": "<=", "≥": ">=", "⩾": ">=", "≧": ">=", "≠": "!=",
     "∈": "in", "∧": "and", "∨": "or", "¬": "not", "∞": "oo", "…": "..", "...": "..",
+    "⪯": "⪯", "≼": "⪯", "⪰": "⪰", "≽": "⪰",
 }  # fmt: skip
 _PASTED = "".join(sign for sign in _SIGNS if not sign.isascii())
 _RAISED = "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁽⁾ᵃᵇᶜᵈᵉᶠᵍʰⁱʲᵏˡᵐⁿᵒᵖʳˢᵗᵘᵛʷˣʸᶻᴷᴸᴹᴺ"
@@ -22,7 +23,7 @@ _DIGITS = "[0-9]+(?:_[0-9]+)*"
 _KEYWORDS = {"and", "or", "not", "if", "else", "in"}
 _TOKEN = re.compile(
     rf"""(?P<space>\s+)
-    | (?P<sign>\.\.\.?|\*\*|[<>=!]=|[-+*/^@<>=(),:\[\]]|\.(?![0-9])|[{_PASTED}])
+    | (?P<sign>\.\.\.?|\*\*|[<>=!]=|[-+*/^@<>=(),:\[\]{{}}]|\.(?![0-9])|[{_PASTED}])
     | (?P<number>(?:{_DIGITS}(?:\.(?!\.)(?:{_DIGITS})?)?|\.{_DIGITS})
                  (?:[eE][-+]?{_DIGITS})?(?:j(?![^\W{_RAISED}]))?)
     | (?P<raised>[{_RAISED}]+|ᵀ|ᴴ)

@@ -48,7 +48,7 @@ def vet_index(
         raise Ambiguous(
             f"`{word}` runs over the integers, and nothing shows that `{name}` is meant to be one",
             f"Write `{word}({body if len(str(body)) <= 60 else '...'}, {integers})` for the integers. "
-            f"For the real interval, declare `{interval}` in `let`, and state the claim for each `{name}`.",
+            f"For the real interval, write `{interval}` in its place.",
             written.place,
         )
 

@@ -12,6 +12,7 @@ from referee.arithmetic import NoValue, Rigorous, Truth, Undecided
 from referee.arithmetic.scalars import Infinite
 from referee.audit.result import Link, Point
 from referee.audit.witness_text import name_of
+from referee.check.formulas import in_numbers
 from referee.check.witness import frame_at
 from referee.language import Claim, Witness
 from referee.report.snippets import scope_at, sides_of
@@ -126,6 +127,7 @@ def _moved(witness: Witness, name: str, place: Sequence[int], value: str) -> Wit
 def _sides(claim: Claim, link: Link, point: Witness) -> Sides | None:
     system = Rigorous(64)
     with system.active(), suppress(NoValue, Undecided, OverflowError):
+        claim, point = in_numbers(claim, point)
         if frame := frame_at(claim, point, system):
             frame = frame.bind(
                 {name: system.number(int(k)) for name, k in link.at.items() if name != "entry"}

@@ -5,11 +5,12 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from enum import IntEnum, auto
 
-from referee.language.syntax import Abbreviation, Let, Syntax
+from referee.language.syntax import LOEWNER, Abbreviation, Let, Syntax
 from referee.report.notation import GREEK, THIN, WIDE, Box, row
 from referee.vocabulary import standard
 
 SIGNS = {"<=": "≤", ">=": "≥", "==": "=", "!=": "≠", "~": "≈", "-": "−", "<": "<", ">": ">", "+": "+"}
+SIGNS |= {sign: sign for sign in LOEWNER}
 _NOTHING = row()
 _FLIPS = {"T": row("⊤"), "H": row("∗")}
 _LARGE = {

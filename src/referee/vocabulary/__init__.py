@@ -39,6 +39,9 @@ for _module in (
     "calculus",
     "domains",
     "sequences",
+    "functions.classes",
+    "functions.formulas",
+    "functions.splines",
 ):
     import_module(f"{__name__}.{_module}")
 

@@ -102,6 +102,15 @@ def _matrix_corners(prefix: str, hermitian: str, unitary: str) -> tuple[Form, ..
 
 CORE.domain("vector(m: size)", "A real column.", _column("real"), _IS_REAL)
 CORE.domain(
+    "ball(m: size, R: real)",
+    "A real column of length at most R.",
+    lambda m, radius: _column("real")(m),
+    f"{_IS_REAL} and R >= 0 and re(dot(X, X)) <= R^2",
+    # The inverse of a stereographic projection, which takes the unit sphere to itself.
+    _form("any", "2*R/(1 + dot(v, v))*v", "v in vector(m)", weight=2),
+    _form("sphere", "R*U[:, 1]", "U in orthogonal(m)"),
+)
+CORE.domain(
     "positive(m: size)",
     "Entries > 0.",
     _column("nonnegative"),

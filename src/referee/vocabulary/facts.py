@@ -12,6 +12,8 @@ ENTRYWISE = frozenset({"integer", "real", "nonnegative"})
 WHOLE = frozenset({"hermitian", "psd"})
 SIGNED = frozenset({"integer", "real", "hermitian"})
 """The facts that survive a change of sign."""
+KINDS = {"map": "a function", "set": "a convex set"}
+"""What a user calls a kind, where that is not its name."""
 SIDES = ("rows", "columns")
 _MOST_FACTORS = 32
 
@@ -49,7 +51,11 @@ def like(node: Expr, facts: frozenset[str], **more: bool) -> Type:
 def describe(node: Expr) -> str:
     if node.is_function:
         return "a family" if node.type.ends else "a sequence"
-    return f"a matrix of size {node.rows} x {node.columns}" if node.is_matrix else f"a {node.type.kind}"
+    return (
+        f"a matrix of size {node.rows} x {node.columns}"
+        if node.is_matrix
+        else KINDS.get(node.type.kind, f"a {node.type.kind}")
+    )
 
 
 def is_single(node: Expr) -> bool:

@@ -19,6 +19,7 @@ _NOISE = 1e-9
 """How far float64 may stray from real, integer or Hermitian and still be taken for it."""
 _REMEDIES = {
     "multiset": "`eigvals` has no order, so it stands only in `same_values`.",
+    "map": "Call it at a point, as in `{}(x)`.",
     "function": "Name one of its terms, as in `{}[1]`.",
 }
 
@@ -26,8 +27,12 @@ _REMEDIES = {
 def _of_kind(*kinds: str) -> Callable[[Expr], Expr]:
     def check(node: Expr) -> Expr:
         if node.type.kind not in kinds:
+            wanted = facts.KINDS.get(kinds[0], f"a {kinds[0]}")
             remedy = _REMEDIES.get(node.type.kind, "").format(_brief(node))
-            raise ClaimError(f"needs a {kinds[0]}, but `{_brief(node)}` is {facts.describe(node)}", remedy)
+            raise ClaimError(
+                f"needs {wanted}, but `{_brief(node)}` is {facts.describe(node)}",
+                remedy,
+            )
         return node
 
     return check
@@ -171,6 +176,9 @@ CORE.kinds.update(
     anything=_of_kind("scalar", "matrix", "statement", "multiset"),
     function=_of_kind("function"),
     domain=_of_kind("domain"),
+    map=_of_kind("map"),
+    set=_of_kind("set"),
+    space=lambda node: AS_INTEGER(AS_SCALAR(node)),
     statement=_of_kind("statement"),
     value=_of_kind("scalar", "matrix"),
     scalar=_scalar,

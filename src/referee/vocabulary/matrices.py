@@ -9,7 +9,7 @@ import numpy as np
 from referee.arithmetic import Truth, Value, float_matrices, precise, rigorous_matrices, spectra
 from referee.language import Call, ClaimError, Expr, Type
 from referee.language.sizes import at_most, same_size
-from referee.language.terms import NATURAL, NONNEGATIVE, ONE, REAL, STATEMENT
+from referee.language.terms import NATURAL, NONNEGATIVE, ONE, REAL, STATEMENT, ZERO
 from referee.vocabulary import facts
 from referee.vocabulary.evaluator import Frame
 from referee.vocabulary.guards import is_hermitian
@@ -239,6 +239,15 @@ def _hermitian_part(node: Call) -> Expr:
     return CORE.operators["+"](node.args[0], CORE.operators["H"](node.args[0]))
 
 
+def _loewner(larger: Expr, smaller: Expr) -> Expr:
+    """A literal 0 stands for the matrix of zeros."""
+    if ZERO in (larger, smaller):
+        return CORE.functions["is_psd"](larger if smaller == ZERO else CORE.operators["negate"](smaller))
+    return CORE.functions["is_psd"](CORE.operators["-"](larger, smaller))
+
+
+CORE.operator("⪰(A: value, B: value)", resolve=_loewner)
+CORE.operator("⪯(A: value, B: value)", resolve=lambda a, b: _loewner(b, a))
 CORE.function(
     "is_psd(A: square)",
     "Hermitian, with no negative eigenvalue.",
@@ -248,3 +257,4 @@ CORE.function(
     notation="A ⪰ 0",
     numpy="def is_psd(A):\n    return np.allclose(A, A.conj().T) and np.linalg.eigvalsh(A)[0] > -1e-12",
 )
+CORE.define("is_pd(A: square)", "is_psd(A) and det(A) != 0", "Hermitian, with positive eigenvalues.")

@@ -39,6 +39,8 @@ class Vocabulary:
             self.functions |= base._own_functions()
         self.binders: dict[str, Word] = dict(ChainMap(*(base.binders for base in bases)))
         self.domains: dict[str, Domain] = dict(ChainMap(*(base.domains for base in bases)))
+        for base in reversed(bases):
+            self.domains |= {name: each for name, each in base.domains.items() if each.vocabulary.is_own}
         self.own: dict[str, Abbreviation] = dict(ChainMap(*(base.own for base in bases)))
         self.lexicon = Lexicon(self.operators, self.functions, self.binders, self.domains, self.own)
 
@@ -59,9 +61,26 @@ class Vocabulary:
     def binder(self, header: str, doc: str, *, index_count: int = 1, **entry: Any) -> Word:
         return self._add(self.binders, header, doc=doc, index_count=index_count, **entry)
 
-    def domain(self, header: str, doc: str, type: Callable[..., Type], member: str, *forms: Form) -> Domain:
-        domain = Domain(**self._headed(header), spelling="", doc=doc, type=type, member=member, forms=forms)
-        if domain.name in self.domains:
+    def domain(
+        self,
+        header: str,
+        doc: str,
+        type: Callable[..., Type],
+        member: str,
+        *forms: Form,
+        kind: Callable[..., Domain] = Domain,
+        **entry: Any,
+    ) -> Domain:
+        domain = kind(
+            **self._headed(header), spelling="", doc=doc, type=type, member=member, forms=forms, **entry
+        )
+        known = self.domains.get(domain.name)
+        if known and (
+            known.vocabulary.is_own
+            or not self.is_own
+            or domain.name == "one of"
+            or not domain.name[0].isalpha()
+        ):
             raise ValueError(f"there is already a domain called {domain.name}")
         self.domains[domain.name] = domain
         return domain

@@ -126,11 +126,19 @@ CORE.operators["family"] = _Family(
 )
 
 
+_LACKS = {
+    "value": "a point is outside the interval of its function",
+    "sum": "no single member is best",
+    "matrix": "a point that must be real is not",
+    **dict.fromkeys(("sup", "inf"), "no member meets the condition"),
+}
+
+
 def _provided(frame: Frame, node: Call) -> Value:
     """The condition comes first, since it is what ends a recursion."""
     value, truth = node.args[0], frame(node.args[1])
     if not (truth.true.any() if frame.system.batched else truth.decided()):
-        raise NoValue("a sequence has no term there, or two that differ")
+        raise NoValue(_LACKS.get(value.head, "a sequence has no term there, or two that differ"))
     if not frame.system.batched or truth.true.all():
         return frame(value)
     return np.where(as_matrix(truth.true) if node.is_matrix else truth.true, or_nan(frame, value), np.nan)

@@ -35,7 +35,7 @@ def witness_at(layout: Layout, row: Array, constants: Constants) -> Witness:
         names = {node for node in end.walk() if isinstance(node, Name) and node.name in end.free}
         if isinstance(inner(end), Exact) or any(name.type.kind != "scalar" for name in names):
             return ""
-        texts = {name.name: witness.get(name.name) or _text(inner(name), constants) for name in names}
+        texts = {name.name: witness.get(name.name) or exact_text(inner(name), constants) for name in names}
         return str(end.substitute({name: scope.read(str(text)) for name, text in texts.items()}))
 
     def make(block: Block, position: int, member: Variable) -> Value:
@@ -61,7 +61,7 @@ def witness_at(layout: Layout, row: Array, constants: Constants) -> Witness:
                 made = Members({at: make(block, k, member) for k, (at, member) in enumerate(members)})
                 values[block.name] = made if block.ranges else made[()]
             else:
-                witness[variable.name] = _text(values[variable.name], constants)
+                witness[variable.name] = exact_text(values[variable.name], constants)
     return witness
 
 
@@ -75,11 +75,11 @@ def _end_at(leaf: Leaf, x: float, frame: Frame) -> Expr | None:
 
 def _table(value: Value, is_matrix: bool, constants: Constants) -> str | list[list[str]]:
     if is_matrix:
-        return [[_text(entry, constants) for entry in line] for line in np.atleast_2d(value)]
-    return _text(np.ravel(value)[0], constants)
+        return [[exact_text(entry, constants) for entry in line] for line in np.atleast_2d(value)]
+    return exact_text(np.ravel(value)[0], constants)
 
 
-def _text(value: Scalar, constants: Constants) -> str:
+def exact_text(value: Scalar, constants: Constants) -> str:
     re, im = (_real_text(part, constants) for part in (value.real, value.imag))
     if im == "0":
         return re
