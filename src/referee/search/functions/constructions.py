@@ -36,7 +36,7 @@ def _functions(bounds: Container[str], is_least: bool) -> Iterator[Construction]
     if "G" not in bounds:
         spectrum = f"diag(matrix({_between(bounds, 'w[i]', is_least)}, i in 1..d, j in 1..1))"
         values = {"A": f"U*{spectrum}*U.T", "b": f"-U*{spectrum}*U.T*z" if is_least else "z", "c": "c"}
-        let = ("U in orthogonal(d)", "w in nonnegative(d, 1)", "z in vector(d)", offset)
+        let: tuple[str, ...] = ("U in orthogonal(d)", "w in nonnegative(d, 1)", "z in vector(d)", offset)
         yield Construction("quadratics", "quadratic", let, values, "z", ordered)
     elif not is_least:
         values = {"A": "zeros(d, d)", "b": "b", "c": "c"}

@@ -117,12 +117,12 @@ def _constructed(model: Model, name: str, construction: Construction) -> Model:
         if _is_about(point, "in", variable):
             values[point.name], declarations[point.name] = _in_a_set(point)
         elif _is_about(point, "minimisers", variable) and not (levels or point.symbol.is_function):
-            least, within = (
+            least, sets = (
                 CORE.kinds[point.symbol.type.kind](scope.read(construction.minimiser)),
                 point.args[1:],
             )
-            values[point.name] = CORE.functions["proj"](*within, least) if within else least
-            tests += [contains(point.within, point.symbol)] * len(within)
+            values[point.name] = CORE.functions["proj"](*sets, least) if sets else least
+            tests += [contains(point.within, point.symbol)] * len(sets)
     claim = claim.stating(claim.conclusion, (*tests, *claim.hypotheses))
     return replace(
         model, claim=claim.substituted(values, declarations), kinds={**model.kinds, name: construction.kind}
