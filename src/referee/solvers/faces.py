@@ -30,7 +30,7 @@ class _Equations:
 
 
 def _residue(x: fmpq | int) -> int:
-    return int(x.numerator) * pow(int(x.denominator), _PRIME - 2, _PRIME) % _PRIME
+    return x % _PRIME if isinstance(x, int) else int(x.p) * pow(int(x.q), _PRIME - 2, _PRIME) % _PRIME
 
 
 class Face:
@@ -49,10 +49,13 @@ class Face:
         for basis in bases:
             self.blocks.append(Block(self.unknowns, len(basis)))
             self.unknowns = self.blocks[-1].end
-        self.rows, self.is_consistent = self._independent_rows()
-        self.work = work([block.size for block in self.blocks], len(self.rows))
+        self.rows, rank, self.is_consistent = self._rank()
+        """The numbers of some equations that imply the rest."""
+        self.work = work([block.size for block in self.blocks], rank)
         if self.is_consistent:
-            self._scale((equations.floats[self.rows] @ self._lifting()), equations.right[self.rows])
+            self._scale(equations.floats[self.rows] @ self._lifting(), equations.right[self.rows])
+            if rank < len(self.rows):
+                self._keep_rows(rank)
 
     @staticmethod
     def whole(program: Program) -> Face:
@@ -65,8 +68,8 @@ class Face:
         bases = [np.eye(block.size, dtype=object) for block in program.blocks]
         return Face(program, _Equations(floats, right, residues, values), bases)
 
-    def _independent_rows(self) -> tuple[list[int], bool]:
-        """Equations that imply the rest, as seen at random points of the face, and whether they can hold."""
+    def _rank(self) -> tuple[Integers, int, bool]:
+        """The equations that are left, their rank, and whether they can hold, as seen at random points."""
         count = min(len(self.program.equations), self.unknowns) + 2
         random = np.random.default_rng(0)
         points = np.zeros((self.program.unknowns, count), dtype=np.int64)
@@ -79,16 +82,12 @@ class Face:
                 i, j = triangle(block.size)
                 vectors %= _PRIME
                 points[block.start : block.end] = vectors[i] * vectors[j] % _PRIME
-        images = (self._equations.residues @ points % _PRIME).T
-        size = images.shape[1]
-        echelon, rank = nmod_mat(count, size, images.ravel().tolist(), _PRIME).rref()
-        rows: list[int] = []
-        rest = self._equations.right_residues
-        for k in range(rank):
-            rows.append(next(j for j in range(rows[-1] + 1 if rows else 0, size) if echelon[k, j]))
-            if rest[rows[-1]]:
-                rest = (rest - rest[rows[-1]] * np.array([int(echelon[k, j]) for j in range(size)])) % _PRIME
-        return rows, not rest.any()
+        images, right = self._equations.residues @ points % _PRIME, self._equations.right_residues
+        # The right side comes last, so it has a pivot just when it is no combination of the images.
+        entries = np.column_stack([images, right]).ravel().tolist()
+        echelon, rank = nmod_mat(len(right), count + 1, entries, _PRIME).rref()
+        is_consistent = not rank or any(echelon[rank - 1, j] for j in range(rank - 1, count))
+        return np.flatnonzero(images.any(axis=1)), rank, is_consistent
 
     def _lifting(self) -> Any:
         """The sparse matrix that takes the unknowns of the face to those of the program."""
@@ -127,7 +126,16 @@ class Face:
         weights = (squares @ units**2 + 1e-300) ** -0.5
         size = abs(weights * right).max(initial=0) or 1
         self.units: Floats = units * size
-        self.matrix, self.right = diags_array(weights) @ matrix @ diags_array(units), weights * right / size
+        self.matrix: Any = diags_array(weights) @ matrix @ diags_array(units)
+        self.right: Floats = weights * right / size
+
+    def _keep_rows(self, rank: int) -> None:
+        """Those that are furthest from dependent, so that a small error in them is small in the rest."""
+        from scipy.linalg import qr
+
+        sketch = self.matrix @ np.random.default_rng(0).normal(size=(self.unknowns, rank + 10))
+        kept = np.sort(qr(sketch.T, mode="r", pivoting=True)[1][:rank])
+        self.rows, self.matrix, self.right = self.rows[kept], self.matrix[kept], self.right[kept]
 
     def centre(self) -> Solution:
         """A solution whose least eigenvalue is about the largest, up to 1. That margin is its `value`."""

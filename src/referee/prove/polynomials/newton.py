@@ -8,12 +8,14 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from functools import cache
+from typing import Any
 
 import numpy as np
 from flint import fmpq_mpoly, fmpz_mat
 from numpy.typing import NDArray
 
 from referee.prove.polynomials.invariants import Permutation, monomials, restricted
+from referee.solvers.semidefinite import Floats
 
 Exponents = NDArray[np.int64]
 """A monomial in each row."""
@@ -39,8 +41,9 @@ class Grading:
         lattice = fmpz_mat(np.vstack([np.unique(differences % 2, axis=0), 2 * identity]).tolist()).hnf()
         self._lattice = np.array(lattice.tolist()[: len(identity)], dtype=np.int64)
 
-    def degrees(self, points: Exponents) -> Exponents:
-        return points @ self.weights.T
+    def grades(self, points: Exponents) -> Exponents:
+        """The degrees and then the parities of each monomial."""
+        return np.hstack([points @ self.weights.T, self.parities(points)])
 
     def parities(self, points: Exponents) -> Exponents:
         """Two monomials have the same row here if each symmetry of signs treats them alike."""
@@ -49,24 +52,26 @@ class Grading:
         return points
 
 
-def up_to_degree(degree: int, highest: Sequence[int]) -> Exponents:
-    """The monomials of at most this degree, with each exponent at most its `highest`."""
-    points = np.zeros((1, 0), dtype=np.int64)
-    for top in highest:
-        room = degree - points.sum(axis=1)
-        parts = [np.insert(points[room >= k], points.shape[1], k, axis=1) for k in range(top + 1)]
-        points = np.vstack(parts)
-        if len(points) > _MOST_MONOMIALS:
+def up_to_degree(degree: float, weights: Floats, highest: Floats | float = np.inf) -> Exponents:
+    """The monomials of at most this weighted degree, with each exponent at most its `highest`."""
+    points, room = np.zeros((1, 0), dtype=np.int64), np.array([degree + 1e-9])
+    for weight, top in np.broadcast(weights, highest):
+        counts = (np.minimum(room / weight, top + 1e-9) + 1).astype(int)
+        if counts.sum() > _MOST_MONOMIALS:
             raise TooLarge
+        exponents = np.arange(counts.sum()) - np.repeat(counts.cumsum() - counts, counts)
+        points = np.column_stack([np.repeat(points, counts, axis=0), exponents])
+        room = np.repeat(room, counts) - weight * exponents
     return points
 
 
 class Polytope:
     """The convex hull of a sum of sets of points, or a little more, as only some directions are bounded."""
 
-    def __init__(self, summands: Sequence[Exponents], group: Sequence[Permutation]) -> None:
-        self.directions = _directions(tuple(group))
-        self.bounds = sum((points @ self.directions).max(axis=0) for points in summands)
+    def __init__(self, summands: Sequence[NDArray[Any]], directions: Floats, with_divisors: bool) -> None:
+        self.directions = directions
+        upwards = directions.clip(0) if with_divisors else directions
+        self.bounds = np.sum([(points @ upwards).max(axis=0) for points in summands], axis=0) + 1e-9
 
     def holds(self, points: Exponents, shifts: Exponents) -> NDArray[np.bool_]:
         """Whether each point is inside after each of the shifts."""
@@ -79,7 +84,7 @@ class Polytope:
 
 
 @cache
-def _directions(group: tuple[Permutation, ...]) -> NDArray[np.float64]:
+def directions(group: tuple[Permutation, ...]) -> Floats:
     """Short whole vectors, as columns. The group permutes them."""
     count = len(group[0])
     random, wanted = np.random.default_rng(0), 300 // len(group) + 10

@@ -11,33 +11,24 @@ import time
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import combinations, takewhile
-from math import inf, prod
+from functools import cache
+from itertools import chain
+from math import inf, lcm
 
 import numpy as np
 from flint import fmpq, fmpq_mpoly
 
-from referee.prove.polynomials.invariants import (
-    Monomial,
-    Permutation,
-    monomials,
-    moved,
-    permuted,
-    slices,
-    symmetries,
-)
-from referee.prove.polynomials.newton import Exponents, Grading, Polytope, TooLarge, support, up_to_degree
+from referee.prove.polynomials.ansatz import Ansatz, Factors, Inequality
+from referee.prove.polynomials.invariants import Monomial, moved, permuted, slices
+from referee.prove.polynomials.newton import Exponents, TooLarge, support
 from referee.prove.polynomials.zeros import Landscape, Zero, vanishing_at
 from referee.prove.tactics.budget import Budget
 from referee.solvers.rounding import solve_exactly
-from referee.solvers.semidefinite import Floats, Program
-
-Factors = tuple[int, ...]
-"""A product of the nonnegative polynomials, by their numbers."""
+from referee.solvers.semidefinite import Floats, Program, triangle
 
 _MOST_VARIABLES = 24
-_MOST_EQUATIONS = 900
 _SMALL = 150
+"""A program with fewer entries than this costs less than a search for zeros."""
 
 
 @dataclass(frozen=True)
@@ -92,217 +83,72 @@ def sum_of_squares(
 
     try:
         spend(0.2 + len(target) * ring.nvars() ** 2 / 1e4)
-        problem = _Problem(target, nonnegative, zero, positive)
-        # The smallest programs cost less than a search for zeros.
-        for ansatz in takewhile(lambda ansatz: ansatz.entries < _SMALL, problem.ansatzes(raises)):
-            if identity := problem.solve(ansatz, spend):
+        inequality = Inequality(target, nonnegative, zero)
+        search, ansatzes, tried = _Search(inequality, positive, spend), inequality.ansatzes(raises, spend), []
+        for ansatz in ansatzes:
+            tried.append(ansatz)
+            if ansatz.entries >= _SMALL:
+                break
+            if identity := search.solve(ansatz):
                 return identity
-        problem.find_zeros(spend)
-        for ansatz in problem.ansatzes(raises):
-            if identity := problem.solve(ansatz, spend):
-                return identity
+        landscape = Landscape(target, nonnegative, zero, inequality.signs, inequality.grading.weights)
+        search.zeros = landscape.zeros(inequality.group, spend)
+        again = [ansatz for ansatz in tried if search.zeros or ansatz.entries >= _SMALL]
+        return next(filter(None, map(search.solve, chain(again[-3:], ansatzes))), None)
     except TooLarge:
-        pass
-    return None
+        return None
 
 
 @dataclass(frozen=True)
-class _Ansatz:
-    """The monomials of an identity. Of each orbit under the symmetries it has one member."""
+class _Gram:
+    """A product, times a sum of squares of combinations of the rows. A row has coefficients of monomials."""
 
-    multiplier: list[tuple[Factors, Monomial]]
-    squares: list[tuple[Factors, list[Monomial]]]
-    cofactors: list[tuple[int, Monomial]]
-    equations: int
-    """About how many there are."""
-
-    @property
-    def entries(self) -> int:
-        return sum(len(basis) ** 2 for _, basis in self.squares)
+    factors: Factors
+    monomials: list[Monomial]
+    rows: Exponents
 
 
-class _Problem:
+class _Search:
     def __init__(
-        self,
-        target: fmpq_mpoly,
-        nonnegative: Sequence[fmpq_mpoly],
-        zero: Sequence[fmpq_mpoly],
-        positive: Collection[int],
+        self, inequality: Inequality, positive: Collection[int], spend: Callable[[float], None]
     ) -> None:
-        self.target, self.nonnegative, self.zero = target, list(nonnegative), list(zero)
-        self.positive, self.ring = set(positive), target.context()
-        self.useful = [
-            i for i, g in enumerate(nonnegative) if not g.is_constant() and g not in nonnegative[:i]
-        ]
-        hypotheses = [nonnegative[i] for i in self.useful]
-        self.group = symmetries(target, hypotheses, zero)
-        self.images = {
-            g: {i: self.nonnegative.index(permuted(nonnegative[i], g)) for i in self.useful}
-            for g in self.group
-        }
-        """Where each symmetry takes each nonnegative polynomial."""
-        gens = self.ring.gens()
-        self.signs = {gens.index(nonnegative[i]): i for i in self.useful if nonnegative[i] in gens}
-        """The variables that are nonnegative, each with the number of that hypothesis."""
-        self.others = [i for i in self.useful if i not in self.signs.values()]
-        self.equations = [i for i, h in enumerate(zero) if not h.is_zero()]
-        self.grading = Grading([target, *hypotheses, *(zero[i] for i in self.equations)])
-        self._orbits: dict[Monomial, Monomial] = {}
+        self.inequality, self.positive, self.spend = inequality, set(positive), spend
+        self.ring, self.group = inequality.ring, inequality.group
         self.zeros: list[Zero] = []
+        self._slices = cache(slices)
+        keys = np.random.default_rng(0).integers(2**50, size=self.ring.nvars())
+        self._keys = keys[np.array(self.group)].T
 
-    def find_zeros(self, spend: Callable[[float], None]) -> None:
-        landscape = Landscape(self.target, self.nonnegative, self.zero, self.signs, self.grading.weights)
-        self.zeros = landscape.zeros(self.group, spend)
-
-    def product(self, factors: Factors) -> fmpq_mpoly:
-        return prod((self.nonnegative[i] for i in factors), start=self.ring.constant(1))
-
-    def ansatzes(self, raises: Sequence[int]) -> Iterator[_Ansatz]:
-        last = None
-        for extra in raises:
-            multiplier = self._multiplier(extra)
-            reach = np.vstack([support(self._term(factors, base)) for factors, base in multiplier])
-            reach = np.vstack([reach[:, g] for g in self.group])
-            degree = int(self.target.total_degree()) + extra
-            # Without cancellation between hypotheses, nothing outside the Newton polytope is of use.
-            regions = [[support(self.target), reach]]
-            if self.others or self.equations:
-                simplex = degree * np.eye(self.ring.nvars() + 1, self.ring.nvars(), dtype=np.int64)
-                regions = [*regions[: extra == 0], [simplex]]
-            for region in regions:
-                ansatz = self._ansatz(multiplier, reach[:1] + support(self.target)[:1], region)
-                if ansatz != last:
-                    yield (last := ansatz)
-
-    def _products(self, degree: int) -> list[Factors]:
-        """Products of the hypotheses that are not just the sign of a variable."""
-        longest = 3 if len(self.others) <= 4 else 2 if len(self.others) <= 12 else 1
-        products = (some for k in range(longest + 1) for some in combinations(self.others, k))
-        return [p for p in products if sum(self.nonnegative[i].total_degree() for i in p) <= degree]
-
-    def _term(self, factors: Factors, base: Monomial) -> fmpq_mpoly:
-        return self.product(factors) * self.ring.term(exp_vec=base) ** 2
-
-    def _as_squares(self, product: Factors, points: Exponents) -> list[tuple[Factors, Monomial]]:
-        """Those of the monomials that are nonnegative, as signed variables times a square."""
-        free = [i for i in range(self.ring.nvars()) if i not in self.signs]
-        return [
-            (
-                tuple(sorted([*product, *(sign for i, sign in self.signs.items() if point[i] % 2)])),
-                tuple([e // 2 for e in point]),
-            )
-            for point in points[~(points[:, free] % 2).any(axis=1)].tolist()
-        ]
-
-    def _image(self, factors: Factors, g: Permutation) -> Factors:
-        return tuple(sorted(self.images[g][i] for i in factors))
-
-    def _multiplier(self, degree: int) -> list[tuple[Factors, Monomial]]:
-        """The largest set of terms, of at most this degree, that is homogeneous and symmetric."""
-        classes = defaultdict(list)
-        for product in self._products(degree):
-            room = degree - int(self.product(product).total_degree())
-            for factors, base in self._as_squares(product, up_to_degree(room, [room] * self.ring.nvars())):
-                point = support(self._term(factors, base))[0]
-                orbit = point[np.array(self.group)]
-                degrees, parities = self.grading.degrees(orbit), self.grading.parities(orbit)
-                is_first = all(
-                    (factors, base) <= (self._image(factors, g), moved(base, g)) for g in self.group
-                )
-                if is_first and (degrees == degrees[0]).all() and (parities == parities[0]).all():
-                    classes[*degrees[0], *parities[0]].append((factors, base))
-        return max(classes.values(), key=lambda terms: (len(terms), self._term(*terms[0]).total_degree()))
-
-    def _ansatz(
-        self, multiplier: list[tuple[Factors, Monomial]], like: Exponents, region: list[Exponents]
-    ) -> _Ansatz:
-        """All the terms that lie in the sum of the sets of `region`, and are graded `like` a monomial."""
-        degree = sum(int(points.sum(axis=1).max()) for points in region)
-        candidates = up_to_degree(degree, np.sum([points.max(axis=0) for points in region], axis=0).tolist())
-        polytope, degrees = Polytope(region, self.group), self.grading.degrees(candidates)
-
-        def beside(factor: fmpq_mpoly) -> Exponents:
-            shifts = support(factor)
-            points = candidates[(degrees == self.grading.degrees(like - shifts[0])).all(axis=1)]
-            points = points[~self.grading.parities(points + shifts[0] - like).any(axis=1)]
-            return np.asarray(points[polytope.holds(points, shifts)])
-
-        equations = len(beside(self.ring.constant(1))) // len(self.group)
-        if equations > _MOST_EQUATIONS:
-            raise TooLarge
-        bases = defaultdict(list)
-        for product in self._products(degree):
-            if all(product <= self._image(product, g) for g in self.group):
-                for factors, base in self._as_squares(product, beside(self.product(product))):
-                    bases[factors].append(base)
-        squares, seen = [], set()
-        for factors, basis in bases.items():
-            if factors not in seen:
-                seen |= {self._image(factors, g) for g in self.group}
-                squares.append((factors, basis))
-        cofactors = [(i, tuple(point)) for i in self.equations for point in beside(self.zero[i]).tolist()]
-        return _Ansatz(multiplier, squares, cofactors, equations)
-
-    def _bases(self, factors: Factors, basis: list[Monomial]) -> Iterator[list[fmpq_mpoly]]:
-        """Splits the monomials of one sum of squares by the symmetries."""
-        stabiliser = [g for g in self.group if self._image(factors, g) == factors]
-        zeros = [zero for zero in self.zeros if zero.vanishing.isdisjoint(factors)]
-        classes = defaultdict(list)
-        for monomial, parity in zip(basis, self.grading.parities(np.array(basis)).tolist(), strict=True):
-            classes[tuple(parity)].append(monomial)
-        seen: set[Monomial] = set()
-        for part in classes.values():
-            if part[0] not in seen:
-                seen |= {moved(monomial, g) for monomial in part for g in stabiliser}
-                quotient = self._quotient(part)
-                for rows in slices(part, [g for g in stabiliser if moved(part[0], g) in part]):
-                    if len(rows := vanishing_at(zeros, part, _independent(rows, quotient))):
-                        yield [self.ring.from_dict(dict(zip(part, r, strict=True))) for r in rows.tolist()]
-
-    def _quotient(self, basis: list[Monomial]) -> Floats:
-        """The projection that takes the multiples of the equations to 0, in the span of some monomials."""
-        place, multiples = {monomial: i for i, monomial in enumerate(basis)}, []
-        for h in (self.zero[i] for i in self.equations):
-            shifts, coefficients = support(h), np.array([float(c) for c in h.coeffs()])
-            for cofactor in np.array(basis) - shifts[0]:
-                places = [place.get(tuple(point), -1) for point in (cofactor + shifts).tolist()]
-                if min(places) >= 0 and cofactor.min() >= 0:
-                    multiples.append(np.bincount(places, coefficients / abs(coefficients).max(), len(basis)))
-        ideal = np.array(multiples).reshape(-1, len(basis))
-        return np.asarray(np.eye(len(basis)) - np.linalg.pinv(ideal, 1e-10) @ ideal)
-
-    def _orbit(self, monomial: Monomial) -> Monomial:
-        if monomial not in self._orbits:
-            self._orbits |= {moved(monomial, g): monomial for g in self.group}
-        return self._orbits[monomial]
-
-    def solve(self, ansatz: _Ansatz, spend: Callable[[float], None]) -> Identity | None:
+    def solve(self, ansatz: Ansatz) -> Identity | None:
         """Asks that the average of the identity over the group hold: one equation an orbit of monomials."""
-        spend(ansatz.entries / 2000)
-        blocks = [(factors, basis) for factors, m in ansatz.squares for basis in self._bases(factors, m)]
-        program = Program()
-        rows: dict[Monomial, dict[int, fmpq]] = defaultdict(dict)
+        inequality, program = self.inequality, Program()
+        self.spend(ansatz.entries / 3000 + len(ansatz.squares) / 10 + len(ansatz.cofactors) / 200)
+        grams = [gram for factors, basis in ansatz.squares for gram in self._grams(factors, basis)]
+        self.spend(sum(len(gram.rows) ** 2 * len(gram.monomials) for gram in grams) / 3e4)
+        equations: dict[int, dict[int, fmpq | int]] = defaultdict(dict)
 
-        def add(unknown: int, polynomial: fmpq_mpoly) -> int:
-            for monomial, coefficient in zip(monomials(polynomial), polynomial.coeffs(), strict=True):
-                row = rows[self._orbit(monomial)]
-                row[unknown] = row.get(unknown, 0) + coefficient
+        def add(unknown: int, coefficients: list[fmpq], points: Exponents) -> int:
+            for orbit, coefficient in zip(self._orbits(points).tolist(), coefficients, strict=True):
+                equations[orbit][unknown] = equations[orbit].get(unknown, 0) + coefficient
             return unknown
 
-        weights = [add(program.nonnegative(), -self.target * self._term(*t)) for t in ansatz.multiplier]
-        sure = [w for w, t in zip(weights, ansatz.multiplier, strict=True) if self._is_positive(*t)]
+        products = {
+            factors: -inequality.target * inequality.product(factors) for factors, _ in ansatz.multiplier
+        }
+        parts = {
+            key: (p.coeffs(), support(p)) for key, p in (*products.items(), *inequality.equations.items())
+        }
+        weights = [add(program.nonnegative(), parts[f][0], parts[f][1] + m + m) for f, m in ansatz.multiplier]
+        cofactors = [add(program.free(), parts[i][0], parts[i][1] + m) for i, m in ansatz.cofactors]
+        sure = [w for w, term in zip(weights, ansatz.multiplier, strict=True) if self._is_positive(*term)]
         program.require(dict.fromkeys(sure or weights, 1), len(sure or weights))
-        grams = [program.matrix(len(basis)) for _, basis in blocks]
-        for gram, (factors, basis) in zip(grams, blocks, strict=True):
-            product = self.product(factors)
-            for i, first in enumerate(basis):
-                for j, second in enumerate(basis[: i + 1]):
-                    add(gram[i, j], product * first * second * (1 if i == j else 2))
-        terms = [(i, self.ring.term(exp_vec=monomial)) for i, monomial in ansatz.cofactors]
-        free = [add(program.free(), self.zero[i] * term) for i, term in terms]
-        for row in rows.values():
-            program.require(row)
-        exact = solve_exactly(program, spend)
+        blocks = [program.matrix(len(gram.rows)) for gram in grams]
+        for block, gram in zip(blocks, grams, strict=True):
+            for orbit, place, coefficient in self._coefficients(gram):
+                equations[orbit][block.start + place] = coefficient
+        for form in equations.values():
+            program.require(form)
+        exact = solve_exactly(program, self.spend)
         if exact is None:
             return None
         multiplier = [
@@ -311,35 +157,103 @@ class _Problem:
             if exact.values[weight]
         ]
         summands = [
-            Summand(weight, factors, sum((c * b for c, b in zip(vector, basis, strict=True)), 0 * basis[0]))
-            for gram, (factors, basis) in zip(grams, blocks, strict=True)
-            for weight, vector in exact.squares[gram]
+            Summand(
+                weight * _denominator(inequality.product(gram.factors)),
+                gram.factors,
+                self._base(gram, vector),
+            )
+            for block, gram in zip(blocks, grams, strict=True)
+            for weight, vector in exact.squares[block]
         ]
-        cofactors = [self.ring.constant(0)] * len(self.zero)
-        for unknown, (i, term) in zip(free, terms, strict=True):
-            cofactors[i] = cofactors[i] + exact.values[unknown] * term
-        return Identity(self._averaged(multiplier), self._averaged(summands), self._mean_cofactors(cofactors))
+        multiples = [self.ring.constant(0)] * len(inequality.zero)
+        for unknown, (i, monomial) in zip(cofactors, ansatz.cofactors, strict=True):
+            multiples[i] = multiples[i] + self.ring.term(exact.values[unknown], monomial)
+        return Identity(self._averaged(multiplier), self._averaged(summands), self._mean_cofactors(multiples))
+
+    def _grams(self, factors: Factors, basis: list[Monomial]) -> Iterator[_Gram]:
+        """One sum of squares, split by the symmetries, and cut down by the equations and the zeros."""
+        stabiliser = [g for g in self.group if self.inequality.image(factors, g) == factors]
+        zeros = [zero for zero in self.zeros if zero.vanishing.isdisjoint(factors)]
+        classes = defaultdict(list)
+        for monomial, parity in zip(
+            basis, self.inequality.grading.parities(np.array(basis)).tolist(), strict=True
+        ):
+            classes[tuple(parity)].append(monomial)
+        seen: set[Monomial] = set()
+        for part in classes.values():
+            if part[0] not in seen:
+                seen |= {moved(monomial, g) for monomial in part for g in stabiliser}
+                quotient = self._quotient(part)
+                for rows in self._slices(
+                    tuple(part), tuple(g for g in stabiliser if moved(part[0], g) in part)
+                ):
+                    rows = _independent(rows, quotient)
+                    self.spend(0.03 + (len(rows) ** 3 / 3000 if zeros else 0))
+                    if len(rows := vanishing_at(zeros, part, rows)):
+                        yield _Gram(factors, part, rows)
+
+    def _quotient(self, basis: list[Monomial]) -> Floats:
+        """The projection that takes the multiples of the equations to 0, in the span of some monomials."""
+        place, multiples = {monomial: i for i, monomial in enumerate(basis)}, []
+        for h in self.inequality.equations.values():
+            shifts, coefficients = support(h), np.array([float(c) for c in h.coeffs()])
+            for cofactor in np.array(basis) - shifts[0]:
+                places = [place.get(tuple(point), -1) for point in (cofactor + shifts).tolist()]
+                if min(places) >= 0 and cofactor.min() >= 0:
+                    multiples.append(np.bincount(places, coefficients / abs(coefficients).max(), len(basis)))
+        ideal = np.array(multiples).reshape(-1, len(basis))
+        return np.asarray(np.eye(len(basis)) - np.linalg.pinv(ideal, 1e-10) @ ideal)
+
+    def _orbits(self, points: Exponents) -> Exponents:
+        """A number for each monomial, which only its images share."""
+        return np.asarray((points @ self._keys).min(axis=-1))
+
+    def _coefficients(self, gram: _Gram) -> Iterator[tuple[int, int, int]]:
+        """What each unknown of a block adds to each orbit, with the product cleared of its denominator."""
+        from scipy import sparse
+
+        product = self.inequality.product(gram.factors)
+        whole = [int(c) for c in (product * _denominator(product)).coeffs()]
+        if sum(map(abs, whole)) * int(abs(gram.rows).sum(axis=1).max()) ** 2 > 2**61:
+            raise TooLarge
+        is_used = gram.rows.any(axis=0)
+        points, rows = np.array(gram.monomials)[is_used], sparse.csr_array(gram.rows[:, is_used])
+        pairs = (points[:, None] + points).reshape(len(points) ** 2, 1, -1)
+        orbits, places = np.unique(self._orbits(pairs + support(product)), return_inverse=True)
+        starts = np.arange(len(pairs) + 1) * len(whole)
+        incidence = sparse.csr_array((np.tile(whole, len(pairs)), places.ravel(), starts))
+        i, j = triangle(len(gram.rows))
+        found = (sparse.kron(rows, rows, format="csr")[i * len(gram.rows) + j] @ incidence).tocoo()
+        coefficients = found.data * np.where(i == j, 1, 2)[found.row]
+        return zip(orbits[found.col].tolist(), found.row.tolist(), coefficients.tolist(), strict=True)
+
+    def _base(self, gram: _Gram, vector: list[int]) -> fmpq_mpoly:
+        coefficients = np.array(vector, dtype=object) @ gram.rows.astype(object)
+        return self.ring.from_dict(dict(zip(gram.monomials, coefficients, strict=True)))
 
     def _is_positive(self, factors: Factors, base: Monomial) -> bool:
-        return self.positive.issuperset([*factors, *(self.signs.get(i) for i, e in enumerate(base) if e)])
+        return self.positive.issuperset(
+            [*factors, *(self.inequality.signs.get(i) for i, e in enumerate(base) if e)]
+        )
 
     def _averaged(self, summands: list[Summand]) -> list[Summand]:
         merged: dict[tuple[Factors, str], Summand] = {}
         for summand in summands:
             for g in self.group:
-                factors, base = self._image(summand.factors, g), permuted(summand.base, g)
+                factors, base = self.inequality.image(summand.factors, g), permuted(summand.base, g)
                 base = base if base.leading_coefficient() > 0 else -base
                 key, weight = (factors, str(base)), summand.weight / len(self.group)
                 merged[key] = Summand(weight + (merged[key].weight if key in merged else 0), factors, base)
         return list(merged.values())
 
     def _mean_cofactors(self, cofactors: list[fmpq_mpoly]) -> list[fmpq_mpoly]:
-        means = [self.ring.constant(0)] * len(self.zero)
+        zero = self.inequality.zero
+        means = [self.ring.constant(0)] * len(zero)
         for g in self.group:
-            for h, cofactor in zip(self.zero, cofactors, strict=True):
+            for h, cofactor in zip(zero, cofactors, strict=True):
                 image = permuted(h, g)
-                sign = 1 if image in self.zero else -1
-                place = self.zero.index(sign * image)
+                sign = 1 if image in zero else -1
+                place = zero.index(sign * image)
                 means[place] = means[place] + sign * permuted(cofactor, g) / len(self.group)
         return means
 
@@ -350,3 +264,7 @@ def _independent(rows: Exponents, quotient: Floats) -> Exponents:
 
     triangular, order = qr((rows @ quotient).T / np.linalg.norm(rows, axis=1), mode="r", pivoting=True)
     return np.asarray(rows[np.sort(order[: np.count_nonzero(abs(triangular.diagonal()) > 1e-8)])])
+
+
+def _denominator(polynomial: fmpq_mpoly) -> int:
+    return lcm(*(int(c.q) for c in polynomial.coeffs()))
