@@ -37,7 +37,7 @@ WORDS = [
 OF_SCALARS = [w for w in WORDS if not w.definition and {*w.parameters} <= {"scalar", "real", "integer"}]
 HOLOMORPHIC = [word for word in OF_SCALARS if word.is_holomorphic]
 ARGUMENTS = {
-    "scalar": ["0.75", "1.25"], "real": ["7.25", "-1.5"], "integer": ["2", "2"], "size": ["2", "3"],
+    "scalar": ["0.75", "1.25"], "real": ["7.25", "-1.5", "3"], "integer": ["2", "2"], "size": ["2", "3"],
     "statement": ["1 < 2", "2 < 1"], "vector": ["[1, 2j]", "[3, 4]"], "multiset": ["[1, 2]", "[2, 1]"],
 }  # fmt: skip
 MATRICES = ["[[2, 1j], [-1j, 3]]", "[[1, 2], [3, 4]]"]

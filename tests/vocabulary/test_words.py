@@ -154,7 +154,21 @@ def test_every_core_word_has_a_reference():
     others |= {
         word.name for word in (*CORE.operators.values(), *CORE.functions.values()) if is_abstract(word)
     }
-    others |= {"attained", "listed eigvals", "nth_permutation", "as_real_vector", "is_pd"}
+    others |= {
+        "clip",
+        "relu",
+        "sigmoid",
+        "softplus",
+        "logsumexp",
+        "softmax",
+        "p_norm",
+        "gradient",
+        "attained",
+        "listed eigvals",
+        "nth_permutation",
+        "as_real_vector",
+        "is_pd",
+    }
     assert words - covered - others == set()
 
 

@@ -89,12 +89,14 @@ class CarefulScope(Scope):
                 whole.vet_index(node, parts[0], written, ends, self.variables.get(written.parts[0].text))
         return bound
 
-    def _derivative(self, parts: tuple[Syntax, ...], depth: int) -> Expr:
-        node = super()._derivative(parts, depth)
+    def _derivative(self, word: str, parts: tuple[Syntax, ...], depth: int) -> Expr:
+        node = super()._derivative(word, parts, depth)
         assert isinstance(node, Call)
         self._vet_index(node, node.indices[0], written := parts[1])
         at = node.args[1]
-        is_order = at.known("integer") and (constant(at) is None or (constant(at) or 0) >= 1)
+        is_order = (
+            word == "diff" and at.known("integer") and (constant(at) is None or (constant(at) or 0) >= 1)
+        )
         if written.form == "tuple" and is_order and (x := written.parts[0].text) in self.variables:
             raise Ambiguous(
                 f"this is the derivative at {x} = {written.parts[1]}, but may be meant for one of that order",

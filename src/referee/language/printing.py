@@ -99,8 +99,8 @@ def _attained(bound: Syntax, count: int) -> Syntax:
 def _over_indices(node: Call, parts: tuple[Syntax, ...]) -> Syntax:
     body, *ends = parts
     names = [Syntax("name", index.name) for index in node.indices]
-    if node.head == "diff" and ends == names:
-        return Syntax("call", "diff", (body, *names))
+    if node.head in ("diff", "gradient") and ends == names:
+        return Syntax("call", node.word.spelling, (body, *names))
     if ends[0].form == "domain":
         return Syntax("call", node.word.spelling, (body, _member(names[0], ends[0])))
     if node.head == "limit":

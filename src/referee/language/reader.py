@@ -30,7 +30,10 @@ from referee.language.terms import (
 )
 
 CONSTANTS = ("pi", "oo")
-_DERIVATIVES = "A first derivative is `diff(e, x)`, and a second is `diff(diff(e, x), x)`."
+_DERIVATIVES = {
+    "diff": "A first derivative is `diff(e, x)`, and a second is `diff(diff(e, x), x)`.",
+    "grad": "Write `grad(e, x)` for a variable x, or `grad(f, a)` for a function f at a point a.",
+}
 _SIDES = {"+": ONE, "-": Number(-1)}
 
 
@@ -231,13 +234,54 @@ class Scope:
         if not any(abbreviation.name == name for abbreviation in self.abbreviations):
             functions, binders = self.lexicon.functions, self.lexicon.binders
             if name in binders and self._binds(syntax):
-                return self._derivative(parts, depth) if name == "diff" else self._bound(name, parts, depth)
+                return (
+                    self._derivative(name, parts, depth)
+                    if name == "diff"
+                    else self._bound(name, parts, depth)
+                )
+            if (special := self._of_a_function(syntax, depth)) is not None:
+                return special
             if name == "block" and len(parts) == 1:
                 return functions[name](*self._table(parts[0], depth))
             if name not in functions or len(parts) != len(functions[name].parameters):
                 self._refuse_foreign(syntax)
         args = tuple([self._read(part, depth) for part in parts])
         return self._expanded(name, args, depth) or self._applied(self.lexicon.functions[name], args)
+
+    def _of_a_function(self, call: Syntax, depth: int) -> Expr | None:
+        """The calls with two arguments that are no one word: `each`, `grad` of a formula, and `norm`."""
+        known, operators = self.lexicon.functions.get(call.text), self.lexicon.operators
+        if len(call.parts) != 2 or (known and known.head != call.text):
+            return None
+        first, second = call.parts
+        if call.text == "norm":
+            return operators["norm of order"](*[self._read(part, depth) for part in call.parts])
+        is_named = first.form == "name" and first.text not in {**self.variables, **self.inner}
+        is_named &= any(a.name == first.text and a.parameters for a in self.abbreviations)
+        if call.text == "each" and first.form == "name":
+            matrix = operators["as_matrix"](self._read(second, depth))
+            taken = replace(self, taken=self.taken | matrix.free)
+            indices = [taken._index(name, INTEGER) for name in "ij"]
+            entry = self._named(first, operators["entry"](matrix, *indices), depth)
+            return self.lexicon.binders["matrix"](
+                function_of(indices, entry), ONE, matrix.rows, ONE, matrix.columns
+            )
+        if call.text == "grad" and is_named:
+            point = self._read(second, depth)
+            index = replace(self, taken=self.taken | point.free)._index(
+                "u", replace(point.type, facts=REAL.facts)
+            )
+            return operators["gradient"](Lambda(index, self._named(first, index, depth)), point)
+        if call.text == "grad" and (second.form == "tuple" or self._read(first, depth).type.kind != "map"):
+            return self._derivative("grad", call.parts, depth)
+        return None
+
+    def _named(self, function: Syntax, argument: Expr, depth: int) -> Expr:
+        """The function of this name at an argument that is already read."""
+        scope = replace(
+            self, inner={**self.inner, "the argument": argument}, taken=self.taken | argument.free
+        )
+        return scope._read(replace(function, form="call", parts=(Syntax("name", "the argument"),)), depth)
 
     def _refuse_foreign(self, call: Syntax) -> None:
         """A function that we lack, or one of ours with the arguments that it has elsewhere."""
@@ -297,16 +341,16 @@ class Scope:
             raise ClaimError("a limit has a point and perhaps a side", 'Write `(x, 0)`, or `(x, 0, "+")`.')
         return [self._read(written[0], depth), side]
 
-    def _derivative(self, parts: tuple[Syntax, ...], depth: int) -> Expr:
-        """`diff(e, x)` at x itself, or `diff(e, (x, a))` at a."""
+    def _derivative(self, word: str, parts: tuple[Syntax, ...], depth: int) -> Expr:
+        """`diff(e, x)` at x itself, or `diff(e, (x, a))` at a, and likewise `grad`."""
         pair = parts[-1].parts if parts[-1].form == "tuple" else (parts[-1], parts[-1])
         if len(parts) != 2 or parts[1].is_range or len(pair) != 2 or pair[0].form != "name":
-            raise ClaimError("`diff` needs an expression and a variable", _DERIVATIVES)
+            raise ClaimError(f"`{word}` needs an expression and a variable", _DERIVATIVES[word])
         written, point = pair[0].text, self._read(pair[1], depth)
-        if point.type.kind != "scalar":
-            raise ClaimError("`diff` needs a scalar variable")
+        if word == "diff" and point.type.kind != "scalar":
+            raise ClaimError("`diff` needs a scalar variable", "Write `grad` for a vector or a matrix.")
         # What is known of the point, such as x >= 0, need not hold around it.
-        around = REAL if self._is_real(pair[1], point) else COMPLEX
+        around = replace(point.type, facts=(REAL if self._is_real(pair[1], point) else COMPLEX).facts)
         is_variable = self._is_own_index(written) if written in self.inner else written in self.variables
         if pair[0] is pair[1] and is_variable and isinstance(point, Name):
             index = Name(point.name, around)
@@ -316,7 +360,8 @@ class Scope:
             body = self.binding(written, index)._read(parts[0], depth)
             if pair[0] is pair[1] and (written not in self.inner or body.free & point.free):
                 raise ClaimError(f"it is unclear what varies with `{written}`", "Write `diff(t^2, (t, a))`.")
-        return self.lexicon.binders["diff"](Lambda(index, body), point)
+        derivative = self.lexicon.binders["diff"] if word == "diff" else self.lexicon.operators["gradient"]
+        return derivative(Lambda(index, body), point)
 
     def _is_real(self, written: Syntax, point: Expr) -> bool:
         return point.known("real")

@@ -233,7 +233,9 @@ class _Reader(Mapping[str, Expr]):
     def _refuse_derivatives(self, closed: Mapping[str, Expr], rules: list[Expr]) -> None:
         """In a line of a sequence, `diff(x[t], eta)` would take `x` for a constant."""
         starts = (term for lines in self.starts.values() for line in lines for term in self._start(line))
-        for node in (node for term in (*rules, *starts) for node in term.walk() if node.head == "diff"):
+        for node in (
+            node for term in (*rules, *starts) for node in term.walk() if node.head in ("diff", "gradient")
+        ):
             for name in sorted(node.body.free & closed.keys()):
                 if node.indices[0].name in closed[name].free & self.scope.variables.keys():
                     raise ClaimError(

@@ -85,9 +85,6 @@ _FORMULAS = {
     "csc(1)": "1/sin({0})",
     "sech(1)": "1/cosh({0})",
     "coth(1)": "1/tanh({0})",
-    "relu(1)": "max({0}, 0)",
-    "sigmoid(1)": "1/(1 + exp(-{0}))",
-    "softplus(1)": "log(1 + exp({0}))",
     "logdet(1)": "log(det({0}))",
     "transpose(1)": "{0}.T",
     "adjoint(1)": "{0}.H",
@@ -97,9 +94,6 @@ _EXPLAINED = {
     "lambda_max(1)": "Write `eig_max({0})` for the largest eigenvalue of a symmetric or Hermitian matrix.",
     "lambda_min(1)": "Write `eig_min({0})` for the least eigenvalue of a symmetric or Hermitian matrix.",
     "inner(2)": "Write `dot({0}, {1})` for vectors, and `tr({0}.H*{1})` for matrices.",
-    "norm(2)": "Write a vector's p-norm as `sum(abs({0}[i])^p, i in 1..rows({0}))^(1/p)`, "
-    "and its norm for p = oo as `max(abs({0}[i]), i in 1..rows({0}))`. "
-    "With no p it is the 2-norm; `fro` and `nuc` are other norms.",
     **{
         f"{name}(1)": f"For a vector's entries, write as in `{name}(abs(v[k]), k in 1..rows(v))`."
         for name in ("max", "min")

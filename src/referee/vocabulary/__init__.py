@@ -39,6 +39,7 @@ for _module in (
     "calculus",
     "domains",
     "sequences",
+    "learning",
     "functions.classes",
     "functions.formulas",
     "functions.splines",

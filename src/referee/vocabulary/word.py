@@ -267,14 +267,19 @@ class Word:
         else:
             call = f"{self.spelling}({entry}{', ...' * (len(self.parameters) > 1)})"
             each = {"/": f".../{entry}", "^": f"{entry}^p"}.get(self.spelling, call)
-            each = f"matrix({each}, {rows}, {columns})"
+            is_plain = len(self.parameters) == 1
+            each = (
+                f"each({self.spelling}, {arg if arg.nodes < 40 else '...'})"
+                if is_plain
+                else f"matrix({each}, {rows}, {columns})"
+            )
         return f"Entry by entry, write `{each}`." + (
             f" {whole.format(arg if arg.nodes < 40 else '...')}." if whole else ""
         )
 
 
 _OF_A_SQUARE_MATRIX = {
-    **dict.fromkeys(COMPARISONS, "`A <= B` in the Loewner order is `is_psd(B - A)`"),
+    **dict.fromkeys(COMPARISONS, "`A <= B` in the Loewner order is `A ⪯ B`, or `is_psd(B - A)`"),
     "exp": "The matrix exponential, which is another function, is `expm({})`",
     "log": "The matrix logarithm, which is another function, is `logm({})`",
     "sqrt": "The semidefinite root, which is another function, is `sqrtm({})`",
