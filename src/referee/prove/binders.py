@@ -1,8 +1,8 @@
 """Facts that compare two sums, products or matrices by their terms. Each has an `all` for its premise."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
-from functools import reduce
+from functools import partial, reduce
 
 from referee.kernel.connectives import operator
 from referee.kernel.context import Context
@@ -38,7 +38,7 @@ def alike(statements: Sequence[Expr], others: Sequence[Expr]) -> Iterator[tuple[
 
 def termwise(context: Context, ring: Ring, a: Expr, b: Expr) -> list[Premise]:
     """Two binders over the same range are equal if their terms are."""
-    if not a.indices or a.head in QUANTIFIERS or not _same_range(ring, a, b):
+    if not a.indices or a.head in QUANTIFIERS or not same_range(ring, a, b):
         return []
     if not same_shape(a, b) or ring.normal(a) == ring.normal(b):
         return []
@@ -47,7 +47,7 @@ def termwise(context: Context, ring: Ring, a: Expr, b: Expr) -> list[Premise]:
     return congruence(context, operator("==", a, b))
 
 
-def _same_range(ring: Ring, a: Expr, b: Expr) -> bool:
+def same_range(ring: Ring, a: Expr, b: Expr) -> bool:
     return all(x == y or ring.normal(x) == ring.normal(y) for x, y in zip(a.ends, b.ends, strict=True))
 
 
@@ -68,13 +68,13 @@ def under_one_sum(context: Context, ring: Ring, goal: Expr) -> list[Premise]:
     if goal.head not in _ORDERS or goal.args[0].type.kind not in ("scalar", "matrix"):
         return []
     difference = ring(operator("-", *map(unguarded, goal.args[:: _ORDERS[goal.head]])))
-    sums = [node for monomial in difference for _, node in _sums_in(ring, monomial)]
+    sums = [node for monomial in difference for _, node in sums_in(ring, monomial)]
     for like in sums:
         k = Name(fresh_name(like.indices[0].name, goal.free | context.scope.variables.keys()), INTEGER)
         sides: tuple[list[Expr], list[Expr]] = [], []
         swaps: list[Premise] = []
         for monomial, weight in difference.items():
-            if term := _term_of(context, ring, monomial, like, k, swaps):
+            if term := summand(ring, monomial, like, k, partial(_swapped, context, ring, like, k, swaps)):
                 sides[weight < 0].append(
                     term if abs(weight) == 1 else operator("*", number(abs(weight)), term)
                 )
@@ -88,7 +88,7 @@ def under_one_sum(context: Context, ring: Ring, goal: Expr) -> list[Premise]:
     return []
 
 
-def _sums_in(ring: Ring, monomial: Monomial) -> Iterator[tuple[int, Expr]]:
+def sums_in(ring: Ring, monomial: Monomial) -> Iterator[tuple[int, Expr]]:
     """The factors that are finite sums, with their places."""
     for place, k in enumerate(monomial[0] + monomial[1]):
         node = primitive(ring.factors[k])
@@ -96,27 +96,27 @@ def _sums_in(ring: Ring, monomial: Monomial) -> Iterator[tuple[int, Expr]]:
             yield place, node
 
 
-def _term_of(
-    context: Context, ring: Ring, monomial: Monomial, like: Expr, k: Name, swaps: list[Premise]
+def summand(
+    ring: Ring, monomial: Monomial, like: Expr, k: Name, swap: Callable[[Expr], Expr | None] = lambda _: None
 ) -> Expr | None:
-    """The k-th term of a monomial as a sum over the range of `like`. It adds to `swaps` what that needs."""
+    """The k-th term of a monomial as a sum over the range of `like`. `swap` gives that of any other sum."""
     word = monomial[0] + monomial[1]
     for place, node in sorted(
-        _sums_in(ring, monomial), key=lambda found: not _same_range(ring, found[1], like)
+        sums_in(ring, monomial), key=lambda found: not same_range(ring, found[1], like)
     ):
-        term = node.at(k) if _same_range(ring, node, like) else _swapped(context, ring, node, like, k, swaps)
-        if term:
+        if term := node.at(k) if same_range(ring, node, like) else swap(node):
             return ring.product(word[place + 1 :], ring.product(word[:place]), term)
     return None
 
 
 def _swapped(
-    context: Context, ring: Ring, node: Expr, like: Expr, k: Name, swaps: list[Premise]
+    context: Context, ring: Ring, like: Expr, k: Name, swaps: list[Premise], node: Expr
 ) -> Expr | None:
     i = Name(fresh_name(node.indices[0].name, {k.name, *node.free, *like.free}), INTEGER)
     terms, deeper = [], list[Premise]()
+    swap = partial(_swapped, context, ring, like, k, deeper)
     for monomial, weight in ring(node.at(i)).items():
-        term = None if node.is_matrix else _term_of(context, ring, monomial, like, k, deeper)
+        term = None if node.is_matrix else summand(ring, monomial, like, k, swap)
         if term is None:
             return None
         terms.append(term if weight == 1 else operator("*", number(weight), term))

@@ -12,7 +12,7 @@ from referee.kernel.context import Context
 from referee.kernel.fact import declared
 from referee.kernel.proof import Rejected, Use
 from referee.language import ClaimError, Expr, Lambda, Variable
-from referee.language.terms import fresh_name
+from referee.language.terms import fresh_name, parameters_of
 from referee.prove.derivation import Derivation, Hint, Reference
 from referee.prove.matching import filled
 from referee.prove.tactics import samples
@@ -122,7 +122,11 @@ class Goal:
         """Its sizes are read from the matrices that are given."""
         use = Use("lemma", name)
         values = required(next(iter(filled(self.context.fact(use).symbols, given, {})), None))
-        functions = {key: f"{f.parameter}: {f.body}" for key, f in values.items() if isinstance(f, Lambda)}
+        functions = {
+            key: f"{', '.join(map(str, parameters_of(f)))}: {f}"
+            for key, f in values.items()
+            if isinstance(f, Lambda)
+        }
         return Reference(use)(**{**values, **functions})
 
     def rule(self, source: str, term: Expr) -> Reference:

@@ -11,8 +11,21 @@ _FACTOR = sympy.Symbol("factor")
 
 
 def antidifference(term: Any, like: Any, k: Any) -> Any:
-    """g with g(k + 1) - g(k) == term, where each part of `term` is a rational multiple of `like`."""
-    return _summed(term, like, k)[0]
+    """g with g(k + 1) - g(k) == term. The parts that are rational multiples of one another go together.
+
+    Where it can, g is a multiple of `like`. Another binomial might need a multiplier with a pole.
+    """
+    atoms, kinds = _Atoms(), {_parts(like, k)[0]: sympy.S.Zero}
+    for part in _parts(term, k):
+        ratios = {x: atoms.restored(_lowest(atoms.flat(part) / atoms.flat(x))) for x in kinds}
+        kind = next((x for x in kinds if ratios[x].is_rational_function(k)), part)
+        kinds[kind] = kinds.get(kind, 0) + part
+    return sympy.Add(*(_summed(total, kind, k)[0] for kind, total in kinds.items() if total != 0))
+
+
+def _parts(term: Any, k: Any) -> list[Any]:
+    factor, rest = term.as_independent(k, as_Add=False)
+    return [factor * part for x in rest.args for part in _parts(x, k)] if rest.is_Add else [term]
 
 
 def zeilberger(new: Any, old: Any, k: Any) -> Any:

@@ -2,17 +2,19 @@
 
 from collections.abc import Iterable, Sequence
 from functools import partial
+from itertools import product
 from typing import NamedTuple
 
-from referee.kernel.connectives import TRUE, both
+from referee.kernel.connectives import TRUE, both, operator
 from referee.kernel.unfolding import HAS_VALUE, definition_of
 from referee.kernel.valued import sufficient
 from referee.language import Call, Expr, Number
 from referee.language.terms import APPLICATIONS
 from referee.oracles.calculus import has
 from referee.prove.matching import shifted
-from referee.prove.tactics.goal import Goal
-from referee.prove.tactics.terms import distance, parts, rewritten
+from referee.prove.tactics.goal import Goal, require
+from referee.prove.tactics.summands import Summands
+from referee.prove.tactics.terms import distance, equal, parts, rewritten, written
 
 _MOST_UNROLLED, _LARGEST_VALUE = 32, 200
 
@@ -94,3 +96,43 @@ def _by_definition(goal: Goal, term: Expr, rule: Expr, value: Expr) -> None:
     if not goal.holds(has(term, value), definition):
         goal.show(sufficient(rule))
         goal.have(has(term, value), definition, effort=1)
+
+
+def stepped(goal: Goal, statement: Expr, known: Expr) -> dict[Expr, Expr]:
+    """Shows what each power or exponential of the statement is, in terms of a lower one of `known`."""
+    values = {}
+    for high, low in product(*(parts(node, "^", "matrix_power", "exp") for node in (statement, known))):
+        if (
+            high in values
+            or high.head != low.head
+            or high.args[:-1] != low.args[:-1]
+            or not low.args[-1].free
+        ):
+            continue
+        base, n = high.args[0], low.args[-1]
+        if high.head == "exp":
+            rise = Summands().collected(operator("-", base, n))
+            if known is statement or high in parts(known) or rise.nodes >= base.nodes:
+                continue
+            value, lemma = written("a*exp(b)", a=low, b=rise), goal.lemma("exponential", z=n, w=rise)
+        elif distance(high.args[1], n) == 1:
+            value = operator("*", base, low)
+            lemma = (
+                goal.lemma("matrix-power-step", A=base, k=n)
+                if high.is_matrix
+                else goal.lemma("power-step", z=base, n=n)
+            )
+        else:
+            continue
+        if goal.holds(equal(high, value), lemma):
+            values[high] = value
+    return values
+
+
+def by_stepping(goal: Goal) -> None:
+    """In an equation, a power is the one before it times the base, even where that is 0 or a matrix."""
+    require(goal.statement.head == "==" and not parts(goal.statement, "sum", "prod", "binomial", "gamma"))
+    values = stepped(goal, goal.statement, goal.statement)
+    require(values)
+    goal.have(rewritten(goal.statement, values))
+    goal.close()

@@ -1,28 +1,82 @@
-"""Finite sums and products: written out, or telescoped with a certificate from SymPy."""
+"""The steps that all tactics for finite sums and products share: splitting off terms, and comparing them."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 
 from referee.kernel.connectives import operator
+from referee.kernel.formula import YES
+from referee.kernel.normal import Normaliser
 from referee.language import Expr, Number
 from referee.language.terms import ZERO
+from referee.prove.derivation import Reference
 from referee.prove.matching import shifted
 from referee.prove.tactics.goal import Goal, require
-from referee.prove.tactics.symbolic import Symbolic
+from referee.prove.tactics.summands import lemma_for, linearity, real_part
 from referee.prove.tactics.terms import (
     distance,
     equal,
     folds,
     gap,
-    has_elements,
-    product,
+    integers,
     range_of,
     rewritten,
     throughout,
-    total,
     written,
 )
 
 MOST_WRITTEN_OUT = 6
+
+
+def sums_of(node: Expr) -> list[Expr]:
+    return [fold for fold in folds(node) if fold.head == "sum"]
+
+
+def surely(goal: Goal, *hints: Reference) -> None:
+    """Closes a goal that is known to follow. Most do with the least effort, which costs far less."""
+    if not goal.closes(*hints):
+        goal.close(*hints, effort=1)
+
+
+def by_combining(goal: Goal, *hints: Reference) -> None:
+    """The goal is a linear combination of the hints and the steps, which z3 cannot take of matrices."""
+    if goal.statement.args[0].is_matrix:
+        goal.budget.spend(5 + len(hints))
+        goal.derivation.conclude(*hints)
+    else:
+        surely(goal, *hints)
+
+
+def by_linearity(goal: Goal, *sums: Expr) -> None:
+    """The goal follows from the steps, once its own sums and these are taken apart."""
+    by_combining(
+        goal, *(hint for whole in (*sums_of(goal.statement), *sums) for hint in linearity(goal, whole))
+    )
+
+
+def compare_terms(
+    goal: Goal, whole: Expr, sign: str, other: Expr, tactic: Callable[[Goal, Expr], object] | None = None
+) -> None:
+    """Shows that a sum is `>=` or `==` that of other terms. `tactic` is given the goal at an index."""
+    k = goal.variable(whole.indices[0].name, integers(*whole.ends), whole, other)
+    with goal.subgoal(operator(sign, whole.at(k.symbol), whole.over(other).at(k.symbol)), let=[k]) as each:
+        tactic(each, k.symbol) if tactic else each.solve()
+    if sign == "==":
+        lemma = lemma_for(goal, "sum-termwise", whole, g=other)
+    else:
+        lemma = lemma_for(goal, "sum-monotone", whole.over(real_part(other)), g=real_part(whole.body))
+    goal.have(operator(sign, whole, whole.over(other)), each.derivation.fact, lemma)
+
+
+def by_multiple(goal: Goal, known: Expr, factor: Expr, *hints: Reference) -> None:
+    """The goal's gap is `factor` times that of a comparison which follows from the hints."""
+    if goal.closes(*hints):
+        return
+    goal.have(known, *hints)
+    goal.aside(equal(gap(goal.statement), operator("*", factor, gap(known))))
+    if known.head == "==":
+        goal.close(goal.lemma("multiply", a=gap(known), b=ZERO, c=factor))
+    else:
+        goal.aside(operator(">=", factor, ZERO))
+        goal.close(goal.lemma("multiple-sign", x=factor, y=gap(known)))
 
 
 def split_last(goal: Goal, fold: Expr, *, is_empty: bool = False) -> Expr:
@@ -61,20 +115,6 @@ def by_writing_out(goal: Goal) -> None:
     goal.reduce_to(statement)
 
 
-def combined(comparison: Expr) -> tuple[Expr, Expr]:
-    """The gap between sums over one range: as one sum of those that enter linearly, and the rest."""
-    sums = [fold for fold in folds(comparison) if fold.head == "sum"]
-    require(sums and all(not fold.is_matrix and fold.ends == sums[0].ends for fold in sums))
-    symbolic = Symbolic()
-    whole, symbols = symbolic(gap(comparison)), [symbolic(fold) for fold in sums]
-    linear = {fold: c for fold in sums if not (c := whole.diff(symbolic(fold))).has(*symbols)}
-    require(linear)
-    scaled = ([symbolic.tree(c)] * (c != 1) + [fold.at(*sums[0].indices)] for fold, c in linear.items())
-    is_all = whole.xreplace({symbolic(fold): 0 for fold in linear}) == 0
-    rest = ZERO if is_all else rewritten(gap(comparison), dict.fromkeys(linear, ZERO))
-    return sums[0].over(total(map(product, scaled))), rest
-
-
 def nonzero_product(goal: Goal) -> None:
     require(goal.statement.head == "!=" and goal.statement.args[1] == ZERO)
     whole = goal.statement.args[0]
@@ -91,25 +131,9 @@ def nonzero_product(goal: Goal) -> None:
 def telescoped(goal: Goal, whole: Expr, g: Expr) -> Expr:
     """Shows that the terms of a sum are the differences of `g`, and gives the sum's value."""
     (body, first, last), at = whole.operands, whole.over(g).at
-    each = goal.for_each(throughout(whole, equal(body, operator("-", at(shifted(whole.indices[0], 1)), g))))
-    if whole.is_matrix:
-        goal.apply(goal.lemma("matrix-telescoping", **range_of(whole, F=body, G=g)), each)
-    else:
-        goal.apply(goal.lemma("telescoping", **range_of(whole, f=body, g=g)), each)
+    steps = throughout(whole, equal(body, operator("-", at(shifted(whole.indices[0], 1)), g)))
+    values = {"F": body, "G": g} if whole.is_matrix else {"f": body, "g": g}
+    lemma = goal.lemma("matrix-" * whole.is_matrix + "telescoping", **range_of(whole, **values))
+    is_plain = Normaliser()(steps) == YES
+    goal.apply(lemma, lemma if is_plain else goal.for_each(steps))
     return operator("-", at(shifted(last, 1)), at(first))
-
-
-def by_telescoping(goal: Goal) -> None:
-    """Gosper's algorithm proposes the terms whose differences are summed."""
-    statement, symbolic = goal.statement, Symbolic()
-    require(statement.head == "==" and not has_elements(statement))
-    whole, rest = combined(statement)
-    from referee.prove.tactics.hypergeometric import antidifference
-
-    k = whole.indices[0]
-    like = next(fold for fold in folds(statement) if fold.head == "sum").at(k)
-    with goal.budget.for_sympy():
-        g = symbolic.tree(antidifference(symbolic(whole.body), symbolic(like), symbolic(k)))
-    goal.aside(equal(operator("+", telescoped(goal, whole, g), rest), ZERO))
-    goal.have(equal(gap(statement), operator("+", whole, rest)), effort=1)
-    goal.close()

@@ -1,28 +1,32 @@
 """Inequalities between sums over the elements of a vector or a family, by way of a few numbers."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from contextlib import suppress
 from functools import partial
-from itertools import combinations, pairwise
+from itertools import pairwise
 
-from referee.kernel.connectives import both, conjuncts, infinite_sign, operator
+from referee.kernel.connectives import both, operator
 from referee.kernel.unfolding import is_analytic
-from referee.language import Expr, Name, Number
+from referee.language import Expr
 from referee.language.terms import ONE, ZERO
-from referee.prove.matching import shifted, unguarded
-from referee.prove.tactics.goal import Goal, require
-from referee.prove.tactics.sums import combined
+from referee.prove.matching import unguarded
+from referee.prove.tactics.elements import is_positive
+from referee.prove.tactics.examples import seems
+from referee.prove.tactics.goal import Goal, Inapplicable, require
+from referee.prove.tactics.summands import (
+    Gathered,
+    compared,
+    count_of,
+    gathered,
+    nothing,
+)
+from referee.prove.tactics.sums import by_linearity, compare_terms, sums_of, surely
 from referee.prove.tactics.symbolic import Symbolic
 from referee.prove.tactics.terms import (
     ORDERS,
-    REALS,
     equal,
-    folds,
     givens,
-    has_elements,
     integers,
-    is_algebraic,
-    is_scalar_formula,
-    known_facts,
     parts,
     range_of,
     rewritten,
@@ -32,63 +36,10 @@ from referee.prove.tactics.terms import (
     total,
     written,
 )
-from referee.vocabulary import CORE
-
-_MOST_GENERALISED = 4
 
 
-def _sums(node: Expr) -> list[Expr]:
-    return [fold for fold in folds(node) if fold.head == "sum" and not fold.is_matrix]
-
-
-def _atoms(node: Expr) -> list[Expr]:
-    """The outermost scalars that are no function of scalars: elements, sums, norms and the like."""
-    if node.type.kind == "scalar" and any(arg.is_matrix or arg.is_function for arg in node.args):
-        return [node]
-    return list(dict.fromkeys(part for arg in node.args for part in _atoms(arg)))
-
-
-def _instances(statement: Expr, places: list[Expr]) -> Iterator[Expr]:
-    """Its conjuncts, with each `all` at each of these indices."""
-    for part in conjuncts(statement):
-        if part.head == "all":
-            yield from (fact for place in places for fact in _instances(part.at(place), places))
-        else:
-            yield part
-
-
-def by_generalising(goal: Goal) -> None:
-    """Each element, sum or norm becomes a real variable, of which the bounds that are known are kept."""
-    statement = goal.statement
-    atoms = _atoms(statement)
-    require(statement.head in (*ORDERS, "==", "!=") and 0 < len(atoms) <= _MOST_GENERALISED)
-    require(all(atom.known("real") and (statement.head in ORDERS or subscripts(atom)) for atom in atoms))
-    half_line = CORE.domains["[)"](ZERO, operator("oo"))
-    variables = {
-        goal.variable(f"u{k}", half_line if atom.known("nonnegative") else REALS): atom
-        for k, atom in enumerate(atoms, 1)
-    }
-    names: dict[Expr, Expr] = {atom: variable.symbol for variable, atom in variables.items()}
-    general, places = rewritten(statement, names), [*dict.fromkeys(k for a in atoms for k in subscripts(a))]
-    require(is_scalar_formula(general) and (places or not is_algebraic(general)))
-    for atom in atoms:
-        _is_positive(goal, atom)
-    known, assumed = known_facts(goal.context), []
-    for fact in dict.fromkeys(_instances(both(*known), places)):
-        if fact.head in ORDERS and _atoms(fact) and not any(map(infinite_sign, fact.args)):
-            bound = rewritten(fact, names)
-            if is_scalar_formula(bound) and (fact in known or goal.holds(fact)):
-                assumed.append(bound)
-    goal.close(goal.in_general(general, variables, assumed))
-
-
-def _is_positive(goal: Goal, term: Expr) -> bool:
-    """If so, that becomes a step."""
-    positive = operator(">", term, ZERO)
-    return term.known("nonnegative") and (
-        goal.holds(positive, *["definite-eigenvalues"] * bool(parts(term, "eigenvalues")))
-        or (term.head == "sum" and goal.succeeds(lambda goal: goal.show(positive)))
-    )
+def scalar_sums(node: Expr) -> list[Expr]:
+    return [whole for whole in sums_of(node) if not whole.is_matrix]
 
 
 def by_one_term(goal: Goal) -> None:
@@ -96,8 +47,8 @@ def by_one_term(goal: Goal) -> None:
     statement = goal.statement
     require(statement.head in (*ORDERS, "!="))
     small, large = sides(statement)
-    require(len(_sums(statement)) == len(_sums(large)) == 1)
-    [whole] = _sums(large)
+    require(len(scalar_sums(statement)) == len(scalar_sums(large)) == 1)
+    [whole] = scalar_sums(large)
     places = [subscripts(node)[0] for node in parts(small) if subscripts(node)]
     if small == ZERO and statement.head in ("<", ">", "!="):
         places.append(whole.ends[0])
@@ -107,7 +58,7 @@ def by_one_term(goal: Goal) -> None:
 def _by_term_at(goal: Goal, whole: Expr, place: Expr) -> None:
     goal.show(rewritten(goal.statement, {whole: whole.at(place)}))
     each = goal.for_each(throughout(whole, operator(">=", whole.body, ZERO)))
-    goal.close(each, goal.lemma("sum-exceeds-term", c=place, **range_of(whole, f=whole.body)), effort=1)
+    surely(goal, each, goal.lemma("sum-exceeds-term", c=place, **range_of(whole, f=whole.body)))
 
 
 def by_choosing(goal: Goal) -> None:
@@ -126,36 +77,62 @@ def by_choosing(goal: Goal) -> None:
     goal.reduce_to(rewritten(goal.statement, {extreme: attained}))
 
 
-def _constraints(goal: Goal, whole: Expr) -> list[tuple[Expr, Expr]]:
+def constraints_on(goal: Goal, whole: Expr) -> list[tuple[Expr, Expr]]:
     """The terms and the value of each sum over the same range that a given equation fixes."""
     equations = (fact.args for fact in givens(goal.context) if fact.head == "==")
     return [
         (left.at(*whole.indices), right)
         for left, right in equations
-        if left.head == "sum" and left.ends == whole.ends and not _sums(right)
+        if left.head == "sum" and left.ends == whole.ends and not scalar_sums(right)
     ]
 
 
-def _count(whole: Expr) -> Expr:
-    first, last = whole.ends
-    return last if first == ONE else operator("-", shifted(last, 1), first)
-
-
 def term_by_term(goal: Goal) -> None:
-    """The gap is a sum of terms that are not negative, once multiples of the constraints are added."""
-    require(goal.statement.head in ("<=", ">=") and has_elements(goal.statement))
-    whole, rest = combined(goal.statement)
-    require(not any(map(_sums, parts(rest, "abs"))))
-    goal.budget.spend(2)
-    constraints, count = _constraints(goal, whole), _count(whole)
+    """The gap is a sum of terms that are not negative, or that vanish, and a rest which is so too."""
+    require(goal.statement.head in (*ORDERS, "=="))
+    goal.without(by_undoing).first(partial(_apart, whole=w, rest=rest) for w, rest in _gatherings(goal))
+
+
+def by_sharing(goal: Goal) -> None:
+    """Each term takes a share of the rest, and multiples of the constraints, and is then not negative."""
+    require(goal.statement.head in ("<=", ">="))
+    pairs = [(w, r) for w, r in _gatherings(goal) if not any(map(scalar_sums, parts(r, "abs", "norm")))]
+    goal.without(by_undoing).first(way for whole, rest in pairs for way in _shared(goal, whole, rest))
+
+
+def _gatherings(goal: Goal) -> list[Gathered]:
+    found = []
+    for products in (False, True) if sums_of(goal.statement) else ():
+        with suppress(Inapplicable):
+            found.append(gathered(goal, products=products))
+    return list(dict.fromkeys(found))
+
+
+def _apart(goal: Goal, whole: Expr, rest: Expr) -> None:
+    sign, zero = "==" if goal.statement.head == "==" else ">=", nothing(whole)
+    remainder = compared(goal.statement, rest)
+    require(seems(goal.context, both(remainder, throughout(whole, operator(sign, whole.body, zero)))))
+    if rest != zero or "=" not in goal.statement.head:
+        goal.show(remainder)
+    compare_terms(goal, whole, sign, zero)
+    by_linearity(goal, whole)
+
+
+def _shared(goal: Goal, whole: Expr, rest: Expr) -> Iterator[Callable[[Goal], None]]:
+    constraints, count, [k] = constraints_on(goal, whole), count_of(whole), whole.indices
+    divisors = [node.args[1] for node in parts(whole.body, "/") if node.args[1] in scalar_sums(node)]
+    masses = [(mass.at(k), mass) for mass in divisors if mass.ends == whole.ends and is_positive(goal, mass)]
     # Each slack sums to 0, and each weight to 1.
     slacks = [written("f - c/n", f=f, c=c, n=count) for f, c in constraints]
-    weights = [operator("/", f, c) for f, c in ((ONE, count), *constraints)]
-    shares = [_share(rest, weight, whole.indices[0]) for weight in weights[:: -1 if _sums(rest) else 1]]
+    weights = [operator("/", f, c) for f, c in (*masses, (ONE, count), *constraints)]
+    shares = [_share(rest, weight, whole) for weight in weights[:: -1 if scalar_sums(rest) else 1]]
     terms = [whole.body] if rest == ZERO else [operator("+", whole.body, share) for share in shares]
-    terms = list(dict.fromkeys(map(_collected, terms))) if _sums(rest) else terms
-    ways = (partial(_by_terms, whole=whole, term=t) for term in terms for t in _tangents(term, slacks))
-    goal.without(by_undoing).first(ways)
+    for term in dict.fromkeys(map(_collected, terms)) if scalar_sums(rest) else terms:
+        for tangent in _tangents(term, slacks) if slacks else [term]:
+            if tangent != whole.body and seems(
+                goal.context, throughout(whole, operator(">=", tangent, ZERO))
+            ):
+                yield partial(_by_terms, whole=whole.over(tangent))
 
 
 def _collected(term: Expr) -> Expr:
@@ -163,10 +140,11 @@ def _collected(term: Expr) -> Expr:
     return symbolic.tree(symbolic.sympy.expand(symbolic(term), log=False, power_exp=False, power_base=False))
 
 
-def _share(rest: Expr, weight: Expr, k: Name) -> Expr:
+def _share(rest: Expr, weight: Expr, like: Expr) -> Expr:
     """Terms that add up to `rest` if the weights add up to 1: its tangent, as in Jensen's inequality."""
-    symbolic, terms = Symbolic(), [operator("*", weight, rest)]
-    for whole in _sums(rest):
+    terms, [k] = [operator("*", weight, rest)], like.indices
+    for whole in (whole for whole in scalar_sums(rest) if whole.ends == like.ends):
+        symbolic = Symbolic()
         change = symbolic.tree(symbolic(rest).diff(symbolic(whole)))
         terms.append(written("c*(f - w*s)", c=change, f=whole.at(k), w=weight, s=whole))
     return total(terms)
@@ -177,84 +155,33 @@ def _tangents(term: Expr, slacks: list[Expr]) -> Iterator[Expr]:
     symbolic = Symbolic()
     sympy, f = symbolic.sympy, symbolic(term)
     lines = [symbolic(slack) for slack in slacks]
-    elements = [symbol for node, symbol in symbolic.symbols.items() if subscripts(node)]
+    unknowns = [symbol for node, symbol in symbolic.symbols.items() if subscripts(node)]
     for line in [a - b for a, b in pairwise(lines)] + lines:
         x = next(
-            (element for element in elements if line.diff(element).is_number and line.has(element)), None
+            (element for element in unknowns if line.diff(element).is_number and line.has(element)), None
         )
         if x is not None:
             level = sympy.expand(x - line / line.diff(x))
             multiple = sympy.expand_log(sympy.simplify((f.diff(x) / line.diff(x)).subs(x, level)), force=True)
-            if multiple != 0 and not multiple.has(*elements, sympy.nan, sympy.Derivative):
+            if multiple != 0 and not multiple.has(*unknowns, sympy.nan, sympy.Derivative):
                 yield operator("-", term, operator("*", symbolic.tree(multiple), symbolic.tree(line)))
     yield term
 
 
-def _by_terms(goal: Goal, whole: Expr, term: Expr) -> None:
-    each = goal.for_each(throughout(whole, operator(">=", term, ZERO)))
-    goal.apply(goal.lemma("sum-monotone", **range_of(whole, f=ZERO, g=term)), each)
-    goal.close(effort=1)
-
-
-def by_cauchy_schwarz(goal: Goal) -> None:
-    """Two of the goal's sums bound the square of a third, or a squared sum is bounded through weights."""
-    require(goal.statement.head in ("<=", ">="))
-    (small, large), sums = sides(goal.statement), _sums(goal.statement)
-    squared = [whole for whole in sums if operator("^", whole, Number(2)) in parts(small)]
-    ways = []
-    for a, b in combinations([whole for whole in sums if whole not in squared], 2):
-        (k,), symbolic = a.indices, Symbolic()
-        middles = [whole.at(k) for whole in squared]
-        if not squared and any(set(node.args) == {a, b} for node in parts(large, "*")):
-            middles = [symbolic.tree(symbolic.sympy.sqrt(symbolic(a.body) * symbolic(b.at(k))))]
-        ways += [partial(_cauchy_schwarz, first=a, g=b.at(k), h=h) for h in middles]
-    for whole in squared:
-        weights = (*_constraints(goal, whole), (ONE, _count(whole)))
-        ways += [partial(_with_weights, whole=whole, weight=weight, size=size) for weight, size in weights]
-    goal.first(ways)
-
-
-def _cauchy_schwarz(goal: Goal, first: Expr, g: Expr, h: Expr) -> None:
-    goal.apply(goal.lemma("cauchy-schwarz-sums", **range_of(first, f=first.body, g=g, h=h)))
-    goal.close(effort=1)
-
-
-def _with_weights(goal: Goal, whole: Expr, weight: Expr, size: Expr) -> None:
-    h = whole.body
-    square = written("x^2", x=h.args[0] if h.head == "abs" and h.args[0].known("real") else h)
-    squares = whole.over(square if weight == ONE else operator("/", square, weight))
-    goal.have(equal(whole.over(weight), size))
-    goal.show(rewritten(goal.statement, {written("x^2", x=whole): operator("*", size, squares)}))
-    _cauchy_schwarz(goal, squares, weight, h)
-
-
-def by_entries(goal: Goal) -> None:
-    """Beside sums over entries, the inner products and lengths of real vectors are written as sums too."""
-    statement, sums = goal.statement, {}
-    calls = [node for node in parts(statement, "dot", "norm") if node.args[0].columns == ONE]
-    is_plain = statement.head in ORDERS and all(n.columns == ONE for n in parts(statement) if n.is_matrix)
-    require(calls and (_sums(statement) or is_plain))
-    require(all(arg.known("real") for call in calls for arg in call.args))
-    for call in calls:
-        u, v = call.args[0], call.args[-1]
-        whole = written("sum(u[k]*v[k], (k, 1, n))", u=u, v=v, n=u.rows)
-        definition = goal.lemma("product-entry", A=operator("H", u), B=v, i=ONE, j=ONE)
-        goal.have(written("dot(u, v) == s", u=u, v=v, s=whole), definition)
-        sums[call] = whole if call.head == "dot" else written("sqrt(s)", s=whole)
-        if call.head == "norm":
-            goal.have(equal(call, sums[call]), goal.lemma("vector-norm", v=v), effort=1)
-    goal.reduce_to(rewritten(statement, sums))
+def _by_terms(goal: Goal, whole: Expr) -> None:
+    compare_terms(goal, whole, ">=", ZERO)
+    by_linearity(goal, whole)
 
 
 def by_undoing(goal: Goal) -> None:
     """A root or a logarithm of a sum is undone on both sides."""
     statement, symbolic = goal.statement, Symbolic()
-    undone = [node for node in parts(statement, "sqrt", "log") if _sums(node)]
+    undone = [node for node in parts(statement, "sqrt", "log") if scalar_sums(node)]
     require(statement.head in ORDERS and undone)
     pair = [unguarded(side) for side in statement.args]
     if undone[0].head == "sqrt":
         return goal.reduce_to(operator(statement.head, *(symbolic.tree(symbolic(x) ** 2) for x in pair)))
-    require(len(_sums(statement)) == 1 and all(_is_positive(goal, node.args[0]) for node in undone))
+    require(len(scalar_sums(statement)) == 1 and all(is_positive(goal, node.args[0]) for node in undone))
     raised = [symbolic.tree(symbolic.sympy.exp(symbolic(side))) for side in pair]
     for side, value in zip(pair, raised, strict=True):
         goal.show(written("exp(x) == y", x=side, y=value))

@@ -1,0 +1,160 @@
+"""Summing what holds at each step, as the proofs of regret bounds and rates of convergence do."""
+
+from collections.abc import Iterator
+from functools import partial
+from typing import NamedTuple
+
+from referee.kernel.connectives import conjuncts, operator
+from referee.kernel.unfolding import is_analytic
+from referee.language import Expr, Name
+from referee.language.terms import ZERO
+from referee.prove.matching import shifted
+from referee.prove.tactics.elements import atoms, elements, instances, within
+from referee.prove.tactics.examples import seems
+from referee.prove.tactics.goal import Goal, require
+from referee.prove.tactics.recurrences import Definition
+from referee.prove.tactics.summands import Summands, added, compared, count_of, gathered, summed, tidied
+from referee.prove.tactics.sums import by_linearity, by_multiple, compare_terms, sums_of, surely, telescoped
+from referee.prove.tactics.symbolic import Symbolic
+from referee.prove.tactics.terms import ORDERS, distance, gap, parts, rewritten, sides, throughout, written
+from referee.prove.tactics.termwise import by_sharing, term_by_term
+
+_MOST_BOUNDS = 6
+
+
+class Bound(NamedTuple):
+    """A term with one atom replaced by what a fact allows. It changes by `factor` times the fact's gap."""
+
+    term: Expr
+    fact: Expr
+    factor: Expr | None
+
+
+def bounded(term: Expr, atom: Expr, fact: Expr) -> Bound | None:
+    """If the fact is linear in the atom, or in a power of it, and speaks of it."""
+    symbolic = Symbolic()
+    sympy, u, f, h = symbolic.sympy, symbolic(atom), symbolic(term), symbolic(gap(fact))
+    rest, own = sympy.expand(h, power_exp=False, power_base=False, log=False).as_independent(u, as_Add=True)
+    scale, power = sympy.factor_terms(own).as_independent(u, as_Add=False)
+    if power.as_base_exp()[0] != u:
+        return None
+    new = f.subs(power, -rest / scale)
+    if new.has(u, sympy.zoo, sympy.nan):
+        return None
+    factor = sympy.cancel((f - new) / h)
+    is_plain = not sympy.denom(factor).has(u) and not any(x.has(u) for x in factor.atoms(sympy.Function))
+    new = sympy.expand(new, power_exp=False, power_base=False, log=False, multinomial=False)
+    return Bound(symbolic.tree(new), fact, symbolic.tree(sympy.factor(factor)) if is_plain else None)
+
+
+def comparisons_in(fact: Expr) -> list[Expr]:
+    """A bound on a modulus is also one on either side."""
+    if fact.head not in (*ORDERS, "==") or fact.args[0].is_matrix:
+        return []
+    small, large = sides(fact)
+    if fact.head == "==" or small.head != "abs" or not small.args[0].known("real"):
+        return [fact]
+    return [fact, *(written(text, x=small.args[0], c=large) for text in ("x <= c", "-c <= x"))]
+
+
+def by_a_hypothesis(goal: Goal) -> None:
+    """An element of the terms gives way to its bound, which brings in no other element of the same whole."""
+    require(goal.statement.head in (*ORDERS, "==") and sums_of(goal.statement))
+    whole, rest = gathered(goal)
+    [k], body = whole.indices, whole.body
+    varying = [atom for atom in atoms(body) if k.name in atom.free and not atom.indices]
+    # An element that occurs at two places is left for the normal form.
+    varying = [a for a in varying if not any(_is_shifted(a, b, k) for b in varying)]
+    require(varying and not whole.is_matrix)
+    facts = [
+        c for i in instances(goal, body, *conjuncts(within(k, whole))) for c in comparisons_in(i.statement)
+    ]
+
+    def bounds() -> Iterator[Bound]:
+        for fact in (fact for fact in facts if fact.head == "==" or goal.statement.head != "=="):
+            for atom in (atom for atom in atoms(fact) if atom in varying):
+                others = (_wholes(other) for other in atoms(fact) if other != atom and k.name in other.free)
+                if _wholes(atom) not in others and (bound := bounded(body, atom, fact)):
+                    goal.budget.spend(0.5)
+                    if seems(goal.context, throughout(whole, operator(">=", body, bound.term))):
+                        yield bound
+
+    goal.first(partial(_by_bound, whole=whole, rest=rest, bound=bound) for bound in bounds())
+
+
+def _is_shifted(a: Expr, b: Expr, k: Name) -> bool:
+    return any(tidied(a.substitute({k.name: shifted(k, j)})) == tidied(b) for j in (-2, -1, 1, 2))
+
+
+def _wholes(atom: Expr) -> set[Expr]:
+    return {whole for whole, _ in elements(atom).values()}
+
+
+def _by_bound(goal: Goal, whole: Expr, rest: Expr, bound: Bound) -> None:
+    def by_fact(goal: Goal, j: Expr) -> None:
+        if bound.factor is None:
+            return goal.solve()
+        [k], found = whole.indices, instances(goal, whole.at(j))
+        fact, factor = (tidied(term.substitute({k.name: j})) for term in (bound.fact, bound.factor))
+        return by_multiple(goal, fact, factor, *(hint for instance in found for hint in instance.hints))
+
+    goal.show(compared(goal.statement, added([whole.over(bound.term), rest], rest)))
+    compare_terms(goal, whole, "==" if bound.fact.head == "==" else ">=", bound.term, by_fact)
+    by_linearity(goal, whole, whole.over(bound.term))
+
+
+def by_a_potential(goal: Goal) -> None:
+    """What the bound says of the first iterate is said of each, and the terms pay for its fall."""
+    require(goal.statement.head in ORDERS and sums_of(goal.statement))
+    (whole, rest), ring = gathered(goal), Summands()
+    [k], (first, last), moved = whole.indices, whole.ends, dict[Expr, Expr]()
+    for term in parts(whole.body, "term"):
+        for index, start in Definition.of(term).starts.items():
+            if (offset := distance(index, first)) in (-1, 0, 1):
+                there = term.rebuilt([term.args[0], shifted(k, int(offset or 0))])
+                moved |= {term.rebuilt([term.args[0], index]): there} | ({start: there} if start.free else {})
+    potential = ring.term(
+        {m: x for m, x in ring(rest).items() if rewritten(t := ring.term({m: x}), moved) != t}
+    )
+    require(potential != ZERO)
+    g = whole.over(rewritten(potential, moved))
+    fall = operator("-", g.at(k), tidied(g.at(shifted(k, 1))))
+    remainder = ring.collected(written("r - p + e", r=rest, p=potential, e=tidied(g.at(shifted(last, 1)))))
+    paid = whole.over(operator("+", whole.body, fall))
+    with goal.subgoal(compared(goal.statement, operator("+", paid, remainder))) as stronger:
+        stronger.first([term_by_term, by_sharing])
+    goal.show(operator("==", g.at(first), potential))
+    telescoped(goal, whole.over(fall), operator("negate", g.body))
+    by_linearity(goal, whole, paid)
+
+
+def by_averaging(goal: Goal) -> None:
+    """The least term is at most a mean, as the greatest is at least one. The goal may suggest the weights."""
+    require(goal.statement.head in ORDERS)
+    pairs = zip(sides(goal.statement), ("min_over", "max_over"), strict=True)
+    extremes = [node for side, head in pairs for node in parts(side, head) if not is_analytic(node)]
+    require(extremes)
+    extreme, [k] = extremes[0], extremes[0].indices
+    require(
+        all(
+            set(elements(whole.at(k))).isdisjoint(elements(extreme.body)) for whole in sums_of(goal.statement)
+        )
+    )
+    first, last = extreme.ends
+    masses = [s for node in parts(goal.statement, "/") for s in sums_of(node.args[1])]
+    means = [
+        written("s/m", s=mass.over(operator("*", mass.body, extreme.at(*mass.indices))), m=mass)
+        for mass in masses
+    ]
+    for ends in ((first, last), (first, shifted(last, -1)), (shifted(first, 1), last)):
+        whole = summed(k, extreme.body, *ends)
+        means.append(operator("/", whole, count_of(whole)))
+    goal.first(partial(_by_mean, extreme=extreme, mean=mean) for mean in means)
+
+
+def _by_mean(goal: Goal, extreme: Expr, mean: Expr) -> None:
+    bound = operator("<=" if extreme.head == "min_over" else ">=", extreme, mean)
+    require(seems(goal.context, bound, valued=True))
+    goal.show(rewritten(goal.statement, {extreme: mean}))
+    goal.show(bound)
+    surely(goal)
