@@ -117,6 +117,16 @@ def test_a_short_certificate_is_its_identity():
     ]
 
 
+def test_an_order_is_stated_once_and_a_denominator_too():
+    steps = "least a; b; c | least b; c | solve b; b - a | solve c; c - a | solve c; c - b | evident"
+    _, identity = certified("a/(b + c) + b/(a + c) + c/(a + b) >= 3/2", steps)
+    order, _, equation = identity.partition(": ")
+    assert order == "If b >= a and c >= b"
+    assert equation.endswith(")/((a + b)*(a + c)*(b + c))")
+    claim = referee.claim(equation, let="a, b, c in real")
+    assert claim.examine({"a": 2, "b": 5, "c": 11}).outcome == "holds"
+
+
 @pytest.mark.parametrize(
     ("states", "steps"),
     [

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
+from itertools import combinations
 from math import prod
 from typing import NamedTuple
 
@@ -36,6 +37,7 @@ _PREPARATIONS = {
     "absurd": "assuming the contrary",
     "power": "writing variables as powers",
     "homogenise": "making it homogeneous",
+    "least": "an appeal to symmetry",
     "solve": "a change of variables",
     "split": "difference substitution",
     "cases": "a split into cases",
@@ -69,12 +71,18 @@ def explained(states: str, data: Sequence[str], scope: Callable[[], Scope]) -> l
 
 
 def _sentence(counts: Counter[str]) -> Words:
+    if counts["least"] or counts["split"]:
+        counts |= Counter(split=1)
+        del counts["solve"], counts["cases"]
     done = dict.fromkeys((words,) for word, words in _PREPARATIONS.items() if counts[word])
     squares = f"{counted(counts['square'], 'square')} and " * bool(counts["square"])
     equations = ", up to multiples of the equations that hold" * bool(counts["multiple"])
-    result = "makes a contradiction" if counts["absurd"] else "builds the difference of the sides"
+    result = "a contradiction" if counts["absurd"] else "the difference of the sides"
     opening = ("after ", *listed([*done]), ", ") if done else ()
-    return *opening, f"an exact certificate {result} out of {squares}terms that are not negative{equations}"
+    return (
+        *opening,
+        f"an exact certificate builds {result} from {squares}terms that are not negative{equations}",
+    )
 
 
 class _Identities:
@@ -94,11 +102,11 @@ class _Identities:
 
     def following(self, steps: list[tuple[str, str]]) -> Iterator[Words]:
         left, words = [_Branch(self.first, tuple(self.reader.ring.gens()))], {word for word, _ in steps}
+        if "least" in words:
+            yield ("by symmetry, it is enough to take the variables in the order below",)
         for word, text in steps:
             branch, given = left.pop(), [self.reader.polynomial(part) for part in text.split(";") if text]
             problems = STEPS[word](branch.problem, *given)
-            if word == "least" and not branch.is_aside:
-                yield ("by symmetry, only the following orders need be taken",)
             if word != "evident":
                 left += reversed([*self._after(branch, word, given, problems)])
             elif not branch.is_aside:
@@ -144,8 +152,14 @@ class _Identities:
         if remainder or not below:
             raise Rejected("the steps make no identity")
         known = self.first.assuming(*(Sign(p, ">=") for p in branch.conditions))
-        right = self._written(" + ".join(self._quotient(p, below, known) for p in summands))
-        conditions = listed([(Math(self._ordered(p)),) for p in branch.conditions])
+        apart = " + ".join(self._quotient(p, below, known) for p in summands)
+        above = " + ".join(self._quotient(p, below**0, known) for p in summands)
+        together = f"({above})/({self._quotient(below, below**0, known)})"
+        # Separate fractions are worth some length, as each may cancel.
+        right = min(apart, together, key=lambda text: len(self._written(text)) - 40 * (text == apart))
+        right = self._written(right)
+        sums = [p + q for p, q in combinations(branch.conditions, 2)]
+        conditions = listed([(Math(self._ordered(p)),) for p in branch.conditions if p not in sums])
         has_poles = "densely" in words and any(p % below for p in summands)
         if right == str(self.difference) and not conditions:
             raise Rejected("the identity says nothing")

@@ -56,6 +56,8 @@ def _simplified(node: Syntax) -> Syntax:
             return Syntax("*", parts=(_simplified(Syntax("*", parts=(a, b))), c))
         case "/" | "^", [a, b] if b == _ONE:
             return a
+        case "slice", [a, b] if a == b and a.form != "blank":
+            return a
         case "call", [a, Syntax("tuple")] if node.text == "sum" and a == _ZERO:
             return a
         case "chain", [Syntax("-", parts=sides), Syntax("call", "zeros")] if node.text == "==":
