@@ -5,9 +5,16 @@ from collections.abc import Callable
 from referee.kernel.connectives import FALSE, TRUE, both, implies, infinite_sign, operator
 from referee.kernel.fact import Fact, declared
 from referee.kernel.proof import Rejected
-from referee.kernel.unfolding import HAS_VALUE, QUANTIFIERS, definition_of, expanded, is_analytic
+from referee.kernel.unfolding import (
+    HAS_VALUE,
+    QUANTIFIERS,
+    definition_of,
+    expanded,
+    hides_infinity,
+    is_analytic,
+)
 from referee.kernel.valued import is_opaque, may_be_infinite, necessary, sufficient
-from referee.language import Call, Expr, Lambda, Name, Scope
+from referee.language import Call, Expr, Lambda, Name, Number, Scope
 from referee.language.terms import fresh_name, remembered
 from referee.vocabulary import CORE, facts
 from referee.vocabulary.over_domains import FOR_ALL
@@ -28,6 +35,17 @@ def definition(scope: Scope, text: str) -> Fact:
     forward = implies(sufficient(call), both(necessary(body), same))
     backward = implies(sufficient(body), both(HAS_VALUE(call), same) if is_opaque(call) else same)
     return Fact(implies(both(*map(sufficient, call.args)), both(forward, backward)))
+
+
+def literal(scope: Scope, text: str) -> Fact:
+    """The entries of a matrix that is written out are those that are written."""
+    matrix = scope.read(text)
+    if matrix.head != "list" or any(map(hides_infinity, matrix.args)):
+        raise Rejected(f"{text} is no matrix of finite entries that is written out")
+    width, *entries = matrix.args
+    assert isinstance(width, Number)
+    places = ([Number(side + 1) for side in divmod(k, int(width.value))] for k in range(len(entries)))
+    return Fact(both(*map(_same, (operator("entry", matrix, *place) for place in places), entries)))
 
 
 def instance(scope: Scope, text: str) -> Fact:
@@ -100,4 +118,4 @@ def _alike_in_calculus(a: Call, b: Call, index: Name) -> Expr:
     return both(ends, operator("<", *a.ends), FOR_ALL(test, CORE.domains["()"](*a.ends)))
 
 
-SOURCES: dict[str, Source] = {"definition": definition, "instance": instance, "congruence": congruence}
+SOURCES: dict[str, Source] = {rule.__name__: rule for rule in (definition, literal, instance, congruence)}

@@ -10,7 +10,7 @@ from fractions import Fraction
 from functools import reduce
 from heapq import heappop, heappush
 from itertools import pairwise
-from typing import NamedTuple, TypeVar
+from typing import Generic, NamedTuple, TypeVar
 
 from flint import fmpq
 
@@ -69,13 +69,13 @@ class Multiple(NamedTuple):
     is_adjoint: bool
 
 
-class _Echelon:
+class Echelon(Generic[Key]):
     """Rows by their leading monomials. Each is a multiple, less some shares of the rows before it."""
 
     def __init__(self) -> None:
-        self.rows: dict[Monomial, tuple[Expansion, Multiple, dict[Monomial, fmpq]]] = {}
+        self.rows: dict[Monomial, tuple[Expansion, Key, dict[Monomial, fmpq]]] = {}
 
-    def add(self, multiple: Multiple, row: Expansion) -> None:
+    def add(self, multiple: Key, row: Expansion) -> None:
         shares = self.eliminate(row)
         if row:
             self.rows[_leading(row)] = row, multiple, shares
@@ -89,7 +89,7 @@ class _Echelon:
             add(row, other, -shares[pivot])
         return shares
 
-    def weights(self, shares: dict[Monomial, fmpq]) -> dict[Multiple, fmpq]:
+    def weights(self, shares: dict[Monomial, fmpq]) -> dict[Key, fmpq]:
         """Shares of the rows, as weights of the multiples."""
         found = {}
         for pivot, (_, multiple, earlier) in reversed(self.rows.items()):
@@ -180,7 +180,7 @@ class Ring:
 
     def combination(self, a: Expr, b: Expr, known: Sequence[Equation]) -> dict[Multiple, fmpq] | None:
         """Multiples of the known equations that add up to `a - b`."""
-        rest, rows = dict(self(operator("-", a, b))), _Echelon()
+        rest, rows = dict(self(operator("-", a, b))), Echelon[Multiple]()
         shares: dict[Monomial, fmpq] = {}
         pending = sorted((0, monomial) for monomial in rest)
         seen: set[object] = set(rest)

@@ -6,7 +6,7 @@ from flint import fmpq
 
 from referee.kernel.connectives import conclusion_of, conjuncts, operator, premises_of
 from referee.kernel.unfolding import expanded
-from referee.language import Expr
+from referee.language import Expr, Number
 from referee.language.terms import ONE, ZERO
 from referee.prove.combining import Equation, Expansion, Monomial, Multiple, Ring, Word, add, number, times
 from referee.prove.derivation import Reference
@@ -45,6 +45,18 @@ def adjoint(matrix: Expr) -> Expr:
     if matrix.known("hermitian"):
         return matrix
     return matrix.args[0] if matrix.head == flip else operator(flip, matrix)
+
+
+def factors_of(matrix: Expr) -> tuple[list[Expr], list[Expr]]:
+    """The scalars and the matrices of a product, however it is bracketed."""
+    match matrix.head, matrix.args:
+        case "@", (a, b):
+            (s, left), (t, right) = factors_of(a), factors_of(b)
+            return s + t, left + right
+        case "scale" | "negate", (*c, a):
+            scalars, matrices = factors_of(a)
+            return [*(c or [Number(-1)]), *scalars], matrices
+    return [], [matrix]
 
 
 def traced(scalar: Expr) -> Expr | None:

@@ -11,11 +11,14 @@ from referee.prove.combining import Expansion, Monomial, Ring, Word, number
 from referee.prove.matching import shifted, unguarded
 from referee.prove.tactics.algebra import MOST_RULES, Algebra, gram_of, traced
 from referee.prove.tactics.goal import Goal, require
+from referee.prove.tactics.scalars import briefly
 from referee.prove.tactics.sums import telescoped
 from referee.prove.tactics.terms import equal, parts, rewritten, written
+from referee.vocabulary import CORE
+from referee.vocabulary.facts import is_single
 
 _RING = ("+", "-", "negate", "@", "scale", "H", "T", "eye", "zeros", "matrix_power")
-_SHORT_OVERLAP = 5
+_SHORT_OVERLAP, _WORK = 5, 50
 
 
 def by_matrix_algebra(goal: Goal) -> None:
@@ -46,7 +49,8 @@ def by_matrix_algebra(goal: Goal) -> None:
 
 def by_simplifying(goal: Goal) -> None:
     """Inside words such as `tr` and `norm`, each matrix becomes its remainder. A trace is turned to suit."""
-    calls = (node for node in parts(goal.statement) if node.head not in (*_RING, "==", "!="))
+    calls = [node for node in parts(goal.statement) if node.head not in (*_RING, "==", "!=")]
+    calls += [CORE.kinds["scalar"](side) for side in goal.statement.args if is_single(side)]
     operands = [(call, matrix) for call in calls for matrix in _operands(call) if matrix.head in _RING]
     require(operands)
     algebra, simpler = Algebra(goal), {}
@@ -67,8 +71,8 @@ def by_simplifying(goal: Goal) -> None:
             goal.have(equal(old, new), *hints)
             simpler[old] = new
     require(simpler)
-    if not goal.closes(effort=1):
-        goal.reduce_to(rewritten(goal.statement, simpler))
+    if not goal.closes():
+        briefly(goal, _WORK, lambda goal: goal.reduce_to(rewritten(goal.statement, simpler)))
 
 
 def _operands(call: Expr) -> list[Expr]:

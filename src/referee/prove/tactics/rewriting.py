@@ -1,4 +1,4 @@
-"""Determinants, Kronecker products, blocks and spectra: lemmas, read from left to right, take them apart."""
+"""Determinants, Kronecker products and blocks: lemmas, read from left to right, take them apart."""
 
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
@@ -6,7 +6,7 @@ from functools import partial
 
 from referee.kernel.connectives import conclusion_of, conjuncts
 from referee.kernel.proof import Rejected
-from referee.language import Expr, Name
+from referee.language import Expr
 from referee.language.sizes import same_size
 from referee.language.terms import ONE
 from referee.library import library
@@ -26,21 +26,12 @@ _EXPANSIONS = (
     *("determinant-scale", "determinant-inverse", "determinant-power", "determinant-exponential"),
     *("determinant-update", "schur-determinant", "block-product"),
 )
-_SPECTRA = ("spectral-mapping-definite", "spectral-mapping-power", "spectral-mapping")
 _MOST_REWRITES = 16
 
 
 def by_expanding(goal: Goal) -> None:
-    require(goal.statement.head in (*ORDERS, "==") and parts(goal.statement, "kron", "det", "block"))
+    require(goal.statement.head in (*ORDERS, "==", "!=") and parts(goal.statement, "kron", "det", "block"))
     _rewrite(goal, _EXPANSIONS)
-
-
-def by_spectrum(goal: Goal) -> None:
-    """An inequality about one Hermitian matrix is one about its eigenvalues."""
-    statement = goal.statement
-    matrices = {node for node in statement.walk() if isinstance(node, Name) and node.is_matrix}
-    require(statement.head in ORDERS and len(matrices) == 1 and matrices.pop().known("hermitian"))
-    _rewrite(goal, _SPECTRA)
 
 
 def _rewrite(goal: Goal, lemmas: Sequence[str]) -> None:

@@ -140,11 +140,29 @@ class _Rules:
                 return self.of_ends(node)
             case "sum" | "prod" | "matrix":
                 return self.over_indices(node)
+        if shorter := self.of_measure(node):
+            return shorter
         if partials := partials_of(node, self.variable.name):
             return _total([self.by_chain_rule(node, k, rule) for k, rule in partials.items()])
         if other := in_other_words(node):
             return self(other)
         raise no_rule(node)
+
+    def of_measure(self, node: Call) -> Expr | None:
+        """Where the chain rule would give a needless sum or condition, or a length has no rule at all."""
+        inner = node.args[0]
+        if node.head == "tr" and inner.head == "expm":
+            return (d := self(inner.args[0])) and _text("tr(E*d)", E=inner, d=d)
+        if node.head == "tr" and inner.head == "matrix_power":
+            a, p = inner.args
+            # The trace is cyclic, so the terms of the product rule are equal. That holds for inverses too.
+            if p.known("integer") and not self.varies(p) and (d := self(a)):
+                return _text("p*tr(A^(p - 1)*d)", A=a, p=p, d=d)
+        is_square = node.head == "^" and node.args[1] == Number(2)
+        length = inner if is_square else node
+        if length.head == "fro" or (length.head == "norm" and length.args[0].columns == ONE):
+            return self(_text("tr(A.H*A)" if is_square else "sqrt(tr(A.H*A))", A=length.args[0]))
+        return None
 
     def by_chain_rule(self, node: Call, position: int, rule: Partial) -> Expr | None:
         word, arg = word_of(node), node.args[position]

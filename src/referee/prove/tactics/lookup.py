@@ -1,0 +1,101 @@
+"""Finds the theorem of the library that a goal is a case of, by the words of its conclusion."""
+
+import re
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from functools import cache, partial
+from itertools import islice
+
+from referee.kernel.connectives import both, conclusion_of, conjuncts, implies, premises_of
+from referee.kernel.normal import Normaliser
+from referee.kernel.proof import Rejected
+from referee.language import Call, ClaimError, Expr
+from referee.language.terms import ONE
+from referee.library import Lemma, library
+from referee.prove.derivation import Reference
+from referee.prove.matching import Terms, instances_of
+from referee.prove.tactics.elements import atoms
+from referee.prove.tactics.examples import seems
+from referee.prove.tactics.goal import Goal, require
+from referee.prove.tactics.scalars import briefly, in_numbers
+from referee.prove.tactics.terms import ORDERS, givens, is_algebraic, is_scalar_formula, parts, rewritten
+
+_MEASURES = {"norm", "fro", "nuc", "cond", "sigma", "eig", "spectral_radius", "tr", "det", "rank", "dot"}
+_MEASURES |= {"is_psd", "sum", "prod"}
+_PLAIN = {"abs", "re", "im", "conj", "min", "max", "sqrt", "floor", "iff", "implies", "and", "or", "not"}
+_MOST_TRIED, _WORK = 4, 40
+
+
+def _subject(words: Iterable[str]) -> frozenset[str]:
+    """Its measures of matrices and its sums, or if there are none its functions."""
+    found = frozenset(re.sub(r"_(max|min)$", "", word) for word in words if word.isidentifier())
+    return found & _MEASURES or found - _PLAIN
+
+
+@cache
+def _index() -> dict[tuple[frozenset[str], bool], list[Lemma]]:
+    """By the subject of each part of a conclusion, and by whether that is an equation.
+
+    It is made from the texts, since reading every lemma would cost more than most proofs.
+    """
+    found: dict[tuple[frozenset[str], bool], list[Lemma]] = {}
+    for lemma in (lemma for lemma in library().values() if len(lemma.functions) < 2):
+        for part in lemma.states.split(" and "):
+            named = [line for line in lemma.where if re.search(rf"\b{re.split(r'[ (]', line)[0]}\b", part)]
+            subject = _subject(re.findall(r"([a-z_]+)\(", " ".join((part, *named))))
+            alike = found.setdefault((subject, "==" in part), [])
+            alike += [lemma] * (lemma not in alike)
+    return found
+
+
+def _terms(statement: Expr) -> list[Expr]:
+    """What a theorem must speak of. The rest is arithmetic."""
+    calls = (node for node in parts(statement) if isinstance(node, Call) and _subject([node.word.spelling]))
+    return [statement] if statement.head == "is_psd" else atoms(statement) or list(calls)
+
+
+def _fitting(goal: Goal, lemmas: Iterable[Lemma]) -> Iterator[tuple[Reference, Expr]]:
+    """Each instance, with the parts of its conclusion that speak of just the goal's terms."""
+    normal, terms = Normaliser(), Terms([goal.statement])
+    wanted = {normal(term) for term in _terms(goal.statement)}
+    for lemma in lemmas:
+        stated = [*conjuncts(lemma.general.conclusion), *lemma.general.hypotheses]
+        for values in instances_of(lemma.assumed, {}, terms, stated):
+            goal.budget.spend(0.1)
+            with suppress(Rejected, ClaimError):
+                said = conjuncts(conclusion_of(lemma.assumed.instance(values)))
+                said = [part for part in said if part.head in (*ORDERS, "==", "is_psd")]
+                if fit := [part for part in said if {*map(normal, _terms(part))} == wanted]:
+                    yield goal.lemma(lemma.name, **values), both(*fit)
+
+
+def by_a_theorem(goal: Goal) -> None:
+    """The goal follows from the conclusion by arithmetic, and the premises are left to the tactics."""
+    statement = goal.statement
+    require(statement.head in (*ORDERS, "==", "is_psd"))
+    # The tactics for numbers state many goals, and cite what is routine about each function.
+    require(len(goal.ancestors) == 1 or not is_scalar_formula(statement))
+    subjects = (
+        _subject(node.word.spelling for node in nodes if isinstance(node, Call))
+        for nodes in (statement.walk(), parts(statement))
+    )
+    keys = ((subject, statement.head == "==") for subject in subjects if subject)
+    lemmas = {lemma: None for key in keys for lemma in _index().get(key, ())}
+    allowed = (lemma for lemma in lemmas if lemma.name in goal.context.theory.lemmas)
+    fitting = islice(_fitting(goal, allowed), _MOST_TRIED)
+    goal.first(partial(_by_instance, lemma=lemma, conclusion=conclusion) for lemma, conclusion in fitting)
+
+
+def _by_instance(goal: Goal, lemma: Reference, conclusion: Expr) -> None:
+    statement = goal.statement
+    require(seems(goal.context, both(*premises_of(goal.context.instance(lemma.use)))))
+    effort = 0 if is_scalar_formula(statement) else 1
+    if not goal.succeeds(lambda goal: goal.have(implies(conclusion, statement), effort=effort)):
+        # An increasing function of a measure, such as the logarithm of a determinant, is beyond z3.
+        require(len({atom.head for atom in atoms(statement)}) == 1 and conclusion.head != "==")
+        require(not is_algebraic(rewritten(statement, dict.fromkeys(atoms(statement), ONE))))
+        with goal.subgoal(statement, assume=[conclusion]) as inner:
+            briefly(inner, _WORK, lambda goal: in_numbers(goal, statement, givens(goal.context)))
+            inner.close()
+    briefly(goal, _WORK, lambda goal: goal.apply(lemma))
+    goal.close()
