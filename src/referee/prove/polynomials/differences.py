@@ -7,10 +7,10 @@ from collections.abc import Callable, Sequence
 from math import inf
 
 from referee.kernel import positivity
-from referee.kernel.positivity import Poly, Problem, place, radicand
+from referee.kernel.positivity import Poly, Problem, coefficients, place, radicand
 from referee.kernel.proof import Rejected
 from referee.prove.polynomials.certificates import EVIDENT, Line
-from referee.prove.polynomials.reductions import Path, groups, ordered, projective, shifted, variables
+from referee.prove.polynomials.reductions import Path, groups, ordered, projective, shifted, square_root, variables
 from referee.prove.tactics.budget import Budget
 
 _MOST_ROUNDS = 14
@@ -151,9 +151,23 @@ class _Substitution:
             return [("root", x, 0 * x), *first, *second]
         if not (first or second) or not b.goal.polynomial:
             return []
+        if second and (lines := self._without_a_modulus(problem, x, rest)):
+            return lines
         way = x**0 if first else -(x**0)
         excess = self._closed(positivity.root(problem, x, way)[1], rest)
         return [("root", x, way), *first, *second, *excess] if excess else []
+
+    def _without_a_modulus(self, problem: Problem, x: Poly, roots: Sequence[Poly]) -> list[Line]:
+        """The root of a square is at least each number that has that square."""
+        p, q = radicand(problem, x) or (x, x)
+        powers, one = coefficients(problem.goal.polynomial, x), x**0
+        if len(powers) == 2 and problem.knows(powers[1], ">=") and (value := square_root(p * q)) is not None:
+            for excess in (q * x - value, q * x + value):
+                path = Path(problem).then(("nonnegative", excess), ("root", x, -one), EVIDENT, EVIDENT)
+                path = path.then(("times", q), EVIDENT).then(("square", one, excess, powers[1]))
+                if lines := self._closed(path.problem, roots):
+                    return [*path.lines, *lines]
+        return []
 
     def _by_a_constraint(self, problem: Problem) -> list[Line]:
         """A multiple of one fact takes the negative terms off the goal."""

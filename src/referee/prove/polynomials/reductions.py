@@ -8,6 +8,7 @@ from itertools import combinations, pairwise, permutations
 from math import prod
 
 import numpy as np
+from flint.utils.flint_exceptions import DomainError
 
 from referee.kernel.positivity import STEPS, Poly, Problem, coefficients, is_variable, place, radicand
 from referee.kernel.proof import Rejected
@@ -50,7 +51,8 @@ class Path:
     def constraints(self) -> list[Poly]:
         """The inequalities that say more than the signs of the variables do."""
         facts = self.problem.facts
-        return [p for p, relation in facts if relation != "==" and not self.problem.is_evident(p, ">=")]
+        telling = (p for p, relation in facts if relation != "==" and not self.problem.is_evident(p, ">="))
+        return [p for p in telling if square_root(p) is None]
 
     @cached_property
     def roots(self) -> list[Poly]:
@@ -76,6 +78,13 @@ class Path:
         """The variables that matter, less the roots."""
         roots, equations = self.roots, [p for p, relation in self.problem.facts if relation == "=="]
         return [x for x in variables(self.goal, *self.constraints, *equations) if x not in roots]
+
+
+def square_root(p: Poly) -> Poly | None:
+    if p.total_degree() % 2 == 0:
+        with suppress(DomainError):
+            return p.sqrt()
+    return None
 
 
 def variables(first: Poly, *others: Poly) -> list[Poly]:
@@ -104,7 +113,8 @@ def _without_idle_facts(path: Path) -> Path:
     ]
     if problem.goal.relation == ">=" and (curved := [p for p in facts if p not in linear]):
         anywhere = Points(problem, ())
-        idle += [p for p in curved if not anywhere.is_ever_negative(p)]
+        below = [pair[1] for x in path.roots if (pair := radicand(problem, x))]
+        idle += [p for p in curved if all(q % p for q in below) and not anywhere.is_ever_negative(p)]
     return path.then(("forget", *idle)) if idle else path
 
 
