@@ -1,11 +1,15 @@
 """The kernel's certificates: each step accepts a right use, and refuses the nearest wrong one."""
 
+import random
 from fractions import Fraction
 
 import pytest
+import z3
+from flint import fmpq_mpoly_ctx
 
 import referee
 from referee.check import Proof, Rejected, check_proof
+from referee.kernel.positivity import STEPS, Problem, Sign
 from referee.kernel.proof import Step, Use
 from referee.prove.polynomials.certificates import Square, close_by_squares
 from referee.prove.script import derive
@@ -53,6 +57,16 @@ CASES = [
     ),
     ("a >= 0", "a >= 0, b > 0", "power 2; a | evident", "a >= 0, b", "a >= -1, b"),
     ("a > 0", "a > 1", "positive a | square 1; a - 1 | evident | evident", "a > 1", "a > -1"),
+    ("a + b > 0", "a >= 0, b >= 0, a*c + b != 0", "evident", "a*c + b !=", "c + b !="),
+    (
+        "a*b >= 0",
+        "a >= 0, a^2*b >= 0",
+        "vanishing a | solve a; a | evident | times a | evident | evident",
+        "a >= 0, a^",
+        "a <= 0, a^",
+    ),
+    ("a <= 2", "a >= 0, a^2 == 3", "root a; 1 | evident | evident", "== 3", "== 5"),
+    ("a >= 1", "a >= 0, a^2 == 3", "root a; -1 | evident | evident", "a >= 0", "a >= -2"),
     ("a*b^2 >= 0", "a >= 0", "cases b | evident | evident", "b^2", "b^3"),
 ]
 
@@ -99,6 +113,73 @@ def test_a_certificate_shows_its_statement_and_no_false_neighbour(states, given,
 def test_a_forged_certificate_is_refused(states, given, steps):
     with pytest.raises(Rejected):
         check(states, given, steps)
+
+
+def is_false(problem):
+    """By z3, or None if it cannot tell."""
+    names = z3.Reals("x y z")
+
+    def stated(p, relation):
+        terms = (
+            z3.Product(z3.RealVal(str(c)), *(x for x, k in zip(names, powers, strict=True) for _ in range(k)))
+            for powers, c in p.terms()
+        )
+        value = z3.Sum(z3.RealVal(0), *terms)
+        return {">": value > 0, ">=": value >= 0, "==": value == 0}[relation]
+
+    solver = z3.Tactic("qfnra-nlsat").solver()
+    solver.set("rlimit", 100_000)
+    solver.add(z3.Not(stated(*problem.goal)), *(stated(*fact) for fact in problem.facts))
+    return {"sat": True, "unsat": False}.get(str(solver.check()))
+
+
+@pytest.mark.parametrize("word", STEPS)
+def test_no_step_takes_a_false_problem_to_true_ones(word, count=12):
+    chance, (x, y, z) = random.Random(0), fmpq_mpoly_ctx.get(("x", "y", "z"), "lex").gens()
+    one = x**0
+    small = [
+        0 * x,
+        one,
+        2 * one,
+        x,
+        y,
+        z,
+        x * y,
+        x + y,
+        x - y,
+        x - 1,
+        x * y - 1,
+        x * x,
+        x * x - y,
+        x * x * y - 1,
+    ]
+    small += [x + y - 1, x * x + y * y - 1, x * x - y * y, x * x + y * y - x * y]
+    small += [-p for p in small]
+    arguments = {
+        "least": lambda: chance.choice([(x, y), (x, y, z), (x, y, 0 * x, z), (x, x)]),
+        "homogenise": lambda: (
+            chance.choice([x, x + y, x * y, x * x + y * y]),
+            chance.choice([one, y]),
+            x,
+            y,
+        ),
+    }.get(word, lambda: chance.choices([*small, *[x, y, z, one] * 6], k=chance.randrange(4)))
+    applied = 0
+    for _ in range(2000 * count):
+        signs = [Sign(v, chance.choice((">", ">="))) for v in (x, y) if chance.random() < 0.7]
+        facts = [
+            Sign(p, chance.choice((">", ">=", "=="))) for p in chance.choices(small, k=chance.randrange(3))
+        ]
+        goal = Sign(chance.choice(small) + chance.choice([0, *small[:9]]), chance.choice((">", ">=")))
+        problem = Problem(goal, ()).given([*signs, *facts])
+        try:
+            left = STEPS[word](problem, *arguments())
+        except (Rejected, TypeError):
+            continue
+        assert any(is_false(part) is not False for part in left) or not is_false(problem)
+        if (applied := applied + 1) == count:
+            return
+    raise AssertionError("the step hardly ever applies")
 
 
 def test_an_atom_must_be_real_and_finite():

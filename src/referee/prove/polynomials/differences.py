@@ -10,7 +10,15 @@ from referee.kernel import positivity
 from referee.kernel.positivity import Poly, Problem, coefficients, place, radicand
 from referee.kernel.proof import Rejected
 from referee.prove.polynomials.certificates import EVIDENT, Line
-from referee.prove.polynomials.reductions import Path, groups, ordered, projective, shifted, square_root, variables
+from referee.prove.polynomials.reductions import (
+    Path,
+    groups,
+    ordered,
+    projective,
+    shifted,
+    square_root,
+    variables,
+)
 from referee.prove.tactics.budget import Budget
 
 _MOST_ROUNDS = 14

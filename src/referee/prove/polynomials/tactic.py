@@ -4,7 +4,8 @@ from math import prod
 
 from referee.kernel.connectives import both, conjuncts, infinite_sign, operator
 from referee.language import Expr, Name
-from referee.language.terms import ZERO
+from referee.language.syntax import COMPARISONS
+from referee.language.terms import ZERO, remembered
 from referee.prove.matching import unguarded
 from referee.prove.polynomials.certificates import Setting, leaves
 from referee.prove.polynomials.reductions import Path
@@ -35,13 +36,14 @@ def by_a_long_certificate(goal: Goal) -> None:
 
 
 def _is_comparison(statement: Expr) -> bool:
-    return statement.head in (*ORDERS, "==") and all(
+    return statement.head in COMPARISONS and all(
         side.type.kind == "scalar" and not infinite_sign(side) for side in statement.args
     )
 
 
 def _atoms(statement: Expr) -> list[Expr]:
-    return [leaf for side in statement.args for leaf in leaves(side)]
+    """Each is followed by those under its root."""
+    return [atom for side in statement.args for atom in _within(side)]
 
 
 def _radicand(atom: Expr) -> Expr | None:
@@ -57,10 +59,14 @@ def _is_tied(atom: Expr, facts: list[Expr]) -> bool:
     return is_plain or any(atom in _atoms(fact) for fact in facts)
 
 
-def _inner(atom: Expr) -> list[Expr]:
-    radicand = _radicand(atom)
-    terms = [radicand] if radicand else atom.args if atom.head in ("max", "min") else []
-    return [found for term in terms for leaf in leaves(term) for found in (leaf, *_inner(leaf))]
+@remembered
+def _within(term: Expr) -> tuple[Expr, ...]:
+    found: list[Expr] = []
+    for atom in leaves(term):
+        radicand = _radicand(atom)
+        inner = [radicand] if radicand else atom.args if atom.head in ("max", "min") else []
+        found += [atom, *(part for operand in inner for part in _within(operand))]
+    return tuple(found)
 
 
 def _facts(goal: Goal) -> list[Expr]:
@@ -79,7 +85,7 @@ def _relevant(goal: Goal) -> tuple[list[Expr], list[Expr]]:
     facts, chosen = _facts(goal), [goal.statement]
     atoms: dict[Expr, None] = {}
     while fresh := [atom for statement in chosen for atom in _atoms(statement) if atom not in atoms]:
-        atoms |= dict.fromkeys(found for atom in fresh for found in (atom, *_inner(atom)))
+        atoms |= dict.fromkeys(fresh)
         chosen = [fact for fact in facts if any(atom in atoms for atom in _atoms(fact))]
     return chosen if atoms else [], list(atoms)
 

@@ -3,11 +3,12 @@
 from referee.kernel.connectives import both, conjuncts, operator
 from referee.kernel.unfolding import HAS_VALUE, is_analytic
 from referee.language import Expr
-from referee.language.terms import ZERO
+from referee.language.terms import ZERO, remembered
 from referee.prove.tactics import samples
 from referee.prove.tactics.goal import Goal, require, required
 from referee.prove.tactics.terms import (
     ORDERS,
+    constant,
     gap,
     has_elements,
     is_algebraic,
@@ -19,6 +20,7 @@ from referee.prove.tactics.terms import (
 )
 
 _MOST_PARTS = 32
+_HIGHEST_DEGREE = 4
 _TRANSCENDENTAL = ("exp", "log", "gamma", "digamma", "binomial", "sin", "cos", "tan", "atan", "erf")
 
 
@@ -42,18 +44,39 @@ def _is_heavy(statement: Expr) -> bool:
     )
 
 
+def _is_for_a_certificate(goal: Goal) -> bool:
+    """Whether it is an inequality of high degree, over which z3 may run away, and no step leads up to it."""
+    statement = goal.statement
+    if statement.head not in ORDERS or len(statement.free) < 3 or not is_algebraic(statement):
+        return False
+    has_steps = any(fact.role == "step" for fact in goal.context.facts.values())
+    return not has_steps and _degrees(gap(statement))[0] > _HIGHEST_DEGREE
+
+
+@remembered
+def _degrees(term: Expr) -> tuple[int, int]:
+    """Of its numerator and denominator, if nothing cancels."""
+    if term.head in ("+", "-", "*", "/"):
+        (p, q), (r, s) = map(_degrees, term.args)
+        return {"*": (p + r, q + s), "/": (p + s, q + r)}.get(term.head, (max(p + s, r + q), q + s))
+    if term.head == "^":
+        (p, q), n = _degrees(term.args[0]), int(constant(term.args[1]) or 0)
+        return (n * p, n * q) if n >= 0 else (-n * q, -n * p)
+    return _degrees(term.args[0]) if term.head in ("negate", "as_real") else (int(bool(term.free)), 0)
+
+
 def at_once(goal: Goal) -> None:
-    require(not _is_heavy(goal.statement))
+    require(not (_is_heavy(goal.statement) or _is_for_a_certificate(goal)))
     goal.close()
 
 
 def at_last(goal: Goal) -> None:
-    require(_is_heavy(goal.statement))
+    require(_is_heavy(goal.statement) or _is_for_a_certificate(goal))
     goal.close()
 
 
 def by_real_algebra(goal: Goal) -> None:
-    require(is_algebraic(goal.statement))
+    require(is_algebraic(goal.statement) and not _is_for_a_certificate(goal))
     goal.close(effort=1)
 
 
