@@ -134,9 +134,9 @@ def is_false(problem):
 
 
 @pytest.mark.parametrize("word", STEPS)
-def test_no_step_takes_a_false_problem_to_true_ones(word, count=12):
+def test_no_step_takes_a_false_problem_to_true_ones(word):
     chance, (x, y, z) = random.Random(0), fmpq_mpoly_ctx.get(("x", "y", "z"), "lex").gens()
-    one = x**0
+    one, count = x**0, 20
     small = [
         0 * x,
         one,

@@ -2,12 +2,14 @@
 
 import pytest
 
-from referee.check import Proof, check_proof
-from referee.prove import automatic
+from referee.check import Proof, Rejected, check_proof
+from referee.prove.automatic import FIXED_WORK
 from referee.prove.polynomials.tactic import by_a_long_certificate, by_certificate
-from referee.prove.tactics import logic
+from referee.prove.script import derive
+from referee.prove.tactics import Budget, Exhausted, Goal
 from referee.prove.tactics.goal import Tactic
 
+TACTICS = [Tactic(by_certificate), Tactic(by_a_long_certificate)]
 POSITIVE, CLOSED = "a, b, c in (0, oo)", "a, b, c in [0, oo)"
 TRIANGLE = "a < b + c; b < c + a; c < a + b"
 # The claim is true with the first text in place of the `?`, and false with the second.
@@ -59,6 +61,8 @@ CASES = {
     "roots assumed": ("a^2 + b^2 + c^2 >= ?", "3", "3.001", CLOSED, "sqrt(a) + sqrt(b) + sqrt(c) == 3"),
     "moduli": ("abs(a - b)/c + abs(b - c)/a + abs(c - a)/b >= ?*(a - c)/(a + b + c)", "3", "9", POSITIVE, ""),
     "extremes": ("(a + b + c)^3 - 27*a*b*c >= ?*min(a, b, c)*(a - b)^2", "6", "7", CLOSED, ""),
+    "contraposition": ("? + b + c >= a", "0", "-b/99", CLOSED, "(a^2 + b^2 + c^2)^2 >= 2*(a^4 + b^4 + c^4)"),
+    "moduli assumed": ("a*b*c <= ?", "1", "0.999", "a, b, c in real", "abs(a) + abs(b) + abs(c) == 3"),
     "other terms": (
         "exp(a)^3 + 2*abs(z)^3 >= ?*exp(a)*abs(z)^2",
         "3",
@@ -70,19 +74,12 @@ CASES = {
 
 
 @pytest.mark.parametrize(("states", "true", "false", "let", "assume"), CASES.values(), ids=CASES)
-def test_proves_the_claim_and_not_its_neighbour(claim, monkeypatch, states, true, false, let, assume):
-    tactics = [
-        Tactic(by_certificate),
-        Tactic(by_a_long_certificate),
-        Tactic(logic.each_part, invertible=True),
-    ]
-    monkeypatch.setattr(automatic, "TACTICS", tactics)
-
-    def proof(value):
+def test_proves_the_claim_and_not_its_neighbour(claim, states, true, false, let, assume):
+    def prove(value):
         stated = claim(states.replace("?", value), *let.split("; "), assume=filter(None, assume.split("; ")))
-        return automatic.prove(stated, {}), stated
+        proof = derive(stated, {}, lambda d: Goal(d, TACTICS, Budget(FIXED_WORK)).solve())
+        check_proof(stated, Proof.from_json(proof.to_json()), {})
 
-    found, stated = proof(true)
-    assert found and "certificate" in str(found.to_json())
-    assert check_proof(stated, Proof.from_json(found.to_json()), {})
-    assert proof(false)[0] is None
+    prove(true)
+    with pytest.raises((Rejected, Exhausted)):
+        prove(false)

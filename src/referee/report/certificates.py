@@ -41,6 +41,8 @@ _PREPARATIONS = {
     "solve": "a change of variables",
     "split": "difference substitution",
     "cases": "a split into cases",
+    "vanishing": "a split into cases",
+    "root": "squaring away roots",
     "factor": "taking out a factor",
     "times": "multiplying by a positive polynomial",
     "densely": "multiplying by a positive polynomial",

@@ -60,6 +60,7 @@ def _by_each_method(path: Path, budget: Budget, thorough: bool) -> list[Line]:
     methods: list[tuple[Callable[[Budget], list[Line]], float, float]] = [
         (partial(_on_cones, path, by_differences), 0.4, 40),
         (partial(_by_squares, path), 0.5, 30),
+        (partial(_by_contraposition, path), 0.3, 15),
     ]
     if thorough:
         methods.append((partial(_on_cones, path, _on_a_cone), 0.7, 0))
@@ -67,6 +68,20 @@ def _by_each_method(path: Path, budget: Budget, thorough: bool) -> list[Line]:
         with suppress(Rejected), _share(budget, share, _MOST_WORK if thorough else most) as inner:
             return method(inner)
     raise Rejected("no certificate is found")
+
+
+def _by_contraposition(path: Path, budget: Budget) -> list[Line]:
+    """Where the goal is simpler than a fact, it is assumed to fail, and the fact is shown to fail too."""
+    fact = max((*path.constraints, *path.equations), key=len, default=None)
+    if fact is None or len(fact) <= len(path.goal):
+        raise Rejected("no fact is longer than the goal")
+    one, path = fact**0, path.then(("absurd",))
+    if fact in path.equations:
+        others = Points(path.problem, (other for other in path.problem.facts if other.polynomial != fact))
+        path = path.then(("multiple", fact, one if others.is_ever_negative(fact) else -one))
+    else:
+        path = path.then(("square", one, fact))
+    return _on_cones(simplified(path.then(("forget", fact))), by_differences, budget)
 
 
 def _on_cones(path: Path, method: Callable[[Path, Budget], list[Line]], budget: Budget) -> list[Line]:

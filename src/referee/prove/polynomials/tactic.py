@@ -14,7 +14,7 @@ from referee.prove.tactics.goal import Goal, require
 from referee.prove.tactics.terms import ORDERS, constant, equal, written
 
 _MOST_ATOMS, _MOST_FACTS = 16, 40
-_MOST_CASES = 12
+_MOST_CASES = 16
 _SPARE = 4
 _DEEPEST_LONG = 3
 _OPPOSITES = {"<": ">=", "<=": ">", ">": "<=", ">=": "<"}
@@ -26,7 +26,8 @@ def by_certificate(goal: Goal, *, thorough: bool = False) -> None:
     facts, atoms = _relevant(goal)
     require(len(atoms) <= _MOST_ATOMS and len(facts) <= _MOST_FACTS)
     require(all(_is_tied(atom, facts) for atom in _atoms(goal.statement)))
-    _by_cases(goal, [atom for atom in atoms if atom.head in ("max", "min")], thorough)
+    assumed = {atom for fact in facts for atom in _atoms(fact) if atom.head == "abs" and _radicand(atom)}
+    _by_cases(goal, [atom for atom in atoms if atom.head in ("max", "min") or atom in assumed], thorough)
 
 
 def by_a_long_certificate(goal: Goal) -> None:
@@ -91,15 +92,16 @@ def _relevant(goal: Goal) -> tuple[list[Expr], list[Expr]]:
 
 
 def _by_cases(goal: Goal, extremes: list[Expr], thorough: bool) -> None:
-    """Each `max` and `min` is one of its arguments."""
+    """Each `max` and `min` is one of its arguments, and `abs(x)` is `max(x, -x)`."""
     if not extremes:
         _by_polynomials(goal, thorough)
         return
-    require(prod(len(extreme.args) for extreme in extremes) <= _MOST_CASES)
+    require(prod(max(2, len(extreme.args)) for extreme in extremes) <= _MOST_CASES)
     extreme, *rest = extremes
-    sign = ">=" if extreme.head == "max" else "<="
-    for value in extreme.args:
-        order = [operator(sign, value, other) for other in extreme.args if other != value]
+    sign = "<=" if extreme.head == "min" else ">="
+    values = (*extreme.args, operator("negate", *extreme.args)) if extreme.head == "abs" else extreme.args
+    for value in values:
+        order = [operator(sign, value, other) for other in values if other != value]
         with goal.subgoal(goal.statement, assume=[both(equal(extreme, value), *order)]) as case:
             _by_cases(case, rest, thorough)
     goal.close(effort=1)
