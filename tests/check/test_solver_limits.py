@@ -4,9 +4,9 @@ import pytest
 import z3
 
 from referee.kernel.fact import own_membership
-from referee.oracles import z3_query
 from referee.oracles.solver import follows
 from referee.prove import prove
+from referee.vocabulary.oracles import z3_query
 
 
 def shown(claim):

@@ -17,7 +17,7 @@ from referee.kernel.polynomial import UNITY, Monomial, Polynomial, Rational, mon
 from referee.kernel.unknowns import Normal, Unknowns
 from referee.language import Expr
 from referee.language.terms import remembered
-from referee.oracles.z3_query import Query, answer, at_a_glance
+from referee.vocabulary.oracles.z3_query import Query, answer, at_a_glance
 
 _MOST_CONGRUENCES = 40
 _HIGHEST_CORE_DEGREE = 7
