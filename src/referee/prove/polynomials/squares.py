@@ -71,12 +71,10 @@ def sum_of_squares(
     if not 0 < ring.nvars() <= _MOST_VARIABLES:
         return None
     left = min(most_work, budget.work)
-    if budget.deadline is not None:
-        left = min(left, 100 * (budget.deadline - time.monotonic()))
 
     def spend(units: float) -> None:
         nonlocal left
-        if units > left:
+        if units > left or time.monotonic() + units / 150 > (budget.deadline or inf):
             raise TooLarge
         left -= units
         budget.spend(units)
