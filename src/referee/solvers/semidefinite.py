@@ -123,8 +123,8 @@ class Solution:
 def work(sizes: Sequence[int], equations: int) -> float:
     """The cost of one solution with blocks of these sizes, in units of about 10 ms."""
     entries = [size * (size + 1) // 2 for size in sizes]
-    factoring = sum(n**3 / 3 + n * n * equations for n in entries if n > 1) + equations**3 / 3
-    return 0.2 + sum(entries) / 200 + sum(n * n for n in entries) / 3e4 + factoring / 1.2e7
+    factoring = sum(n**3 / 3 + n * n * equations for n in entries if n > 1) + equations**3
+    return 0.3 + sum(entries) / 200 + sum(n * n for n in entries) / 3e4 + factoring / 1.2e7
 
 
 def solve(program: Program, minimise: Linear | None = None, iterations: int = ITERATIONS) -> Solution:

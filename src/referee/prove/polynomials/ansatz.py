@@ -108,13 +108,13 @@ class Inequality:
                     region = [np.vstack([points, *map(support, given)]), extra * simplex]
                 polytope = Polytope(region, bounded, with_divisors=kind == "divisors")
                 inside = up_to_degree(polytope.bounds[0], weights, sum(part.max(axis=0) for part in region))
-                spend(0.1 + len(inside) / 1e4)
+                spend(0.05 + len(inside) / 5e4)
                 grade = self.grading.grades(reach[:1] + points[0])
                 inside = inside[(self.grading.grades(inside) == grade).all(axis=1)]
                 inside = inside[polytope.holds(inside, 0 * points[:1])]
                 if len(inside) > _MOST_EQUATIONS * len(self.group):
                     return
-                spend(len(inside) * len(self._products(polytope.bounds[0])) / 5e3)
+                spend(0.15 + len(inside) * len(self._products(polytope.bounds[0])) / 5e3)
                 yield Ansatz(extra, multiplier, *self._terms(inside, polytope))
 
     @cached_property

@@ -120,9 +120,9 @@ class _Search:
     def solve(self, ansatz: Ansatz) -> Identity | None:
         """Asks that the average of the identity over the group hold: one equation an orbit of monomials."""
         inequality, program = self.inequality, Program()
-        self.spend(ansatz.entries / 3000 + len(ansatz.squares) / 10 + len(ansatz.cofactors) / 200)
+        self.spend(0.1 + ansatz.entries / 3e4 + len(ansatz.cofactors) / 300)
         grams = [gram for factors, basis in ansatz.squares for gram in self._grams(factors, basis)]
-        self.spend(sum(len(gram.rows) ** 2 * len(gram.monomials) for gram in grams) / 3e4)
+        self.spend(sum(0.04 + len(gram.rows) ** 2 * len(gram.monomials) / 2e4 for gram in grams))
         equations: dict[int, dict[int, fmpq | int]] = defaultdict(dict)
 
         def add(unknown: int, coefficients: list[fmpq], points: Exponents) -> int:
@@ -171,7 +171,7 @@ class _Search:
     def _grams(self, factors: Factors, basis: list[Monomial]) -> Iterator[_Gram]:
         """One sum of squares, split by the symmetries, and cut down by the equations and the zeros."""
         stabiliser = [g for g in self.group if self.inequality.image(factors, g) == factors]
-        zeros = [zero for zero in self.zeros if zero.vanishing.isdisjoint(factors)]
+        zeros = [zero for zero in self.zeros if zero.binds(factors)]
         classes = defaultdict(list)
         for monomial, parity in zip(
             basis, self.inequality.grading.parities(np.array(basis)).tolist(), strict=True
@@ -186,7 +186,7 @@ class _Search:
                     tuple(part), tuple(g for g in stabiliser if moved(part[0], g) in part)
                 ):
                     rows = _independent(rows, quotient)
-                    self.spend(0.03 + (len(rows) ** 3 / 3000 if zeros else 0))
+                    self.spend(0.03 + (len(rows) ** 3 / 10000 if zeros else 0))
                     if len(rows := vanishing_at(zeros, part, rows)):
                         yield _Gram(factors, part, rows)
 

@@ -35,7 +35,14 @@ class Zero:
     point: list[arb]
     vanishing: frozenset[int]
     """The numbers of the nonnegative polynomials that are 0 here."""
+    flat: frozenset[int]
+    """Those of them that can grow, alone, while the target stays 0 to first order."""
     values: dict[Monomial, arb] = field(default_factory=dict)
+
+    def binds(self, factors: Collection[int]) -> bool:
+        """Whether a square that has these factors beside it must vanish here."""
+        vanishing = self.vanishing.intersection(factors)
+        return len(vanishing) <= 1 and vanishing <= self.flat
 
     def value(self, monomial: Monomial) -> arb:
         if monomial not in self.values:
@@ -85,7 +92,7 @@ class Landscape:
 
     def zeros(self, group: Sequence[Permutation], spend: Callable[[float], None]) -> list[Zero]:
         """Some of the zeros of the target under the hypotheses, with their images under the group."""
-        spend(2 + len(self.exponents) / 50 + len(self.polynomials) ** 2 / 100)
+        spend(1 + len(self.exponents) / 100 + len(self.polynomials) ** 2 / 100)
         found: list[Zero] = []
         seen: set[tuple[object, ...]] = set()
         with np.errstate(all="ignore"), ctx.workprec(_BITS):
@@ -253,7 +260,22 @@ class Landscape:
         for g in list({tuple(near[list(g)].round(6)): g for g in group}.values())[:_MOST_IMAGES]:
             relative = self._relative(near[list(g)])[self.equations :]
             if (relative > -1e-12).all():
-                yield Zero([point[i] for i in g], frozenset(np.flatnonzero(relative < 1e-12).tolist()))
+                vanishing = np.flatnonzero(relative < 1e-12).tolist()
+                yield Zero([point[i] for i in g], frozenset(vanishing), self._flat(near[list(g)], vanishing))
+
+    def _flat(self, point: Floats, vanishing: list[int]) -> frozenset[int]:
+        """Those whose gradient is independent of the gradients of all else that is 0."""
+        point = np.where(abs(point) < 1e-40, 1e-40, point)
+        terms = self._terms(point)
+        sizes = (self._gradients(abs(terms)) / abs(point)).max(axis=1, keepdims=True).clip(1e-20)
+        rows = (self._gradients(terms) / point / sizes)[
+            [*range(self.equations), *(self.equations + i for i in vanishing)]
+        ]
+        rank = np.linalg.matrix_rank(rows, 1e-11)
+        ranks = (
+            np.linalg.matrix_rank(np.delete(rows, k, 0), 1e-11) for k in range(self.equations, len(rows))
+        )
+        return frozenset(i for i, without in zip(vanishing, ranks, strict=True) if without < rank)
 
 
 def _fractions(point: Floats) -> dict[int, fmpq]:
