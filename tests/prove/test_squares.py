@@ -60,6 +60,16 @@ def test_the_multiplier_is_positive_where_it_can_be():
     assert not shows(target, raises=[0])
 
 
+def test_the_multiplier_vanishes_where_a_denominator_does():
+    x, y, z, r, s, t = gens = fmpq_mpoly_ctx.get(("x", "y", "z", "r", "s", "t"), "lex").gens()
+    roots = [r**2 * (2 * x + y) - 3 * x, s**2 * (2 * y + z) - 3 * y, t**2 * (2 * z + x) - 3 * z]
+    assert shows(3 - r - s - t, gens, roots, work=40)
+
+
+def test_an_irrational_zero_on_the_boundary():
+    assert shows(cyclic(a * b**2) * cyclic(a) - 18 * a * b * c, ORTHANT, [cyclic(a**2) - 12], work=20)
+
+
 def test_a_large_program_is_refused_for_little_work():
     gens = fmpq_mpoly_ctx.get(("x", 7), "lex").gens()
     budget = Budget(150)

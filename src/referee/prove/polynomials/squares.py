@@ -91,6 +91,8 @@ def sum_of_squares(
                 return identity
         landscape = Landscape(target, nonnegative, zero, inequality.signs, inequality.grading.weights)
         search.zeros = landscape.zeros(inequality.group, spend)
+        if not all(point.allows(range(len(nonnegative)), (1,) * ring.nvars()) for point in search.zeros):
+            return None
         again = [ansatz for ansatz in tried if search.zeros or ansatz.entries >= _SMALL]
         return next(filter(None, map(search.solve, chain(again[-3:], ansatzes))), None)
     except TooLarge:
@@ -120,6 +122,9 @@ class _Search:
     def solve(self, ansatz: Ansatz) -> Identity | None:
         """Asks that the average of the identity over the group hold: one equation an orbit of monomials."""
         inequality, program = self.inequality, Program()
+        terms = [term for term in ansatz.multiplier if all(zero.allows(*term) for zero in self.zeros)]
+        if not terms:
+            return None
         self.spend(0.1 + ansatz.entries / 3e4 + len(ansatz.cofactors) / 300)
         grams = [gram for factors, basis in ansatz.squares for gram in self._grams(factors, basis)]
         self.spend(sum(0.04 + len(gram.rows) ** 2 * len(gram.monomials) / 2e4 for gram in grams))
@@ -130,15 +135,13 @@ class _Search:
                 equations[orbit][unknown] = equations[orbit].get(unknown, 0) + coefficient
             return unknown
 
-        products = {
-            factors: -inequality.target * inequality.product(factors) for factors, _ in ansatz.multiplier
-        }
+        products = {factors: -inequality.target * inequality.product(factors) for factors, _ in terms}
         parts = {
             key: (p.coeffs(), support(p)) for key, p in (*products.items(), *inequality.equations.items())
         }
-        weights = [add(program.nonnegative(), parts[f][0], parts[f][1] + m + m) for f, m in ansatz.multiplier]
+        weights = [add(program.nonnegative(), parts[f][0], parts[f][1] + m + m) for f, m in terms]
         cofactors = [add(program.free(), parts[i][0], parts[i][1] + m) for i, m in ansatz.cofactors]
-        sure = [w for w, term in zip(weights, ansatz.multiplier, strict=True) if self._is_positive(*term)]
+        sure = [w for w, term in zip(weights, terms, strict=True) if self._is_positive(*term)]
         program.require(dict.fromkeys(sure or weights, 1), len(sure or weights))
         blocks = [program.matrix(len(gram.rows)) for gram in grams]
         for block, gram in zip(blocks, grams, strict=True):
@@ -151,7 +154,7 @@ class _Search:
             return None
         multiplier = [
             Summand(exact.values[weight], factors, self.ring.term(exp_vec=base))
-            for weight, (factors, base) in zip(weights, ansatz.multiplier, strict=True)
+            for weight, (factors, base) in zip(weights, terms, strict=True)
             if exact.values[weight]
         ]
         summands = [

@@ -33,6 +33,8 @@ _NEAR = 2e-3
 @dataclass
 class Zero:
     point: list[arb]
+    is_negative: bool
+    """Whether the target is in fact below 0, as it can be where a denominator is 0."""
     vanishing: frozenset[int]
     """The numbers of the nonnegative polynomials that are 0 here."""
     flat: frozenset[int]
@@ -43,6 +45,11 @@ class Zero:
         """Whether a square that has these factors beside it must vanish here."""
         vanishing = self.vanishing.intersection(factors)
         return len(vanishing) <= 1 and vanishing <= self.flat
+
+    def allows(self, factors: Collection[int], base: Monomial) -> bool:
+        """Whether the multiplier may have this term."""
+        is_nonzero = all(x != 0 for x, exponent in zip(self.point, base, strict=True) if exponent)
+        return not (self.is_negative and self.vanishing.isdisjoint(factors) and is_nonzero)
 
     def value(self, monomial: Monomial) -> arb:
         if monomial not in self.values:
@@ -97,16 +104,17 @@ class Landscape:
         seen: set[tuple[object, ...]] = set()
         with np.errstate(all="ignore"), ctx.workprec(_BITS):
             for near in self._candidates(group):
+                lower = self._downhill(near)
                 # One point of a curve is enough. Curves are told apart by which coordinates agree.
-                is_on_curve = self._is_on_curve(near)
-                keys = [
-                    _pattern(near[list(g)]) if is_on_curve else tuple(near[list(g)].round(2)) for g in group
-                ]
-                if seen.isdisjoint(keys) and len(seen) < _MOST_ORBITS:
-                    seen.add(keys[0])
+                key = _pattern if lower is not None or self._is_on_curve(near) else _rounded
+                if seen.isdisjoint(key(near[list(g)]) for g in group) and len(seen) < _MOST_ORBITS:
+                    seen.add(key(near))
                     spend(0.3 + len(self.exponents) / 200)
-                    if point := self._refined(near, {}) or self._refined(near, _fractions(near)):
-                        found += self._orbit(point, group)
+                    if lower is not None:
+                        point = self._refined(lower, {}, is_minimum=False)
+                    else:
+                        point = self._refined(near, {}) or self._refined(near, _fractions(near))
+                    found += self._orbit(point, group) if point else []
         return found
 
     def _terms(self, points: Floats) -> Floats:
@@ -201,6 +209,13 @@ class Landscape:
         )
         return jacobian, active, sizes[active], multipliers[active]
 
+    def _downhill(self, point: Floats) -> Floats | None:
+        """A point nearby at which the target is negative, if this zero is no minimum."""
+        jacobian, _, _, multipliers = self._lagrange(point)
+        slope = multipliers @ jacobian[self.count :, : self.count]
+        steepness = np.linalg.norm(slope)
+        return point * np.exp(-_NEAR * slope / steepness) if steepness > 0.03 else None
+
     def _is_on_curve(self, point: Floats) -> bool:
         if _fractions(point).keys() >= set(np.flatnonzero(point)):
             return False
@@ -210,7 +225,7 @@ class Landscape:
         )
         return bool(len(moving) - (rank - of_multipliers) > np.linalg.matrix_rank(self.scalings[:, moving]))
 
-    def _refined(self, near: Floats, fixed: dict[int, fmpq]) -> list[arb] | None:
+    def _refined(self, near: Floats, fixed: dict[int, fmpq], is_minimum: bool = True) -> list[arb] | None:
         """By Newton's method, with the residuals in high precision. It fails at a degenerate zero."""
         random = Random(0)
         point = [
@@ -227,6 +242,8 @@ class Landscape:
         multipliers, error = [arb(m) for m in start], np.inf
         is_free = np.array([x != 0 and i not in fixed for i, x in enumerate(near)])
         rows, columns = (np.append(is_free, [True] * (len(active) - k)).astype(bool) for k in (0, 1))
+        if not is_minimum:
+            rows[: self.count + 1] = columns[self.count :] = False
         degrees = self.exponents.max(axis=0).astype(int).tolist()
         for step in range(_STEPS):
             powers = [np.array([x**e for e in range(top + 1)]) for x, top in zip(point, degrees, strict=True)]
@@ -236,7 +253,7 @@ class Landscape:
                 tables.append((form * arb_mat(len(values), 1, list(values))).entries())
             balance = (np.array(multipliers) @ np.array(tables))[:-1]
             residual = np.array([float(x) for x in (*balance, *(table[-1] for table in tables))])[rows]
-            last, error = error, abs(residual).max()
+            last, error = error, abs(residual).max(initial=0)
             if error < 2.0 ** (30 - _BITS):
                 return point
             if not error < (last / 100 if step > 3 else 1) or not columns.any():
@@ -258,10 +275,11 @@ class Landscape:
         near = np.array([float(x) for x in point])
         point = [x if abs(x) > 1e-100 else arb(0) for x in point]
         for g in list({tuple(near[list(g)].round(6)): g for g in group}.values())[:_MOST_IMAGES]:
-            relative = self._relative(near[list(g)])[self.equations :]
-            if (relative > -1e-12).all():
-                vanishing = np.flatnonzero(relative < 1e-12).tolist()
-                yield Zero([point[i] for i in g], frozenset(vanishing), self._flat(near[list(g)], vanishing))
+            relative = self._relative(near[list(g)])
+            if relative[0] < 1e-12 and (relative[self.equations :] > -1e-12).all():
+                vanishing = np.flatnonzero(relative[self.equations :] < 1e-12).tolist()
+                flat = self._flat(near[list(g)], vanishing)
+                yield Zero([point[i] for i in g], relative[0] < -1e-9, frozenset(vanishing), flat)
 
     def _flat(self, point: Floats, vanishing: list[int]) -> frozenset[int]:
         """Those whose gradient is independent of the gradients of all else that is 0."""
@@ -286,6 +304,10 @@ def _fractions(point: Floats) -> dict[int, fmpq]:
         for i, guess in guesses.items()
         if abs(guess - point[i]) < 2 * _NEAR / guess.denominator**2
     }
+
+
+def _rounded(point: Floats) -> tuple[object, ...]:
+    return tuple(point.round(2))
 
 
 def _pattern(point: Floats) -> tuple[object, ...]:
