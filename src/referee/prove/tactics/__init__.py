@@ -25,6 +25,7 @@ from referee.prove.tactics import (
 )
 from referee.prove.tactics.budget import Budget, Exhausted
 from referee.prove.tactics.goal import Goal, Tactic
+from referee.prove.tactics.gram.tactic import by_gram_matrix
 
 __all__ = ["TACTICS", "Budget", "Exhausted", "Goal"]
 
@@ -50,6 +51,7 @@ TACTICS = (
     Tactic(polynomials.by_certificate),
     Tactic(inequalities.by_squaring, nesting=3),
     Tactic(logic.by_real_algebra),
+    Tactic(by_gram_matrix),
     Tactic(entries.by_writing_entries, nesting=1),
     Tactic(loewner.by_definiteness, nesting=2),
     Tactic(lookup.by_a_theorem, nesting=2),

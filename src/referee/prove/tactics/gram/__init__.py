@@ -1,0 +1,1 @@
+"""Inequalities between inner products, through the Gram matrix of the vectors in them."""

@@ -1,0 +1,164 @@
+"""Brings a goal about vectors to one that is linear in their inner products, and looks for a certificate."""
+
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from functools import partial
+
+from referee.kernel.connectives import operator
+from referee.kernel.formula import YES
+from referee.kernel.proof import Rejected
+from referee.language import Expr
+from referee.prove.derivation import Reference
+from referee.prove.matching import unguarded
+from referee.prove.tactics.goal import Goal, require
+from referee.prove.tactics.gram import facts
+from referee.prove.tactics.gram.certificate import by_certificate, vanishing
+from referee.prove.tactics.gram.facts import Known
+from referee.prove.tactics.gram.reading import Reading
+from referee.prove.tactics.terms import ORDERS, gap, known_facts, parts, written
+
+Way = Callable[[Goal, Sequence[Known], int], None]
+
+_DEEPEST_CASE = 4
+_MOST_PAIRS = 3
+
+
+def by_gram_matrix(goal: Goal, *hints: Reference) -> None:
+    """From the hypotheses in force, and from what the hints conclude. Those may be hundreds."""
+    statement = goal.statement
+    require(statement.head in (*ORDERS, "==") and statement.args[0].type.kind in ("scalar", "matrix"))
+    said = [statement, *(fact for fact in known_facts(goal.context) if fact.free & statement.free)]
+    require(hints or any(part.head in ("@", "dot", "norm", "fro") for fact in said for part in parts(fact)))
+    reading, known = Reading(), facts.in_force(goal, hints)
+    is_geometric = any(reading.geometric(reading(fact.statement)) for fact in known)
+    if not is_geometric:
+        # An identity needs hypotheses, or else it is one of algebra alone.
+        is_bound = any(fact.statement.args[0].is_matrix and reading(fact.statement) != YES for fact in known)
+        require(statement.head != "==" or (is_bound and not statement.args[0].is_matrix))
+        inner = (part for part in parts(statement) if part.type.kind == "scalar" and part.head != "oo")
+        require(any(reading.geometric(reading(part)) for part in inner))
+    known = [fact for fact in known if reading(fact.statement) != YES or fact.statement.head != "=="]
+    known += facts.weights(reading, goal, [statement, *(fact.statement for fact in known)])
+    roots = (root for fact in (statement, *said) for root in parts(fact, "sqrt") if root.known("real"))
+    for root in dict.fromkeys(root for root in roots if root.args[0].head == "name"):
+        known.append(
+            Known(written("x == r^2", x=root.args[0], r=root), (goal.lemma("square-root", z=root.args[0]),))
+        )
+    _prove(goal.without(by_gram_matrix), known, _DEEPEST_CASE)
+
+
+def _prove(goal: Goal, known: Sequence[Known], depth: int, then: Way | None = None) -> None:
+    """Puts in the atoms that equations give."""
+    reading, statement, used = Reading(), goal.statement, list[Known]()
+    while found := next(((f, d) for f in known if (d := facts.definition(reading, f))), None):
+        source, (atom, equation) = found
+        values = {atom: unguarded(equation.statement.args[1])}
+        known = [
+            fact
+            if (new := facts.put(fact.statement, values)) == fact.statement
+            else Known(new, parents=(fact, equation))
+            for fact in known
+            if fact is not source
+        ]
+        if (new := facts.put(statement, values)) != statement:
+            statement, used = new, [*used, equation]
+    if not used:
+        (then or _by_form)(goal, known, depth)
+        return
+    with goal.subgoal(statement) as inner:
+        inner.first([Goal.close, lambda g: (then or _by_form)(g, known, depth)])
+    goal.close(*[hint for equation in used for hint in equation.cited(goal)])
+
+
+def _by_form(goal: Goal, known: Sequence[Known], depth: int) -> None:
+    statement, reading = goal.statement, Reading()
+    branching = [
+        n
+        for n in parts(statement, *facts.BRANCHING)
+        if all(reading(x).is_real for x in n.args if x.type.kind == "scalar")
+    ]
+    if statement.args[0].is_matrix:
+        difference = gap(statement)
+        _through(goal, [written("a^2 <= 0", a=facts.length(difference))], known, depth)
+        goal.close(goal.lemma("norm-definite", A=difference))
+    elif statement.head == "==":
+        require(reading(gap(statement)).is_real)
+        _through(
+            goal,
+            [written(text, a=statement.args[0], b=statement.args[1]) for text in ("a <= b", "a >= b")],
+            known,
+            depth,
+        )
+        goal.close()
+    elif branching and depth:
+        _by_cases(goal, branching[-1], known, depth)
+    elif found := facts.squaring(reading, goal, statement):
+        squared, link, _, large = found
+        with goal.subgoal(squared) as inner:
+            _linearly(inner, known, depth)
+        for part in (*link.needs, *facts.not_negative(large)):
+            if not goal.holds(part):
+                goal.show(part)
+        goal.close(*link.hints)
+    else:
+        _linearly(goal, known, depth)
+
+
+def _through(goal: Goal, statements: Sequence[Expr], known: Sequence[Known], depth: int) -> None:
+    for statement in statements:
+        with goal.subgoal(statement) as inner:
+            _by_form(inner, known, depth)
+
+
+def _by_cases(goal: Goal, node: Expr, known: Sequence[Known], depth: int) -> None:
+    """By which of its arguments an absolute value, a maximum or a minimum is."""
+    options = [node.args[0], operator("negate", node.args[0])] if node.head == "abs" else node.args
+    for value in options:
+        conditions = [operator("<=" if node.head == "min" else ">=", value, x) for x in options if x != value]
+        with goal.subgoal(goal.statement, assume=conditions) as case:
+            _prove(case, [Known(operator("==", node, value)), *known, *map(Known, conditions)], depth - 1)
+    goal.close()
+
+
+def _degenerate(goal: Goal, known: Sequence[Known], depth: int) -> None:
+    """Where a divisor is 0, as `L - mu` may be, the hypotheses often force an equation between vectors."""
+    equations = []
+    with suppress(Rejected):
+        for vector in vanishing(goal, known):
+            _through(goal, [equation := facts.solved(vector)], known, depth)
+            equations.append(Known(equation))
+    _prove(goal, [*equations, *known], depth)
+
+
+def _linearly(goal: Goal, known: Sequence[Known], depth: int) -> None:
+    """With the squares of the lengths alone, and then with their products too."""
+
+    def where_zero(case: Goal, equation: Expr) -> None:
+        require(depth)
+        _prove(case, [Known(equation), *known], depth - 1, _degenerate)
+
+    ways = [
+        partial(by_certificate, known=known, where_zero=where_zero, with_lengths=flag)
+        for flag in (False, True)
+    ]
+    goal.first([*ways, partial(_by_minors, known=known)])
+
+
+def _by_minors(goal: Goal, known: Sequence[Known]) -> None:
+    """Where inner products are multiplied together, z3 is given the Gram matrix's minors of order 2."""
+    reading = Reading()
+    value = reading(gap(goal.statement))
+    inner = reading.geometric(value) & reading.products.keys()
+    is_linear = all(sum(k in inner for k in term) < 2 for term, _ in value.terms)
+    bent = (node.args[-1] for node in parts(goal.statement, "abs", "sqrt", "/"))
+    require(
+        not is_linear or reading.geometric(value) - inner or any(reading.geometric(reading(x)) for x in bent)
+    )
+    statements = (goal.statement, *(fact.statement for fact in known))
+    pairs = []
+    for u, v in dict.fromkeys(node.args for statement in statements for node in parts(statement, "dot")):
+        is_weighted = v.head == "@" and v.args[0].known("psd")
+        weight, v = v.args if is_weighted else (written("eye(rows(u))", u=u), v)
+        pairs += [{"W": weight, "u": u, "v": v}] * (u != v)
+    require(pairs)
+    goal.close(*(goal.lemma("weighted-cauchy-schwarz", **pair) for pair in pairs[:_MOST_PAIRS]), effort=1)
