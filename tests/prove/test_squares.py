@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 from flint import fmpq, fmpq_mpoly_ctx
 
+from referee.prove.polynomials.ansatz import Inequality
 from referee.prove.polynomials.invariants import slices, symmetries
 from referee.prove.polynomials.newton import up_to_degree
 from referee.prove.polynomials.squares import sum_of_squares
@@ -66,6 +67,12 @@ def test_the_multiplier_vanishes_where_a_denominator_does():
     assert shows(3 - r - s - t, gens, roots, work=40)
 
 
+def test_variables_of_very_different_sizes():
+    x, y, z = a / 3000, b * 700, c
+    assert shows(1 - 27 * x * y * z + (x - y) ** 4, ORTHANT, [x + y + z - 1])
+    assert shows((x**4 + y**4 + 2 - 4 * x * y) / 10**20, [5 - x])
+
+
 def test_an_irrational_zero_on_the_boundary():
     assert shows(cyclic(a * b**2) * cyclic(a) - 18 * a * b * c, ORTHANT, [cyclic(a**2) - 12], work=20)
 
@@ -79,9 +86,7 @@ def test_a_large_program_is_refused_for_little_work():
 
 def test_the_polynomials_that_vanish_on_a_curve_and_at_conjugates():
     def vanishing(target, zero):
-        zeros = Landscape(target, [], zero, [], np.zeros((0, 3), dtype=int)).zeros(
-            [(0, 1, 2)], lambda _: None
-        )
+        zeros = Landscape(Inequality(target, [], zero)).zeros(lambda _: None)
         basis = [tuple(m) for m in up_to_degree(2, np.ones(3)).tolist()]
         rows = vanishing_at(zeros, basis, np.eye(len(basis), dtype=int)).tolist()
         return [a.context().from_dict(dict(zip(basis, row, strict=True))) for row in rows]

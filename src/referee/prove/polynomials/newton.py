@@ -8,10 +8,11 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from functools import cache
+from math import log2
 from typing import Any
 
 import numpy as np
-from flint import fmpq_mpoly, fmpz_mat
+from flint import fmpq, fmpq_mpoly, fmpz_mat
 from numpy.typing import NDArray
 
 from referee.prove.polynomials.invariants import Permutation, monomials, restricted
@@ -29,6 +30,18 @@ class TooLarge(Exception):
 
 def support(polynomial: fmpq_mpoly) -> Exponents:
     return np.array(monomials(polynomial), dtype=np.int64)
+
+
+def balancing_units(polynomials: Sequence[fmpq_mpoly]) -> list[fmpq]:
+    """For each variable a unit, in which the coefficients of each polynomial are of about one size."""
+    tables = [
+        np.column_stack([support(p), [log2(abs(int(c.p))) - log2(int(c.q)) for c in p.coeffs()]])
+        for p in polynomials
+    ]
+    table = np.vstack([(table - table.mean(axis=0)) / len(table) ** 0.5 for table in tables])
+    logarithms = np.linalg.lstsq(table[:, :-1], -table[:, -1], rcond=1e-9)[0].round(6)
+    # A unit near 1 would only spoil the numbers of the certificate.
+    return [fmpq(2) ** (round(x) if abs(logarithms).max() > 2.5 else 0) for x in logarithms.tolist()]
 
 
 class Grading:

@@ -13,14 +13,14 @@ from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache
 from itertools import chain
-from math import inf, lcm
+from math import inf, lcm, prod
 
 import numpy as np
 from flint import fmpq, fmpq_mpoly
 
 from referee.prove.polynomials.ansatz import Ansatz, Factors, Inequality
 from referee.prove.polynomials.invariants import Monomial, moved, permuted, slices
-from referee.prove.polynomials.newton import Exponents, TooLarge, support
+from referee.prove.polynomials.newton import Exponents, TooLarge, balancing_units, support
 from referee.prove.polynomials.zeros import Landscape, Zero, vanishing_at
 from referee.prove.tactics.budget import Budget
 from referee.solvers.rounding import solve_exactly
@@ -81,22 +81,32 @@ def sum_of_squares(
 
     try:
         spend(0.2 + len(target) * ring.nvars() ** 2 / 1e4)
-        inequality = Inequality(target, nonnegative, zero)
-        search, ansatzes, tried = _Search(inequality, positive, spend), inequality.ansatzes(raises, spend), []
-        for ansatz in ansatzes:
-            tried.append(ansatz)
-            if ansatz.entries >= _SMALL:
-                break
-            if identity := search.solve(ansatz):
-                return identity
-        landscape = Landscape(target, nonnegative, zero, inequality.signs, inequality.grading.weights)
-        search.zeros = landscape.zeros(inequality.group, spend)
-        if not all(point.allows(range(len(nonnegative)), (1,) * ring.nvars()) for point in search.zeros):
-            return None
-        again = [ansatz for ansatz in tried if search.zeros or ansatz.entries >= _SMALL]
-        return next(filter(None, map(search.solve, chain(again[-3:], ansatzes))), None)
+        units = balancing_units([p for p in (target, *nonnegative, *zero) if p])
+        forth, back = ([x * unit**k for x, unit in zip(ring.gens(), units, strict=True)] for k in (1, -1))
+        (p,), gs, hs = ([q.compose(*forth) for q in some] for some in ([target], nonnegative, zero))
+        inequality = Inequality(p / _size(p), [g / _size(g) for g in gs], [h / _size(h) for h in hs])
+        found = _Search(inequality, positive, spend).identity(raises)
     except TooLarge:
         return None
+
+    def restored(summands: list[Summand], times: fmpq) -> list[Summand]:
+        return [
+            Summand(
+                times * s.weight / prod(_size(gs[i]) for i in s.factors), s.factors, s.base.compose(*back)
+            )
+            for s in summands
+        ]
+
+    if found is None:
+        return None
+    cofactors = [q.compose(*back) * _size(p) / _size(h) for q, h in zip(found.cofactors, hs, strict=True)]
+    return Identity(restored(found.multiplier, fmpq(1)), restored(found.summands, _size(p)), cofactors)
+
+
+def _size(polynomial: fmpq_mpoly) -> fmpq:
+    """A number by which to divide it, so that its coefficients are moderate, or a lone one is 1."""
+    largest = max(map(abs, polynomial.coeffs()), default=fmpq(1))
+    return largest if len(polynomial) == 1 or not fmpq(1, 100) < largest < 1000 else fmpq(1)
 
 
 @dataclass(frozen=True)
@@ -118,6 +128,23 @@ class _Search:
         self._slices = cache(slices)
         keys = np.random.default_rng(0).integers(2**50, size=self.ring.nvars())
         self._keys = keys[np.array(self.group)].T
+
+    def identity(self, raises: Sequence[int]) -> Identity | None:
+        inequality = self.inequality
+        ansatzes, tried = inequality.ansatzes(raises, self.spend), []
+        for ansatz in ansatzes:
+            tried.append(ansatz)
+            if ansatz.entries >= _SMALL:
+                break
+            if identity := self.solve(ansatz):
+                return identity
+        self.zeros = Landscape(inequality).zeros(self.spend)
+        if any(
+            zero.is_negative and not zero.vanishing and all(x != 0 for x in zero.point) for zero in self.zeros
+        ):
+            return None
+        again = [ansatz for ansatz in tried if self.zeros or ansatz.entries >= _SMALL]
+        return next(filter(None, map(self.solve, chain(again[-3:], ansatzes))), None)
 
     def solve(self, ansatz: Ansatz) -> Identity | None:
         """Asks that the average of the identity over the group hold: one equation an orbit of monomials."""

@@ -15,10 +15,11 @@ from random import Random
 from typing import Any
 
 import numpy as np
-from flint import arb, arb_mat, ctx, fmpq, fmpq_mpoly
+from flint import arb, arb_mat, ctx, fmpq
 from numpy.typing import NDArray
 
-from referee.prove.polynomials.invariants import Monomial, Permutation
+from referee.prove.polynomials.ansatz import Inequality
+from referee.prove.polynomials.invariants import Monomial
 from referee.prove.polynomials.newton import Exponents, support
 from referee.solvers.lattices import integer_relations
 from referee.solvers.semidefinite import Floats
@@ -78,17 +79,11 @@ def _noise(random: Random) -> arb:
 class Landscape:
     """The target, the equations and the nonnegative polynomials, in this order, for numerical work."""
 
-    def __init__(
-        self,
-        target: fmpq_mpoly,
-        nonnegative: Sequence[fmpq_mpoly],
-        zero: Sequence[fmpq_mpoly],
-        signed: Collection[int],
-        scalings: Exponents,
-    ) -> None:
-        self.polynomials = [p if p else p + 1 for p in (target, *filter(None, zero), *nonnegative)]
-        self.equations = len(self.polynomials) - len(nonnegative)
-        self.signed, self.scalings = sorted(signed), scalings.astype(float)
+    def __init__(self, inequality: Inequality) -> None:
+        given = (inequality.target, *inequality.equations.values(), *inequality.nonnegative)
+        self.polynomials = [p if p else p + 1 for p in given]
+        self.equations, self.group = 1 + len(inequality.equations), inequality.group
+        self.signed, self.scalings = sorted(inequality.signs), inequality.grading.weights.astype(float)
         self.supports = [support(p) for p in self.polynomials]
         self.exponents = np.vstack(self.supports).astype(float)
         self.starts = np.cumsum([0, *map(len, self.supports)])
@@ -97,24 +92,24 @@ class Landscape:
         )
         self.count = self.exponents.shape[1]
 
-    def zeros(self, group: Sequence[Permutation], spend: Callable[[float], None]) -> list[Zero]:
+    def zeros(self, spend: Callable[[float], None]) -> list[Zero]:
         """Some of the zeros of the target under the hypotheses, with their images under the group."""
         spend(1 + len(self.exponents) / 100 + len(self.polynomials) ** 2 / 100)
         found: list[Zero] = []
         seen: set[tuple[object, ...]] = set()
         with np.errstate(all="ignore"), ctx.workprec(_BITS):
-            for near in self._candidates(group):
+            for near in self._candidates():
                 lower = self._downhill(near)
                 # One point of a curve is enough. Curves are told apart by which coordinates agree.
                 key = _pattern if lower is not None or self._is_on_curve(near) else _rounded
-                if seen.isdisjoint(key(near[list(g)]) for g in group) and len(seen) < _MOST_ORBITS:
+                if seen.isdisjoint(key(near[list(g)]) for g in self.group) and len(seen) < _MOST_ORBITS:
                     seen.add(key(near))
                     spend(0.3 + len(self.exponents) / 200)
                     if lower is not None:
                         point = self._refined(lower, {}, is_minimum=False)
                     else:
                         point = self._refined(near, {}) or self._refined(near, _fractions(near))
-                    found += self._orbit(point, group) if point else []
+                    found += self._orbit(point) if point else []
         return found
 
     def _terms(self, points: Floats) -> Floats:
@@ -136,7 +131,7 @@ class Landscape:
         parts = map(slice, self.starts, self.starts[1:])
         return np.stack([terms[..., part] @ self.exponents[part] for part in parts], axis=-2)
 
-    def _candidates(self, group: Sequence[Permutation]) -> Iterator[Floats]:
+    def _candidates(self) -> Iterator[Floats]:
         """Newton's method from many starts, of which some are symmetric and some are held to the boundary."""
         random = np.random.default_rng(0)
         points = np.exp(random.normal(size=(_STARTS, self.count)) * random.random((_STARTS, 1)) * 1.5)
@@ -145,7 +140,7 @@ class Landscape:
         points *= signs
         points[0] = 1
         for k in range(1, _STARTS, 3):
-            points[k] = np.maximum(points[k], points[k, list(group[int(random.integers(len(group)))])])
+            points[k] = np.maximum(points[k], points[k, random.choice(np.array(self.group))])
         moves = np.ones(points.shape)
         if self.signed:
             moves[np.arange(2, _STARTS, 4), random.choice(self.signed, _STARTS // 4)] = 0
@@ -271,10 +266,10 @@ class Landscape:
             ]
         return None
 
-    def _orbit(self, point: list[arb], group: Sequence[Permutation]) -> Iterator[Zero]:
+    def _orbit(self, point: list[arb]) -> Iterator[Zero]:
         near = np.array([float(x) for x in point])
         point = [x if abs(x) > 1e-100 else arb(0) for x in point]
-        for g in list({tuple(near[list(g)].round(6)): g for g in group}.values())[:_MOST_IMAGES]:
+        for g in list({tuple(near[list(g)].round(6)): g for g in self.group}.values())[:_MOST_IMAGES]:
             relative = self._relative(near[list(g)])
             if relative[0] < 1e-12 and (relative[self.equations :] > -1e-12).all():
                 vanishing = np.flatnonzero(relative[self.equations :] < 1e-12).tolist()
