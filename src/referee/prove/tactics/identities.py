@@ -178,7 +178,7 @@ def _logarithms(goal: Goal, node: Expr, terms: list[Expr]) -> Iterator[Rewrite]:
     if node.head not in _POWERS or (node.head == "^" and is_algebraic(node)):
         return
     base = node.args[0]
-    logarithm = logarithm_of(goal, base) if base.free else None
+    logarithm = _logarithm_of(goal, base) if base.free else None
     if logarithm is None or logarithm == written("log(x)", x=base):
         return
     if node.head == "log":
@@ -199,7 +199,7 @@ def _by_exponentiating(goal: Goal, base: Expr, logarithm: Expr) -> None:
     goal.close(goal.lemma("logarithm-of-exponential", z=base, w=logarithm))
 
 
-def logarithm_of(goal: Goal, node: Expr) -> Expr | None:
+def _logarithm_of(goal: Goal, node: Expr) -> Expr | None:
     """For a term that seems positive, a sum of the logarithms of its simplest factors."""
     points = goal.points
     if not points or any(samples.sign(node, point) != 1 for point in points):

@@ -6,7 +6,10 @@ from fractions import Fraction
 from functools import partial
 from itertools import chain
 
+import numpy as np
+
 from referee.arithmetic.scalars import exact
+from referee.arithmetic.system import Array
 from referee.kernel.connectives import both, implies, infinite_sign, operator, premises_of
 from referee.kernel.valued import sufficient
 from referee.language import Expr, Name, Number
@@ -15,8 +18,9 @@ from referee.oracles.calculus import derivative_at
 from referee.prove.matching import shifted, unguarded
 from referee.prove.tactics import samples
 from referee.prove.tactics.calculus import by_theorem, end_of, limit_of
-from referee.prove.tactics.goal import Goal, require, required
-from referee.prove.tactics.identities import logarithm_of
+from referee.prove.tactics.cloud import cloud_of
+from referee.prove.tactics.goal import Goal, require
+from referee.prove.tactics.products import functions
 from referee.prove.tactics.samples import End, Point
 from referee.prove.tactics.symbolic import Symbolic
 from referee.prove.tactics.terms import (
@@ -29,6 +33,7 @@ from referee.prove.tactics.terms import (
     is_scalar_formula,
     parts,
     product,
+    rewritten,
     sides,
     signed,
     variables_of,
@@ -81,6 +86,10 @@ def _has_room(f: Expr, x: Name, low: End, high: End, point: Point) -> bool:
     return all(samples.sign(line.at(place), point) not in (0, -1) for place in places)
 
 
+def _stays_clear(values: Array) -> bool:
+    return bool(np.nanmin(values) > 1e-4 * np.nanmedian(values))
+
+
 def by_bisection(goal: Goal) -> None:
     """Over one variable, or over a bounded box in up to three."""
     statement, points = goal.statement, goal.points
@@ -91,16 +100,13 @@ def by_bisection(goal: Goal) -> None:
         require(_has_room(gap(statement), x, low, high, points[0]))
         box += [operator("<=", *p) for p in ((low.at, x), (x, high.at)) if not any(map(infinite_sign, p))]
     require(len(variables) == 1 or len(box) == 2 * len(variables) <= 6)
+    require(len(variables) == 1 or _stays_clear(cloud_of(goal)(gap(statement))))
     goal.budget.spend((4 + statement.nodes / 4) * len(variables) ** 2)
     rising = operator(statement.head.replace(">", "<"), *sides(statement))
     fact = goal.rule("enclosure", implies(both(*box), rising))
     if needed := premises_of(goal.context.instance(fact.use)):
         goal.aside(both(*needed))
     goal.close(fact)
-
-
-def _is_curved(node: Expr) -> bool:
-    return any(part.head == "^" or (part.head == "/" and part.args[1].free) for part in node.walk())
 
 
 def by_squaring(goal: Goal) -> None:
@@ -136,20 +142,6 @@ def by_equality(goal: Goal) -> None:
     goal.close()
 
 
-def by_logarithms(goal: Goal) -> None:
-    """Between positive products with an exponent that differentiation would not wear down."""
-    statement = goal.statement
-    require(_is_real_comparison(statement))
-    towers = any(node.args[0].free & node.args[1].free for node in parts(statement, "^"))
-    gammas = all(side.free for side in statement.args) and parts(statement, "gamma")
-    require(towers or gammas or any(x.head == "exp" and _is_curved(x.args[0]) for x in statement.args))
-    (x, y), (u, v) = statement.args, (required(logarithm_of(goal, side)) for side in statement.args)
-    goal.aside(written("exp(u) == x and exp(v) == y", u=u, v=v, x=x, y=y))
-    goal.aside(written("im(u) == 0 and im(v) == 0", u=u, v=v))
-    monotone = (goal.lemma("exponential-monotone", x=a, y=b) for a, b in ((u, v), (v, u)))
-    goal.reduce_to(operator(statement.head, u, v), *monotone)
-
-
 def along_a_variable(goal: Goal) -> None:
     statement, points = goal.statement, goal.points
     require(_is_real_comparison(statement, (*ORDERS, "==")) and points)
@@ -160,7 +152,10 @@ def along_a_variable(goal: Goal) -> None:
     uses = {x: sum(x.name in node.free for node in statement.walk()) for x in reversed(variables)}
     f, bases = gap(statement), points[: 1 if len(variables) == 1 else 3]
     ends = {x: samples.ends(goal.context, x, points[0]) for x in sorted(uses, key=uses.__getitem__)}
-    goal.first(partial(_along, line=_Line(f, x, *ends[x], bases)) for x in ends)
+    lines = [_Line(f, x, *ends[x], bases) for x in ends]
+    # Before those, one with a zero at 0 whatever the others are.
+    lines.sort(key=lambda line: not (line.has_inside(ZERO) and all(_vanishes(line, ZERO, p) for p in bases)))
+    goal.first(partial(_along, line=line) for line in lines)
 
 
 def _along(goal: Goal, line: _Line) -> None:
@@ -175,7 +170,21 @@ def _along(goal: Goal, line: _Line) -> None:
         return _by_derivative(goal, line, 0)
     if place := next(_touching(goal, line), None):
         return _cut(goal, line.x, place)
-    return goal.first(partial(way, line=line) for way in (_isolated, _factored, _monotone))
+    ways = (_monotone, _isolated, _factored) if _wears_down(line) else (_isolated, _factored, _monotone)
+    return goal.first(partial(way, line=line) for way in ways)
+
+
+def _wears_down(line: _Line) -> bool:
+    """Whether a few derivatives, each of one sign, lead to one that is algebraic in x or in one function."""
+    symbolic, change, points = Symbolic(), line.f, line.points[::3]
+    for _ in range(3):
+        change = symbolic.tree(symbolic(change).diff(symbolic(line.x)))
+        if not samples.common_sign(change, points):
+            return False
+        calls = dict.fromkeys((call for call in functions(change) if line.x.name in call.free), ONE)
+        if not calls or (len(calls) == 1 and line.x.name not in rewritten(change, calls).free):
+            return True
+    return False
 
 
 def _cut(goal: Goal, x: Name, place: Expr) -> None:

@@ -1,0 +1,161 @@
+"""An inequality that is the sum or the product of two others, or that compares like terms."""
+
+from itertools import compress, pairwise
+
+import numpy as np
+
+from referee.arithmetic.system import Array
+from referee.kernel.connectives import operator
+from referee.language import Expr
+from referee.language.terms import ZERO
+from referee.prove.tactics.cloud import TOLERANCE, Cloud, cloud_of
+from referee.prove.tactics.goal import Goal, require, required
+from referee.prove.tactics.products import (
+    Signed,
+    atoms,
+    factors,
+    functions,
+    is_opaque,
+    parted,
+    quotient,
+    summands,
+)
+from referee.prove.tactics.signs import Hints, apart, finish, is_strict, nonnegative, real
+from referee.prove.tactics.terms import ORDERS, gap, product, rewritten, sides, total
+
+_MOST_PARTS = 13
+
+
+def terms_of(goal: Goal) -> tuple[Signed, ...]:
+    """Those of an inequality's gap. What is only about norms, sums and the like is left to other tactics."""
+    statement = goal.statement
+    require(statement.head in ORDERS and statement.free)
+    require(functions(statement) or not any(map(is_opaque, atoms(statement))))
+    return summands(gap(statement))
+
+
+def at_most(goal: Goal, small: Expr, large: Expr) -> Expr:
+    """As strict as the goal."""
+    return operator(goal.statement.head.replace(">", "<"), small, large)
+
+
+def _halves(table: Array, sizes: Array, allowed: Array) -> Array:
+    """The fewest rows whose sum is nowhere negative, as that of the other rows is not."""
+    for columns in (slice(40), slice(None)):
+        margins = table[:, columns] + TOLERANCE * sizes[:, columns]
+        margins = margins[:, np.isfinite(margins).all(0)]
+        allowed = allowed[(allowed @ margins >= 0).all(1) & (~allowed @ margins >= 0).all(1)]
+    require(len(allowed))
+    return np.array(allowed[allowed.sum(1).argmin()])
+
+
+def _subsets(needed: list[bool]) -> Array:
+    """Those that hold one of the needed rows, and leave one."""
+    require(sum(needed) > 1 and len(needed) <= _MOST_PARTS)
+    masks = (np.arange(2 ** len(needed))[:, None] >> np.arange(len(needed)) & 1).astype(bool)
+    return np.array(masks[masks[:, needed].any(1) & ~masks[:, needed].all(1)])
+
+
+def by_summands(goal: Goal) -> None:
+    terms = terms_of(goal)
+    require(sum(sign > 0 for sign, _ in terms) > 1)
+    subsets, cloud = _subsets([sign < 0 for sign, _ in terms]), cloud_of(goal)
+    table = np.array([sign * cloud(term) for sign, term in terms])
+    chosen = _halves(table, abs(table), subsets)
+    links, is_needed = [], "=" not in goal.statement.head
+    for half in (chosen, ~chosen):
+        large, small = map(total, parted(term for term, is_in in zip(terms, half, strict=True) if is_in))
+        is_strong = is_needed and cloud.is_positive(operator("-", large, small))
+        links.append(operator("<" if is_strong else "<=", small, large))
+        is_needed &= not is_strong
+    require(not is_needed)
+    finish(goal, [apart(goal, link) for link in links])
+
+
+def _cleared(small: Expr, large: Expr) -> tuple[list[Expr], list[Expr], list[tuple[Expr, Expr, Expr, bool]]]:
+    """The factors of each side once no side has a denominator, and each denominator as it is moved."""
+    moves, both = [], [small, large]
+    while (side := next((k for k in (0, 1) if factors(both[k])[1]), None)) is not None:
+        above, (below, *others) = factors(both[side])
+        both[side] = quotient(above, others)
+        moves.append((both[side], both[1 - side], below, bool(side)))
+        both[1 - side] = operator("*", both[1 - side], below)
+    return factors(both[0])[0], factors(both[1])[0], moves
+
+
+def by_factors(goal: Goal) -> None:
+    plus, minus = parted(terms_of(goal))
+    small, large = (total(minus), total(plus)) if ZERO in sides(goal.statement) else sides(goal.statement)
+    lower, upper, moves = _cleared(small, large)
+    every, cloud = lower + upper, None
+    if len(lower) == len(upper) == 1 and moves:
+        pairs = [(lower[0], upper[0])]
+    else:
+        subsets, cloud = _subsets([bool(factor.free) for factor in every]), cloud_of(goal)
+        with np.errstate(all="ignore"):
+            table = np.array([(-1 if k < len(lower) else 1) * np.log(cloud(f)) for k, f in enumerate(every)])
+        require(all(map(cloud.is_nonnegative, every)))
+        subsets = subsets[subsets[:, : len(lower)].any(1) & subsets[:, len(lower) :].any(1)]
+        chosen = _halves(table, np.ones_like(table), subsets)
+        pairs = [
+            (product(compress(lower, half)), product(compress(upper, half[len(lower) :])))
+            for half in (chosen, ~chosen)
+        ]
+    cloud = cloud or cloud_of(goal)
+    require(all(cloud.is_nonnegative(below) and is_strict(cloud, below) for _, _, below, _ in moves))
+    hints = _multiplied(goal, cloud, pairs)
+    for x, y, c, is_large in moves:
+        hints += [*real(goal, cloud, x), *real(goal, cloud, y), *nonnegative(goal, cloud, c)]
+        x, y = (operator("negate", z) if is_large else z for z in (x, y))
+        hints.append(goal.lemma("cross-multiplying", x=x, y=y, c=c))
+    finish(goal, hints)
+
+
+def _multiplied(goal: Goal, cloud: Cloud, pairs: list[tuple[Expr, Expr]]) -> Hints:
+    """The last pair is as strict as the goal."""
+    hints = [apart(goal, operator("<=", *pair)) for pair in pairs[:-1]] + [
+        apart(goal, at_most(goal, *pairs[-1]))
+    ]
+    for (a, b), (c, d) in pairwise(pairs):
+        hints += [goal.lemma("scaling", c=c, x=a, y=b), goal.lemma("scaling", c=b, x=c, y=d)]
+        hints += [
+            *nonnegative(goal, cloud, b),
+            *nonnegative(goal, cloud, c),
+            *real(goal, cloud, a),
+            *real(goal, cloud, d),
+        ]
+    return hints
+
+
+def by_bases(goal: Goal) -> None:
+    """Two powers with one exponent."""
+    require(goal.statement.head in ORDERS)
+    small, large = sides(goal.statement)
+    require(small.head == large.head == "^" and small.args[1] == large.args[1])
+    (x, p), y, cloud = small.args, large.args[0], cloud_of(goal)
+    require(all(map(cloud.is_nonnegative, (x, p, operator("-", y, x)))))
+    hints = [apart(goal, at_most(goal, x, y)), goal.lemma("power-order", x=x, y=y, p=p)]
+    finish(goal, [*hints, *(hint for term in (x, y, p) for hint in nonnegative(goal, cloud, term))])
+
+
+def by_extremes(goal: Goal) -> None:
+    """A `max` or a `min` is one of its arguments. On one side any will do, and elsewhere there are cases."""
+    statement = goal.statement
+    require(statement.head in ORDERS)
+    small, large = sides(statement)
+    nodes = [node for node in functions(statement) if node.head in ("max", "min")]
+    node = required(
+        min(nodes, key=lambda n: (n, n.head) not in ((small, "max"), (large, "min")), default=None)
+    )
+    cloud = cloud_of(goal)
+    cases = {arg: rewritten(statement, {node: arg}) for arg in node.args}
+    enough = [case for case in cases.values() if cloud.holds(case)]
+    if enough and (node, node.head) in ((small, "min"), (large, "max")):
+        hints = [apart(goal, enough[0])]
+    else:
+        sign = "<=" if node.head == "max" else ">="
+        others = {arg: [operator(sign, other, arg) for other in cases if other != arg] for arg in cases}
+        hints = [
+            apart(goal, case, assume=() if case in enough else others[arg]) for arg, case in cases.items()
+        ]
+    finish(goal, [*hints, *(hint for arg in node.args for hint in real(goal, cloud, arg))])

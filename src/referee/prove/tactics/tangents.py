@@ -1,0 +1,193 @@
+"""A function gives way to its tangent, its chord or another bound of the library, if the goal stays true."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import cache
+from math import pi
+
+from referee.kernel.connectives import conjuncts, infinite_sign, operator
+from referee.kernel.fact import own_membership
+from referee.kernel.proof import Rejected
+from referee.language import ClaimError, Expr, Number
+from referee.language.terms import ONE, ZERO
+from referee.library import library
+from referee.prove.derivation import Reference
+from referee.prove.tactics.cloud import Cloud, cloud_of, recognised, simplest, tightest
+from referee.prove.tactics.goal import Goal, require
+from referee.prove.tactics.products import atoms, exponent_of, functions, plain, summands, tidied
+from referee.prove.tactics.signs import Hints, apart, finish, nonnegative, real, step
+from referee.prove.tactics.splitting import terms_of
+from referee.prove.tactics.terms import ORDERS, equal, gap, rewritten, written
+
+# Each lemma compares a function of x, or x^p, with its bound. A tangent or a chord meets it at y.
+_BOUNDS = {
+    "exp": ("exponential-tangent", "exponential-of-negative", "exponential-below-parabola"),
+    "log": (
+        "logarithm-tangent",
+        "logarithm-from-below",
+        "logarithm-above-quotient",
+        "logarithm-above-parabola",
+    ),
+    "^": (
+        "concave-power-tangent",
+        "convex-power-tangent",
+        "concave-power-chord",
+        "convex-power-chord",
+        "power-below-exponential",
+        "exponent-tangent",
+    ),
+    "sqrt": ("root-tangent",),
+    "sin": ("sine-tangent",),
+    "cos": ("cosine-tangent",),
+}
+_MOST_TERMS = 8
+
+
+@dataclass(frozen=True)
+class _Bound:
+    """An instance of a lemma, by which a term that the goal has with this factor is replaced."""
+
+    lemma: str
+    values: dict[str, Expr]
+    term: Expr
+    factor: Expr
+
+    def _instance(self, statement: Expr) -> Expr:
+        return statement.substitute(self.values)
+
+    @property
+    def premises(self) -> list[Expr]:
+        claim = library()[self.lemma].general
+        stated = (*map(own_membership, claim.variables), *claim.hypotheses)
+        parts = [
+            part for statement in stated for part in conjuncts(statement) if part.head in (*ORDERS, "or")
+        ]
+        return [self._instance(plain(part)) for part in parts if not any(map(infinite_sign, part.args))]
+
+    @property
+    def is_upper(self) -> bool:
+        return library()[self.lemma].general.conclusion.head == "<="
+
+    @property
+    def raw(self) -> Expr:
+        side = library()[self.lemma].general.conclusion.args[1]
+        return self._instance(side.args[0] if side.head == "as_real" else side)
+
+    @property
+    def signed_factor(self) -> Expr:
+        return operator("negate", self.factor) if self.is_upper else self.factor
+
+
+def _factor(node: Expr, term: Expr) -> Expr | None:
+    """What multiplies `term` in `node`, if it is linear in it."""
+    if node == term or term not in atoms(node):
+        return ONE if node == term else ZERO
+    inner = [_factor(arg, term) for arg in node.args]
+    known = [factor for factor in inner if factor is not None]
+    if len(known) < len(inner):
+        return None
+    if node.head in ("+", "-", "negate", "as_real"):
+        return tidied(node.rebuilt(known), {})
+    if node.head in ("*", "/") and term not in atoms(node.args[1]):
+        return tidied(node.rebuilt([known[0], node.args[1]]), {})
+    if node.head == "*" and term not in atoms(node.args[0]):
+        return tidied(node.rebuilt([node.args[0], known[1]]), {})
+    return None
+
+
+def _exact_values(cloud: Cloud, bound: Expr) -> dict[Expr, Expr]:
+    """Of the functions at a number, where that is rational or the root of a rational number."""
+    found: dict[Expr, Expr] = {}
+    for call in functions(bound):
+        if call.head == "^" and call.args[0] == ONE:
+            found[call] = ONE
+        elif (
+            not call.free
+            and (value := recognised(cloud(call)[0]))
+            and not (call.head == "sqrt" and value.args)
+        ):
+            found[call] = value
+    return found
+
+
+class _Search:
+    def __init__(self, goal: Goal) -> None:
+        self.goal, self.cloud = goal, cloud_of(goal)
+        self.tight = cache(lambda: tightest(goal))
+
+    def _anchors(self, x: Expr, head: str, others: list[Expr]) -> Iterator[list[Expr]]:
+        """The usual point; the arguments of its likes; and multiples of those, as at a point of equality."""
+        yield [ZERO if head in ("exp", "sin", "cos") else ONE]
+        likes = [other.args[0] for other in others if other.head == head]
+        inverses = [other for other in others if {head, other.head} == {"exp", "log"}]
+        yield [*likes, *inverses, *(written("1/v", v=v) for v in likes if head == "log")]
+        if not others and len(self.goal.statement.free) == 1:
+            return
+        units = [written("pi")] if head in ("sin", "cos") else [*likes * (head != "exp"), ONE]
+        ratios = ((self.tight()(x)[0] / (self.tight()(v)[0] or pi), v) for v in units)
+        yield [tidied(operator("*", Number(simplest(ratio)), v), {}) for ratio, v in ratios]
+
+    def bounds(self, statement: Expr, term: Expr, factor: Expr) -> Iterator[_Bound]:
+        others = [other for other in functions(statement) if other != term]
+        given = dict(zip("xp", term.args, strict=False))
+        is_of_exponent = term.head == "^" and not term.args[0].free
+        lemmas = [name for name in _BOUNDS[term.head] if is_of_exponent == (name == "exponent-tangent")]
+        moving, head = (term.args[1], "exp") if is_of_exponent else (term.args[0], term.head)
+        for k, anchors in enumerate(self._anchors(moving, head, others)):
+            for name in lemmas:
+                if "y" in library()[name].assumed.symbols:
+                    yield from (_Bound(name, {**given, "y": y}, term, factor) for y in anchors)
+                elif k == 0 and exponent_of(term) is None:
+                    yield _Bound(name, given, term, factor)
+
+    def replaced(self, statement: Expr, bound: _Bound) -> Expr | None:
+        cloud = self.cloud
+        with suppress(Rejected, ClaimError):
+            if cloud.is_nonnegative(bound.signed_factor) and all(map(cloud.holds, bound.premises)):
+                self.goal.budget.spend(0.1)
+                new = rewritten(statement, {bound.term: tidied(bound.raw, _exact_values(cloud, bound.raw))})
+                return new if cloud.holds(new) else None
+        return None
+
+
+def by_bounds(goal: Goal) -> None:
+    terms_of(goal)
+    statement = goal.statement
+    terms = [term for term in functions(statement) if term.head in _BOUNDS and term.free]
+    require(0 < len(terms) <= _MOST_TERMS)
+    search, chosen, anchors = _Search(goal), list[_Bound](), set[Expr]()
+    for term in terms:
+        factor = _factor(gap(statement), term)
+        for bound in search.bounds(statement, term, factor) if factor and term not in anchors else ():
+            if new := search.replaced(statement, bound):
+                statement = new
+                chosen.append(bound)
+                anchors.update(functions(bound.raw))
+                break
+    # To leave other functions behind is only to make their inequality tighter, unless it is of products.
+    left = [f for f in functions(statement) if f.free and f not in anchors and exponent_of(f) is None]
+    require(chosen and (not left or (len(summands(gap(statement))) == 2 and chosen[0].term.head == "^")))
+    hints = [apart(goal, statement)]
+    finish(goal, hints + [_shown(goal, search.cloud, bound) for bound in chosen])
+
+
+def _shown(goal: Goal, cloud: Cloud, bound: _Bound) -> Reference:
+    """That the term times its factor is at least the bound times that factor."""
+    values, hints = _exact_values(cloud, bound.raw), Hints()
+    for call, value in values.items():
+        is_power = call.head == "^" and call.free
+        hints.append(
+            goal.lemma("power-sign", x=ONE, p=call.args[1])
+            if is_power
+            else goal.rule("computation", equal(call, value))
+        )
+    hints += [hint for value in bound.values.values() for hint in real(goal, cloud, value)]
+    for premise in (premise for premise in bound.premises if premise.free or atoms(premise)):
+        is_sign = premise.head in ORDERS and ZERO in premise.args
+        hints += nonnegative(goal, cloud, gap(premise)) if is_sign else [apart(goal, premise)]
+    value, factor = tidied(bound.raw, values), bound.signed_factor
+    small, large = (bound.term, value) if bound.is_upper else (value, bound.term)
+    hints += [goal.lemma(bound.lemma, **bound.values), goal.lemma("scaling", c=factor, x=small, y=large)]
+    hints += [*nonnegative(goal, cloud, factor), *real(goal, cloud, small), *real(goal, cloud, large)]
+    return step(goal, written("c*x <= c*y", c=factor, x=small, y=large), hints)
