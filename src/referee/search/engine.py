@@ -11,7 +11,7 @@ from referee.check.formulas import is_abstract
 from referee.language import Claim
 from referee.search.certifying.certifier import QUICK
 from referee.search.findings import Effort, Extremum, Findings
-from referee.search.functions.by_formulas import search_by_formulas
+from referee.search.functions.by_kinds import search_by_kinds
 from referee.search.optimising import methods as optimising
 from referee.search.optimising.near_ties import examine_near_ties
 from referee.search.sampling import methods as sampling
@@ -32,7 +32,7 @@ _STALE_STEPS = 2000
 def search(claim: Claim, effort: Effort) -> Iterator[Findings]:
     """Look for a violation. Yields what is established whenever that changes, and once more at the end."""
     if any(map(is_abstract, claim.variables)):
-        yield from search_by_formulas(claim, effort, search)
+        yield from search_by_kinds(claim, effort, search)
         return
     explorer = Explorer(claim, effort)
     last, reported = explorer.certifier.findings, 0.0

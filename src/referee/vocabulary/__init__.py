@@ -43,6 +43,7 @@ for _module in (
     "functions.classes",
     "functions.formulas",
     "functions.splines",
+    "functions.tables",
 ):
     import_module(f"{__name__}.{_module}")
 

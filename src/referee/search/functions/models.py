@@ -47,7 +47,7 @@ class Model:
         if formula := formula_in(term):
             parts = zip(FORMULAS[formula.head].parameter_names[1:], formula.args[1:], strict=True)
             texts = (self._written(arg, frame, point) for name, arg in parts if name != "k")
-            return f"{formula.head}({', '.join(map(_inline, texts))})"
+            return f"{formula.head}({', '.join(map(inline, texts))})"
         table = np.atleast_2d(frame(term))
         rows = [[exact_text(entry, {}) for entry in row] for row in table]
         for (i, j), entry in np.ndenumerate(table):
@@ -55,12 +55,12 @@ class Model:
                 part = CORE.operators["entry"](term, Number(i + 1), Number(j + 1)) if term.is_matrix else term
                 scope = Scope(self.claim.scope.lexicon)
                 rows[i][j] = str(
-                    part.substitute({name: scope.read(_inline(point[name])) for name in term.free})
+                    part.substitute({name: scope.read(inline(point[name])) for name in term.free})
                 )
         return rows if term.is_matrix else rows[0][0]
 
 
-def _inline(value: str | list[list[str]]) -> str:
+def inline(value: str | list[list[str]]) -> str:
     if isinstance(value, str):
         return value
     rows = [row[0] if len(row) == 1 else f"[{', '.join(row)}]" for row in value]

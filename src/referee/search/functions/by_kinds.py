@@ -1,0 +1,84 @@
+"""Searches one kind of function after another, and reports in the claim's own variables."""
+
+import time
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from dataclasses import replace
+from functools import partial
+
+from referee.arithmetic import NoValue, Undecided
+from referee.check import Outcome, examine
+from referee.check.formulas import is_abstract
+from referee.language import Claim, ClaimError, Witness
+from referee.search.findings import Effort, Extremum, Findings
+from referee.search.functions.by_tables import search_by_tables
+from referee.search.functions.models import Model, models
+
+Search = Callable[[Claim, Effort], Iterator[Findings]]
+
+
+def search_by_kinds(claim: Claim, effort: Effort, search: Search) -> Iterator[Findings]:
+    """Formulas come before tables, as a reader can check them."""
+    for start in effort.starts:
+        if examine(claim, start).outcome is Outcome.VIOLATED:
+            yield Findings(witness=start)
+            return
+    waiting = [
+        *(partial(_by_formulas, model, search) for model in models(claim)),
+        partial(search_by_tables, claim),
+    ]
+    trials = None if effort.trials is None else -(-effort.trials // len(waiting))
+    so_far = Findings(reason="there is no formula for a function of this class")
+    while waiting and so_far.witness is None:
+        now, before = time.monotonic(), so_far
+        deadline = effort.deadline and now + (effort.deadline - now) / len(waiting)
+        for found in waiting.pop(0)(replace(effort, starts=(), trials=trials, deadline=deadline)):
+            so_far = _joined(claim, before, found)
+            yield so_far
+    yield so_far
+
+
+def _by_formulas(model: Model, search: Search, effort: Effort) -> Iterator[Findings]:
+    return (_translated(model, found) for found in search(model.claim, effort))
+
+
+def _translated(model: Model, found: Findings) -> Findings:
+    def back(point: Witness | None) -> Witness | None:
+        with suppress(NoValue, Undecided, ClaimError):
+            return None if point is None else model.witness(point)
+        return None
+
+    def extremum(sighting: Extremum | None) -> Extremum | None:
+        return (sighting and (point := back(sighting.point)) and replace(sighting, point=point)) or None
+
+    points = {name: back(getattr(found, name)) for name in ("witness", "example", "no_value", "suspect")}
+    coverage = {**found.coverage, **model.kinds} if found.trials else {}
+    return replace(
+        found, coverage=coverage, worst=extremum(found.worst), tightest=extremum(found.tightest), **points
+    )  # type: ignore[arg-type]
+
+
+def _joined(claim: Claim, before: Findings, found: Findings) -> Findings:
+    coverage = {}
+    for variable in claim.variables:
+        texts = [each.coverage[variable.name] for each in (before, found) if variable.name in each.coverage]
+        if texts and is_abstract(variable):
+            coverage[variable.name] = texts[0] if texts[-1] in texts[0] else ", ".join(texts)
+        elif texts:
+            coverage[variable.name] = texts[0]
+    sightings = [sighting for sighting in (before.tightest, found.tightest) if sighting]
+    example, suspect = before.example or found.example, before.suspect or found.suspect
+    return replace(
+        found,
+        trials=before.trials + found.trials,
+        example=example,
+        tightest=min(sightings, key=lambda sighting: sighting.margin, default=None),
+        coverage=coverage,
+        no_value=before.no_value or found.no_value,
+        suspect=suspect,
+        reason=before.reason
+        if before.suspect
+        else found.reason or before.reason
+        if suspect or not example
+        else "",
+    )
