@@ -1,8 +1,8 @@
-"""How long referee takes to refute a tight rate that is made 1% too good, beside PEPit's time to find the rate.
+"""How long referee takes to refute a tight rate that is made 1% too good, beside PEPit's solve.
 
     python benchmarks/rates.py [--peer PYTHON] [--repeat N]
 
-PEPit runs under the given Python. Each side is timed in a process that has already loaded its libraries, and the
+PEPit runs under the given Python. Each side is timed once it has loaded its libraries, and the
 quickest run counts. referee is told nothing but the claim, and its time includes certifying the witness.
 """
 

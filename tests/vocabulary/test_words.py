@@ -164,6 +164,7 @@ def test_every_core_word_has_a_reference():
         "p_norm",
         "gradient",
         "attained",
+        "column_of",
         "listed eigvals",
         "nth_permutation",
         "as_real_vector",

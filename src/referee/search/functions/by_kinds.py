@@ -51,11 +51,16 @@ def _translated(model: Model, found: Findings) -> Findings:
     def extremum(sighting: Extremum | None) -> Extremum | None:
         return (sighting and (point := back(sighting.point)) and replace(sighting, point=point)) or None
 
-    points = {name: back(getattr(found, name)) for name in ("witness", "example", "no_value", "suspect")}
-    coverage = {**found.coverage, **model.kinds} if found.trials else {}
     return replace(
-        found, coverage=coverage, worst=extremum(found.worst), tightest=extremum(found.tightest), **points
-    )  # type: ignore[arg-type]
+        found,
+        witness=back(found.witness),
+        worst=extremum(found.worst),
+        example=back(found.example),
+        tightest=extremum(found.tightest),
+        coverage={**found.coverage, **model.kinds} if found.trials else {},
+        no_value=back(found.no_value),
+        suspect=back(found.suspect),
+    )
 
 
 def _joined(claim: Claim, before: Findings, found: Findings) -> Findings:

@@ -110,7 +110,7 @@ class Estimation:
         sizes, axes = np.linalg.eigh(Block(scalars, self.unknowns.vectors).of(point))
         kept = sizes > margin / 100
         # In echelon form, the first vector lies along the first axis.
-        vectors = np.linalg.qr((axes[:, kept] * np.sqrt(sizes[kept])).T, mode="r")
+        vectors = np.linalg.qr((axes[:, kept] * np.sqrt(sizes[kept])).T).R
         vectors *= np.where(np.diag(vectors) < 0, -1, 1)[:, None]
         for digits in range(1, ceil(-log10(margin)) + 4):
             rounded = [
