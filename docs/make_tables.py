@@ -1,4 +1,4 @@
-"""Rewrites the tables of claim-language.md from the vocabulary and the limits: python docs/make_tables.py"""
+"""Rewrites the tables of the manual from the vocabulary and the limits: python docs/make_tables.py"""
 
 import inspect
 import re
@@ -7,8 +7,10 @@ from pathlib import Path
 
 from referee.language import limits
 from referee.vocabulary import ALWAYS, CORE, Vocabulary
+from referee.vocabulary.functions.classes import Class
+from referee.vocabulary.functions.formula import FORMULAS, Formula
 
-PAGE = Path(__file__).with_name("claim-language.md")
+PAGES = [Path(__file__).with_name(name) for name in ("claim-language.md", "functions.md")]
 _PLAIN_KINDS = ("scalar", "value", "anything")
 
 
@@ -43,9 +45,19 @@ def _domains(vocabulary: Vocabulary) -> str:
         for domain in vocabulary.domains.values()
         if vocabulary is CORE or domain.vocabulary is not CORE
     ]
-    named = [domain for domain in own if domain.name[0].isalpha()]
+    named = [domain for domain in own if domain.name[0].isalpha() and not isinstance(domain, Class)]
+    named = [domain for domain in named if domain.name != "one of"]
     rows = [(_header(d.name, d.parameter_names, ("scalar",) * len(d.parameters)), d.doc) for d in named]
     return _table(("domain", "members"), *rows) if rows else ""
+
+
+def _formulas() -> str:
+    def usage(formula: Formula) -> str:
+        return f"`{formula.name}({', '.join(name for name in formula.parameter_names[1:] if name != 'k')})`"
+
+    return _table(
+        ("formula", "gives", "which is"), *((usage(f), f"a {f.space}", f.doc) for f in FORMULAS.values())
+    )
 
 
 def _limits() -> str:
@@ -59,6 +71,7 @@ def current(page: str) -> str:
         "functions": _functions(CORE),
         "binders": _table(("word", "example"), *((f"`{w.spelling}`", w.doc) for w in CORE.binders.values())),
         "limits": _limits(),
+        "formulas": _formulas(),
     }
     for entry in entry_points(group="referee.words"):
         words = entry.load().WORDS
@@ -72,4 +85,5 @@ def current(page: str) -> str:
 
 
 if __name__ == "__main__":
-    PAGE.write_text(current(PAGE.read_text(encoding="utf-8")), encoding="utf-8")
+    for page in PAGES:
+        page.write_text(current(page.read_text(encoding="utf-8")), encoding="utf-8")

@@ -12,8 +12,9 @@ PAGE = (DOCS / "claim-language.md").read_text(encoding="utf-8")
 
 
 def test_the_tables_are_current():
-    current = runpy.run_path(str(DOCS / "make_tables.py"))["current"]
-    assert current(PAGE) == PAGE, "run `python docs/make_tables.py`"
+    script = runpy.run_path(str(DOCS / "make_tables.py"))
+    for page in (path.read_text(encoding="utf-8") for path in script["PAGES"]):
+        assert script["current"](page) == page, "run `python docs/make_tables.py`"
 
 
 def test_the_first_example_is_a_claim(claim):
