@@ -206,6 +206,17 @@ def cosine_tangent(d):
     d.conclude(d.use("sine-tangent", x="pi/2 - x", y="pi/2 - y"), *reflections)
 
 
+def tangent_convex(d):
+    with d.block("cos(s) > 0 and cos(s)^2 < cos(r)^2", let=["r in [0, pi/2)", "s in (r, pi/2)"]) as falls:
+        falls.conclude(d.use("cosine-decreases", x="r", y="s"), d.use("wave-signs", x="s"))
+    f, states = "tan(t) - t/cos(y)^2", "tan(x) - x/cos(y)^2 >= tan(y) - y/cos(y)^2"
+    signs = [d.use("wave-signs", x=x) for x in "xyt"]
+    for a, b, sign, r, s in (("x", "y", "<=", "t", "y"), ("y", "x", ">=", "y", "t")):
+        with d.block(states, assume=f"{a} < {b}") as case:
+            hints = falls.fact(r=r, s=s), d.use("real-waves", x="t"), *signs[1:]
+            case.conclude(*mean_value(case, f, a, b, sign, *hints), *signs[:2])
+
+
 def holder_step(d):
     """Where u and v are positive, it is the tangent of the power at (x + y)/(u + v)."""
     signs = [

@@ -2,6 +2,7 @@
 
 from referee.prove.polynomials import tactic as polynomials
 from referee.prove.tactics import (
+    am_gm,
     antidifferences,
     calculus,
     elements,
@@ -54,11 +55,12 @@ TACTICS = (
     Tactic(recurrences.by_stepping),
     Tactic(identities.by_identity, nesting=4),
     Tactic(identities.by_laws_of_logarithms, nesting=2),
+    Tactic(splitting.by_signs),
     Tactic(splitting.by_extremes),
     Tactic(splitting.by_bases),
     Tactic(splitting.by_summands),
     Tactic(splitting.by_factors),
-    Tactic(powers.by_means),
+    Tactic(am_gm.by_means),
     Tactic(powers.by_raising, nesting=3),
     Tactic(holder.by_holder, nesting=1),
     Tactic(polynomials.by_certificate),

@@ -214,14 +214,12 @@ def simplest(x: float, tolerance: float = 2e-3) -> Fraction:
 
 
 def recognised(x: float, tolerance: float = 1e-11) -> Expr | None:
-    """As a simple fraction, or a simple fraction of the root of a small number."""
-    for radicand in (1, 2, 3, 5, 6, 7):
-        ratio = simplest(x / radicand**0.5, tolerance)
-        if (
-            ratio.denominator**2 * tolerance < 0.3
-            and abs(ratio * radicand**0.5 - x) <= tolerance * abs(x) + 1e-9
-        ):
-            return (
-                Number(ratio) if radicand == 1 else written("c*sqrt(n)", c=Number(ratio), n=Number(radicand))
-            )
+    """As a simple fraction, or else as the square root of one."""
+    for n in (1, 2):
+        near = simplest(abs(x) ** n, tolerance)
+        if near.denominator**2 * tolerance < 0.02 and abs(near - abs(x) ** n) <= tolerance * near + 1e-9:
+            whole = near.numerator * near.denominator
+            outside = max(k for k in range(1, 100) if whole % k**2 == 0) if n == 2 else near.numerator
+            factor = Number(Fraction(outside if x > 0 else -outside, near.denominator))
+            return factor if n == 1 else written("c*sqrt(m)", c=factor, m=Number(whole // outside**2))
     return None

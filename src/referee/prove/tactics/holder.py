@@ -22,7 +22,7 @@ from referee.prove.tactics.cloud import Cloud, cloud_of, simplest, tightest
 from referee.prove.tactics.goal import Goal, require
 from referee.prove.tactics.powers import index_of, raised
 from referee.prove.tactics.products import added, monomial, power, powers, tidied
-from referee.prove.tactics.signs import apart, finish, is_strict, nonnegative, real
+from referee.prove.tactics.signs import apart, finish, is_strict, nonnegative, real, simpler
 from referee.prove.tactics.splitting import terms_of
 from referee.prove.tactics.terms import equal, product, total, variables_of
 
@@ -197,7 +197,7 @@ class _Sum:
                 *real(goal, cloud, target),
                 *real(goal, cloud, power(t, q)),
             ]
-        hints.append(apart(goal, left))
+        hints.append(simpler(goal, left))
         for term, m, partner in zip(self.terms, ms, partners, strict=True):
             u, laws = raised(goal, term, q)
             x, y = (u, power(m, n)) if self.is_below else (power(m, n + 1), u)

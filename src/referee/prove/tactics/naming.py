@@ -8,7 +8,7 @@ from fractions import Fraction
 from itertools import permutations
 from math import lcm
 
-from referee.kernel.connectives import linked, operator
+from referee.kernel.connectives import both, linked, operator
 from referee.language import Expr, Number, Variable
 from referee.language.terms import ONE, ZERO
 from referee.prove.tactics.cloud import Cloud, cloud_of
@@ -23,9 +23,19 @@ from referee.prove.tactics.products import (
     power,
     tidied,
 )
-from referee.prove.tactics.signs import Hints, apart, finish, narrow, nonnegative, real, step
+from referee.prove.tactics.signs import (
+    Hints,
+    alike,
+    apart,
+    finish,
+    in_its_place,
+    narrow,
+    nonnegative,
+    real,
+    step,
+)
 from referee.prove.tactics.splitting import terms_of
-from referee.prove.tactics.terms import REALS, constant, equal, product, rewritten, written
+from referee.prove.tactics.terms import REALS, constant, equal, parts, product, rewritten, written
 from referee.vocabulary import CORE
 
 Expansion = dict[tuple[Expr, ...], Fraction]
@@ -117,8 +127,8 @@ class _Naming:
                 p for m, c in self.exponents[atom].items() for p in self._power(m, int(c * self.indices[m]))
             )
             value = product(monomial({base: k}) for base, k in powers if k)
-        elif atom.head == "log" and (parts := self.logs(atom.args[0])) != atom:
-            value = self(parts)
+        elif atom.head == "log" and (split := self.logs(atom.args[0])) != atom:
+            value = self(split)
         else:
             value = self.variable(atom)
             if (q := index_of(atom)) > 1 and not is_whole_power(atom):
@@ -212,7 +222,9 @@ def _by_naming(goal: Goal, with_equations: bool) -> None:
     changed += [order for order, _, _ in orders]
     evident = [operator(sign, ZERO, value) for sign in ("<", "<=") for value in substituted.values()]
     changed = [fact for fact in changed if fact not in (*facts, *evident)]
-    with goal.subgoal(statement.substitute(substituted), let=naming.values, assume=changed) as inner:
+    with in_its_place(goal).subgoal(
+        statement.substitute(substituted), let=naming.values, assume=changed
+    ) as inner:
         stale = [fact for fact in facts if naming(fact).substitute(substituted) != fact]
         narrow(inner, without=stale)
         if inner.statement.free:
@@ -220,6 +232,9 @@ def _by_naming(goal: Goal, with_equations: bool) -> None:
         inner.solve()
     general = inner.derivation.fact(**{x.name: value for x, value in naming.values.items()})
     hints = [general, *naming.hints()]
+    for node in parts(both(goal.statement, *facts), "/"):
+        if not node.args[0].free and all(atom in naming.named for atom in atoms(node)):
+            hints += alike(goal, node, naming.meant(naming(node).substitute(substituted)))
     for _, inside, lemmas in orders:
         hints += [apart(goal, inside), *lemmas]
     finish(goal, hints)

@@ -4,17 +4,14 @@ from collections.abc import Callable
 from fractions import Fraction
 from math import lcm
 
-import numpy as np
-
 from referee.kernel.connectives import operator
 from referee.language import Expr, Number
 from referee.language.terms import ONE, ZERO
 from referee.prove.matching import unguarded
-from referee.prove.tactics.cloud import TOLERANCE, Cloud, cloud_of, simplest
+from referee.prove.tactics.cloud import Cloud, cloud_of
 from referee.prove.tactics.goal import Goal, require
 from referee.prove.tactics.products import (
     added,
-    comparisons,
     exponent_of,
     factors,
     functions,
@@ -26,9 +23,9 @@ from referee.prove.tactics.products import (
     summands,
     tidied,
 )
-from referee.prove.tactics.signs import Hints, apart, finish, is_strict, nonnegative, real, step
+from referee.prove.tactics.signs import Hints, alike, apart, finish, is_strict, nonnegative, real, simpler
 from referee.prove.tactics.splitting import at_most, terms_of
-from referee.prove.tactics.terms import constant, sides, total, written
+from referee.prove.tactics.terms import constant, written
 
 _HIGHEST_ROOT = 12
 
@@ -53,7 +50,8 @@ def raised(goal: Goal, term: Expr, n: int) -> tuple[Expr, Hints]:
     if term.head in ("*", "/"):
         (x, y), name = term.args, "power-of-product" if term.head == "*" else "power-of-quotient"
         (u, first), (v, second) = raised(goal, x, n), raised(goal, y, n)
-        return operator(term.head, u, v), [*first, *second, goal.lemma(name, x=x, y=y, n=exponent)]
+        value, law = operator(term.head, u, v), goal.lemma(name, x=x, y=y, n=exponent)
+        return value, [*first, *second, law, *alike(goal, operator(term.head, u, power(y, n)), value)]
     base, k = term.args[0], (exponent_of(term) or 0) * n
     if term.head == "sqrt":
         return power(base, k), [goal.lemma("power-of-root", z=base, n=Number(k))]
@@ -74,10 +72,10 @@ def by_raising(goal: Goal) -> None:
     require(n <= _HIGHEST_ROOT and cloud.is_nonnegative(large))
     (u, first), (v, second) = raised(goal, small, n), raised(goal, large, n)
     if cloud.is_nonnegative(small):
-        hints = [apart(goal, at_most(goal, u, v)), *nonnegative(goal, cloud, small)]
+        hints = [simpler(goal, at_most(goal, u, v)), *nonnegative(goal, cloud, small)]
     else:
         assumed = [] if cloud.holds(at_most(goal, u, v)) else [operator(">=", small, ZERO)]
-        hints = [apart(goal, at_most(goal, u, v), assume=assumed), *real(goal, cloud, small)]
+        hints = [simpler(goal, at_most(goal, u, v), assume=assumed), *real(goal, cloud, small)]
     order = goal.lemma("power-order", x=small, y=large, p=Number(n))
     finish(goal, [*hints, *first, *second, *nonnegative(goal, cloud, large), order])
 
@@ -188,99 +186,3 @@ def by_exponentials(goal: Goal) -> None:
         logs(term)
     order = goal.lemma("logarithm-monotone", x=small, y=large)
     finish(goal, [apart(goal.without(by_logarithms), at_most(goal, small, large)), *logs.hints, order])
-
-
-def by_means(goal: Goal) -> None:
-    """The weighted AM-GM inequality: one product is at most a sum of others."""
-    terms = terms_of(goal)
-    require("=" in goal.statement.head and len(terms) > 2)
-    varying = [f.args[-1] for f in functions(goal.statement) if f.head in ("exp", "^")]
-    parameters = frozenset[str]().union(*(exponent.free for exponent in varying))
-    mean, scale, weighted = (_symbolic_weights if parameters else _rational_weights)(goal, parameters)
-    cloud = cloud_of(goal)
-    every = [mean, *(x for _, x in weighted)]
-    vanishing = [
-        operator(">", x, ZERO) for x in dict.fromkeys(_bases(cloud, every)) if not is_strict(cloud, x)
-    ]
-    with goal.subgoal(goal.statement, assume=vanishing) as inner:
-        _by_weights(inner, mean, scale, weighted)
-    hints = [inner.derivation.fact]
-    for term in (*every, *(w for w, _ in weighted)) if vanishing else ():
-        hints += nonnegative(goal, cloud, term)
-    finish(goal, hints, effort=bool(vanishing))
-
-
-Means = tuple[Expr, Expr, list[tuple[Expr, Expr]]]
-"""The smaller side as a mean and its total weight, and the larger as weights and what they multiply."""
-
-
-def _bases(cloud: Cloud, terms: list[Expr]) -> list[Expr]:
-    found = []
-    for term in terms:
-        inner = list(term.args[: 2 if term.head in ("*", "/") else term.head in ("^", "sqrt")])
-        found += _bases(cloud, inner) if inner and all(map(cloud.is_nonnegative, inner)) else [term]
-    return found
-
-
-def _rational_weights(goal: Goal, _: frozenset[str]) -> Means:
-    """Those for which the logarithms of the terms, less that of the mean, are the same at all points."""
-    plus, minus = parted(terms_of(goal))
-    require(len(minus) == 1)
-    cloud = cloud_of(goal)
-    with np.errstate(all="ignore"):
-        table = np.log([cloud(term) / cloud(minus[0]) for term in plus]).T
-    table = table[np.isfinite(table).all(1)][:100]
-    require(len(table) > len(plus))
-    system, guess = np.vstack([np.ones(len(plus)), table - table[0]]), np.exp(table[0] - table[0].max())
-    wanted, guess = np.eye(len(system))[0], guess / guess.sum()
-    found = guess + np.linalg.lstsq(system, wanted - system @ guess, rcond=1e-9)[0]
-    weights = [simplest(w, 1e-8) for w in found]
-    require(sum(weights) == 1 and min(weights) > 0 and abs(system @ found - wanted).max() < 1e-7)
-    require(found @ (table[0] - np.log(found)) > -TOLERANCE)
-    pairs = zip(map(Number, weights), plus, strict=True)
-    return minus[0], ONE, [(w, operator("/", term, w)) for w, term in pairs]
-
-
-def _symbolic_weights(goal: Goal, parameters: frozenset[str]) -> Means:
-    """Those factors that are rational in the variables of the exponents."""
-    grouped: dict[Expr, list[tuple[int, Expr]]] = {}
-    for sign, term in terms_of(goal):
-        light = [[f for f in side if f.free <= parameters and not functions(f)] for side in factors(term)]
-        heavy = [[f for f in side if f not in some] for side, some in zip(factors(term), light, strict=True)]
-        grouped.setdefault(quotient(*heavy), []).append((sign, quotient(*light)))
-    cloud = cloud_of(goal)
-    weighted = [(added(ws), x) for x, ws in grouped.items() if cloud.is_nonnegative(added(ws))]
-    others = [
-        (x, added((-s, w) for s, w in ws)) for x, ws in grouped.items() if (added(ws), x) not in weighted
-    ]
-    require(len(others) == 1 and len(weighted) > 1)
-    mean, scale = others[0]
-    require(cloud.holds(_mean_condition(log, mean, scale, weighted)))
-    return mean, scale, weighted
-
-
-def _mean_condition(
-    logs: Callable[[Expr], Expr], mean: Expr, scale: Expr, weighted: list[tuple[Expr, Expr]]
-) -> Expr:
-    terms = (written("w*(1 + u - v)", w=w, u=logs(x), v=logs(mean)) for w, x in weighted)
-    return operator("<=", scale, total(terms))
-
-
-def _by_weights(goal: Goal, mean: Expr, scale: Expr, weighted: list[tuple[Expr, Expr]]) -> None:
-    cloud = cloud_of(goal)
-    logs, related = Logarithms(goal, cloud), Logarithms(goal, cloud)
-    condition, hints = _mean_condition(logs, mean, scale, weighted), Hints()
-    for fact in comparisons(goal.context):
-        is_product = any(side.head in ("*", "/") for side in sides(fact))
-        if is_product and fact.free <= cloud.values.keys() and all(map(related.is_positive, sides(fact))):
-            x, y = sides(fact)
-            related(x), related(y)
-            hints.append(goal.lemma("logarithm-monotone", x=x, y=y))
-    shown = [step(goal, condition, [*hints, *related.hints, *real(goal, cloud, condition.args[1])], effort=1)]
-    for w, x in weighted:
-        shown += [goal.lemma("mean-of-logarithms", x=x, y=mean, w=w, u=logs(x), v=logs(mean))]
-        shown += [*nonnegative(goal, cloud, w), *real(goal, cloud, logs(x))]
-    shown += [*real(goal, cloud, logs(mean)), *real(goal, cloud, condition.args[1])]
-    finish(
-        goal, [*shown, *logs.hints, goal.lemma("scaling", c=mean, x=scale, y=unguarded(condition.args[1]))]
-    )

@@ -12,7 +12,7 @@ from referee.prove.matching import unguarded
 from referee.prove.tactics.cloud import Cloud
 from referee.prove.tactics.goal import Goal, require
 from referee.prove.tactics.products import atoms, comparisons, exponent_of, functions, plain
-from referee.prove.tactics.terms import constant, written
+from referee.prove.tactics.terms import constant, equal, written
 
 Hints = list[Reference]
 
@@ -55,6 +55,15 @@ def apart(
     return inner.derivation.fact
 
 
+def simpler(goal: Goal, statement: Expr, *, assume: Iterable[Expr] = ()) -> Reference:
+    """As `apart`, for a simpler inequality. It takes the goal's place, and lies no deeper."""
+    return apart(in_its_place(goal), statement, assume=assume)
+
+
+def in_its_place(goal: Goal) -> Goal:
+    return replace(goal, ancestors=goal.ancestors[:-1])
+
+
 def narrow(goal: Goal, without: Sequence[Expr] = ()) -> None:
     facts = {n: f for n, f in goal.context.facts.items() if f.role != "step"}
     facts = {
@@ -64,6 +73,11 @@ def narrow(goal: Goal, without: Sequence[Expr] = ()) -> None:
     goal.derivation.context = replace(
         goal.context, facts={n: f for n, f in facts.items() if f.formula.free & names}
     )
+
+
+def alike(goal: Goal, x: Expr, y: Expr) -> Hints:
+    """Equal parts give equal quotients. z3 does not see that where the normal form takes them apart."""
+    return [goal.rule("congruence", equal(x, y))] if x != y and x.head == y.head == "/" else []
 
 
 def is_strict(cloud: Cloud, term: Expr) -> bool:

@@ -5,13 +5,14 @@ from itertools import compress, pairwise
 import numpy as np
 
 from referee.arithmetic.system import Array
-from referee.kernel.connectives import operator
+from referee.kernel.connectives import linked, operator
 from referee.language import Expr
 from referee.language.terms import ZERO
-from referee.prove.tactics.cloud import TOLERANCE, Cloud, cloud_of
+from referee.prove.tactics.cloud import TOLERANCE, Cloud, cloud_of, recognised, tightest
 from referee.prove.tactics.goal import Goal, require, required
 from referee.prove.tactics.products import (
     Signed,
+    added,
     atoms,
     factors,
     functions,
@@ -20,8 +21,8 @@ from referee.prove.tactics.products import (
     quotient,
     summands,
 )
-from referee.prove.tactics.signs import Hints, apart, finish, is_strict, nonnegative, real
-from referee.prove.tactics.terms import ORDERS, gap, product, rewritten, sides, total
+from referee.prove.tactics.signs import Hints, finish, is_strict, nonnegative, real, simpler
+from referee.prove.tactics.terms import ORDERS, gap, givens, product, rewritten, sides, total
 
 _MOST_PARTS = 13
 
@@ -49,17 +50,35 @@ def _halves(table: Array, sizes: Array, allowed: Array) -> Array:
     return np.array(allowed[allowed.sum(1).argmin()])
 
 
-def _subsets(needed: list[bool]) -> Array:
-    """Those that hold one of the needed rows, and leave one."""
-    require(sum(needed) > 1 and len(needed) <= _MOST_PARTS)
-    masks = (np.arange(2 ** len(needed))[:, None] >> np.arange(len(needed)) & 1).astype(bool)
-    return np.array(masks[masks[:, needed].any(1) & ~masks[:, needed].all(1)])
+def _subsets(*kinds: list[bool]) -> Array:
+    """Those that hold a row of each kind, and leave one."""
+    count = len(kinds[0])
+    require(min(map(sum, kinds)) > 1 and count <= _MOST_PARTS)
+    masks = (np.arange(2**count)[:, None] >> np.arange(count) & 1).astype(bool)
+    return np.array(masks[np.all([masks[:, kind].any(1) & ~masks[:, kind].all(1) for kind in kinds], 0)])
+
+
+def _unrelated(goal: Goal, items: list[Expr]) -> list[Expr]:
+    """Some terms whose variables have nothing to do with the others, if they have a constant to share."""
+    links, varying = [x.free for x in (*items, *givens(goal.context))], [x for x in items if x.free]
+    names = linked(varying[0].free, links) if 1 < len(varying) < len(items) else None
+    return [x for x in varying if x.free <= names] if names and not product(varying).free <= names else []
+
+
+def _at_its_tightest(goal: Goal, part: Expr) -> Expr | None:
+    cloud_of(goal)
+    size = recognised(abs(tightest(goal)(part)[0]), 2e-5)
+    return None if size == ZERO else size
 
 
 def by_summands(goal: Goal) -> None:
     terms = terms_of(goal)
+    if own := _unrelated(goal, [term for _, term in terms]):
+        share = _at_its_tightest(goal, added(term for term in terms if term[1] in own))
+        terms += ((1, share), (-1, share)) if share else ()
     require(sum(sign > 0 for sign, _ in terms) > 1)
-    subsets, cloud = _subsets([sign < 0 for sign, _ in terms]), cloud_of(goal)
+    subsets = _subsets([sign < 0 for sign, _ in terms], [bool(term.free) for _, term in terms])
+    cloud = cloud_of(goal)
     table = np.array([sign * cloud(term) for sign, term in terms])
     chosen = _halves(table, abs(table), subsets)
     links, is_needed = [], "=" not in goal.statement.head
@@ -69,7 +88,7 @@ def by_summands(goal: Goal) -> None:
         links.append(operator("<" if is_strong else "<=", small, large))
         is_needed &= not is_strong
     require(not is_needed)
-    finish(goal, [apart(goal, link) for link in links])
+    finish(goal, [simpler(goal, link) for link in links])
 
 
 def _cleared(small: Expr, large: Expr) -> tuple[list[Expr], list[Expr], list[tuple[Expr, Expr, Expr, bool]]]:
@@ -87,9 +106,15 @@ def by_factors(goal: Goal) -> None:
     plus, minus = parted(terms_of(goal))
     small, large = (total(minus), total(plus)) if ZERO in sides(goal.statement) else sides(goal.statement)
     lower, upper, moves = _cleared(small, large)
-    every, cloud = lower + upper, None
-    if len(lower) == len(upper) == 1 and moves:
-        pairs = [(lower[0], upper[0])]
+    share, cloud = None, None
+    if own := _unrelated(goal, lower + upper):
+        above, below = (product(factor for factor in side if factor in own) for side in (upper, lower))
+        if share := _at_its_tightest(goal, operator("/", above, below)):
+            lower, upper = [*lower, share], [*upper, share]
+    every = lower + upper
+    are_reciprocals = not any(x.free for side in (small, large) for x in factors(side)[0])
+    if are_reciprocals and moves and not share:
+        pairs = [(product(lower), product(upper))]
     else:
         subsets, cloud = _subsets([bool(factor.free) for factor in every]), cloud_of(goal)
         with np.errstate(all="ignore"):
@@ -104,6 +129,9 @@ def by_factors(goal: Goal) -> None:
     cloud = cloud or cloud_of(goal)
     require(all(cloud.is_nonnegative(below) and is_strict(cloud, below) for _, _, below, _ in moves))
     hints = _multiplied(goal, cloud, pairs)
+    if share:
+        hints += [*nonnegative(goal, cloud, share), *real(goal, cloud, x := product(lower[:-1]))]
+        hints += [*real(goal, cloud, y := product(upper[:-1])), goal.lemma("scaling", c=share, x=x, y=y)]
     for x, y, c, is_large in moves:
         hints += [*real(goal, cloud, x), *real(goal, cloud, y), *nonnegative(goal, cloud, c)]
         x, y = (operator("negate", z) if is_large else z for z in (x, y))
@@ -113,8 +141,8 @@ def by_factors(goal: Goal) -> None:
 
 def _multiplied(goal: Goal, cloud: Cloud, pairs: list[tuple[Expr, Expr]]) -> Hints:
     """The last pair is as strict as the goal."""
-    hints = [apart(goal, operator("<=", *pair)) for pair in pairs[:-1]] + [
-        apart(goal, at_most(goal, *pairs[-1]))
+    hints = [simpler(goal, operator("<=", *pair)) for pair in pairs[:-1]] + [
+        simpler(goal, at_most(goal, *pairs[-1]))
     ]
     for (a, b), (c, d) in pairwise(pairs):
         hints += [goal.lemma("scaling", c=c, x=a, y=b), goal.lemma("scaling", c=b, x=c, y=d)]
@@ -127,6 +155,15 @@ def _multiplied(goal: Goal, cloud: Cloud, pairs: list[tuple[Expr, Expr]]) -> Hin
     return hints
 
 
+def by_signs(goal: Goal) -> None:
+    """A product of factors that are not negative."""
+    terms = terms_of(goal)
+    require(len(terms) == 1 and terms[0][0] > 0 and terms[0][1].head in ("*", "/"))
+    cloud, term = cloud_of(goal), terms[0][1]
+    require(all(map(cloud.is_nonnegative, term.args)))
+    finish(goal, nonnegative(goal, cloud, term))
+
+
 def by_bases(goal: Goal) -> None:
     """Two powers with one exponent."""
     require(goal.statement.head in ORDERS)
@@ -134,7 +171,7 @@ def by_bases(goal: Goal) -> None:
     require(small.head == large.head == "^" and small.args[1] == large.args[1])
     (x, p), y, cloud = small.args, large.args[0], cloud_of(goal)
     require(all(map(cloud.is_nonnegative, (x, p, operator("-", y, x)))))
-    hints = [apart(goal, at_most(goal, x, y)), goal.lemma("power-order", x=x, y=y, p=p)]
+    hints = [simpler(goal, at_most(goal, x, y)), goal.lemma("power-order", x=x, y=y, p=p)]
     finish(goal, [*hints, *(hint for term in (x, y, p) for hint in nonnegative(goal, cloud, term))])
 
 
@@ -151,11 +188,11 @@ def by_extremes(goal: Goal) -> None:
     cases = {arg: rewritten(statement, {node: arg}) for arg in node.args}
     enough = [case for case in cases.values() if cloud.holds(case)]
     if enough and (node, node.head) in ((small, "min"), (large, "max")):
-        hints = [apart(goal, enough[0])]
+        hints = [simpler(goal, enough[0])]
     else:
         sign = "<=" if node.head == "max" else ">="
         others = {arg: [operator(sign, other, arg) for other in cases if other != arg] for arg in cases}
         hints = [
-            apart(goal, case, assume=() if case in enough else others[arg]) for arg, case in cases.items()
+            simpler(goal, case, assume=() if case in enough else others[arg]) for arg, case in cases.items()
         ]
     finish(goal, [*hints, *(hint for arg in node.args for hint in real(goal, cloud, arg))])

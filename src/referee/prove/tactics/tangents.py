@@ -14,7 +14,7 @@ from referee.language.terms import ONE, ZERO
 from referee.library import library
 from referee.prove.derivation import Reference
 from referee.prove.tactics.cloud import Cloud, cloud_of, recognised, simplest, tightest
-from referee.prove.tactics.goal import Goal, require
+from referee.prove.tactics.goal import Goal, require, required
 from referee.prove.tactics.products import atoms, exponent_of, functions, plain, summands, tidied
 from referee.prove.tactics.signs import Hints, apart, finish, nonnegative, real, step
 from referee.prove.tactics.splitting import terms_of
@@ -40,8 +40,10 @@ _BOUNDS = {
     "sqrt": ("root-tangent",),
     "sin": ("sine-tangent",),
     "cos": ("cosine-tangent",),
+    "tan": ("tangent-convex",),
 }
-_MOST_TERMS = 8
+_CIRCULAR = ("sin", "cos", "tan")
+_MOST_TERMS, _MOST_TRIES = 8, 80
 
 
 @dataclass(frozen=True)
@@ -114,19 +116,21 @@ def _exact_values(cloud: Cloud, bound: Expr) -> dict[Expr, Expr]:
 class _Search:
     def __init__(self, goal: Goal) -> None:
         self.goal, self.cloud = goal, cloud_of(goal)
+        self.tries = 0
         self.tight = cache(lambda: tightest(goal))
 
     def _anchors(self, x: Expr, head: str, others: list[Expr]) -> Iterator[list[Expr]]:
         """The usual point; the arguments of its likes; and multiples of those, as at a point of equality."""
-        yield [ZERO if head in ("exp", "sin", "cos") else ONE]
+        yield [ZERO if head in ("exp", *_CIRCULAR) else ONE]
         likes = [other.args[0] for other in others if other.head == head]
         inverses = [other for other in others if {head, other.head} == {"exp", "log"}]
         yield [*likes, *inverses, *(written("1/v", v=v) for v in likes if head == "log")]
         if not others and len(self.goal.statement.free) == 1:
             return
-        units = [written("pi")] if head in ("sin", "cos") else [*likes * (head != "exp"), ONE]
-        ratios = ((self.tight()(x)[0] / (self.tight()(v)[0] or pi), v) for v in units)
-        yield [tidied(operator("*", Number(simplest(ratio)), v), {}) for ratio, v in ratios]
+        units = [written("pi")] if head in _CIRCULAR else [*likes * (head != "exp"), ONE]
+        ratios = [(self.tight()(x)[0] / (self.tight()(v)[0] or pi), v) for v in units]
+        multiples = (operator("*", Number(simplest(r, near)), v) for near in (2e-3, 0.1) for r, v in ratios)
+        yield [tidied(multiple, {}) for multiple in dict.fromkeys(multiples)]
 
     def bounds(self, statement: Expr, term: Expr, factor: Expr) -> Iterator[_Bound]:
         others = [other for other in functions(statement) if other != term]
@@ -143,33 +147,40 @@ class _Search:
 
     def replaced(self, statement: Expr, bound: _Bound) -> Expr | None:
         cloud = self.cloud
+        require(self.tries < _MOST_TRIES)
         with suppress(Rejected, ClaimError):
             if cloud.is_nonnegative(bound.signed_factor) and all(map(cloud.holds, bound.premises)):
+                self.tries += 1
                 self.goal.budget.spend(0.1)
                 new = rewritten(statement, {bound.term: tidied(bound.raw, _exact_values(cloud, bound.raw))})
                 return new if cloud.holds(new) else None
         return None
 
+    def chains(
+        self, statement: Expr, terms: list[Expr], chosen: list[_Bound]
+    ) -> Iterator[tuple[Expr, list[_Bound]]]:
+        """Each term in turn is replaced, or is left. One at which another's bound is taken has to stay."""
+        anchors = {call for bound in chosen for call in functions(bound.raw)}
+        if terms:
+            factor = _factor(gap(statement), terms[0]) if terms[0] not in anchors else None
+            for bound in self.bounds(statement, terms[0], factor) if factor else ():
+                if new := self.replaced(statement, bound):
+                    yield from self.chains(new, terms[1:], [*chosen, bound])
+            yield from self.chains(statement, terms[1:], chosen)
+        elif chosen:
+            # To leave other functions behind only makes their inequality tighter, unless it is of products.
+            left = [f for f in functions(statement) if f.free and f not in anchors and exponent_of(f) is None]
+            if not left or (len(summands(gap(statement))) == 2 and chosen[0].term.head == "^"):
+                yield statement, chosen
+
 
 def by_bounds(goal: Goal) -> None:
     terms_of(goal)
-    statement = goal.statement
-    terms = [term for term in functions(statement) if term.head in _BOUNDS and term.free]
+    terms = [term for term in functions(goal.statement) if term.head in _BOUNDS and term.free]
     require(0 < len(terms) <= _MOST_TERMS)
-    search, chosen, anchors = _Search(goal), list[_Bound](), set[Expr]()
-    for term in terms:
-        factor = _factor(gap(statement), term)
-        for bound in search.bounds(statement, term, factor) if factor and term not in anchors else ():
-            if new := search.replaced(statement, bound):
-                statement = new
-                chosen.append(bound)
-                anchors.update(functions(bound.raw))
-                break
-    # To leave other functions behind is only to make their inequality tighter, unless it is of products.
-    left = [f for f in functions(statement) if f.free and f not in anchors and exponent_of(f) is None]
-    require(chosen and (not left or (len(summands(gap(statement))) == 2 and chosen[0].term.head == "^")))
-    hints = [apart(goal, statement)]
-    finish(goal, hints + [_shown(goal, search.cloud, bound) for bound in chosen])
+    search = _Search(goal)
+    statement, chosen = required(next(search.chains(goal.statement, terms, []), None))
+    finish(goal, [apart(goal, statement), *(_shown(goal, search.cloud, bound) for bound in chosen)])
 
 
 def _shown(goal: Goal, cloud: Cloud, bound: _Bound) -> Reference:
