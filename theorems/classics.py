@@ -404,3 +404,126 @@ def triangle(d):
         e.have("abs(x + t*y) <= abs(x) + t*abs(y)", *squares(d, "abs(x + t*y)", "abs(x) + t*abs(y)"))
         e.have("t*abs(y) <= t*s")
     return e.fact
+
+
+def determinant_root(d):
+    undone = d.have("(x^(1/m))^m == x", d.use("power-of-power", z="x", p="1/m", n="m"), let="x in [0, oo)")
+    powers = d.use("power-monotone", x="det(A)^(1/m)", y="tr(A)/m", p="m")
+    d.conclude(undone(x="det(A)"), powers, d.use("determinant-means", A="A"))
+
+
+def hadamard_rows(d):
+    entry = d.use("product-entry", A="A", B="A.T", i="i", j="i")
+    same_terms(d, "(A*A.T)[i, i]", "sum(A[i, j]^2, j in 1..m)", ["i in 1..m"], entry, word="prod")
+    d.have("det(A)*det(A.T) == det(A)^2", d.use("determinant-adjoint", A="A"))
+    d.conclude(d.use("hadamard", A="A*A.T"), d.use("determinant-product", A="A", B="A.T"))
+
+
+def hadamard_columns(d):
+    d.have("det(A.T)^2 == det(A)^2", d.use("determinant-adjoint", A="A"))
+    d.conclude(d.use("hadamard-rows", A="A.T"))
+
+
+def log_determinant_tangent(d):
+    d.write("R = sqrtm(inv(A))")
+    d.have("R*R == inv(A)", d.use("matrix-root", A="inv(A)"))
+    d.have("tr(B*(R*R)) == tr(B*inv(A))")
+    products = d.use("determinant-product", A="R", B="R"), d.use("determinant-inverse", A="A")
+    d.have("det(R)*det(R) == 1/det(A)", *products)
+    sandwiched(d, "R", "B")
+    d.have("det(B)*(det(R)*det(R)) == det(B)*(1/det(A))")
+    d.have("det(R*B*R) == det(B)/det(A) > 0")
+    quotient = by_tactics(d, "log(x/y) == log(x) - log(y)", let="x, y in (0, oo)")
+    tangent = by_tactics(d, "log(det(C)) <= tr(C) - m", let="C in complex pd(m)")
+    d.conclude(tangent(C="R*B*R"), quotient(x="det(B)", y="det(A)"))
+
+
+def log_determinant_concave(d):
+    """The tangents at the mean M are averaged."""
+    d.write("M = t*A + (1 - t)*B")
+    for X, c, Y in (("A", "t", "B"), ("B", "(1 - t)", "A")):
+        rest = d.use("semidefinite-sum", A="zeros(m, m)", B=Y, c=f"1 - {c}")
+        own = d.use("semidefinite-sum", A="zeros(m, m)", B=X, c=c)
+        scaled = d.use("determinant-scale", c=c, A=X), d.use("power-nonzero", z=c, p="m")
+        d.have(f"{c} == 0 or det({c}*{X}) != 0", *scaled, d.use("zero-product", a=f"{c}^m", b=f"det({X})"))
+        grown = d.have(
+            "is_psd(M) and (det(P) == 0 or det(M) != 0)",
+            d.use("determinant-order", A="P", B="M"),
+            let="P in complex psd(m)",
+            assume="is_psd(M - P)",
+        )
+        d.have(f"is_psd(M) and ({c} == 0 or det(M) != 0)", grown(P=f"{c}*{X}"), rest, own)
+    d.choose("S in complex pd(m)", "S == M", at(d, "any(S == M, S in complex pd(m))", S="M"))
+    d.have("tr(inv(S)*M) == tr(inv(S)*S) == tr(eye(m))")
+    weighted = d.have("c*x <= c*y", let=["c in [0, oo)", "x, y in real"], assume="x <= y")
+    for X, c in (("A", "t"), ("B", "(1 - t)")):
+        real = (d.use("logarithm-bound", x=f"det({Z})") for Z in (X, "S"))
+        x, y = f"re(log(det({X})))", f"re(log(det(S))) + re(tr(inv(S)*{X})) - m"
+        tangent = d.use("log-determinant-tangent", A="S", B=X)
+        d.have(f"{c}*{x} <= {c}*({y})", tangent, *real, weighted(c=c, x=x, y=y))
+
+
+def product_exceeds_sum(d):
+    bound = "prod(1 + f(k), k in 1..t) >= 1 + sum(f(k), k in 1..t) >= 1"
+    real = "im(prod(1 + f(k), k in 1..t)) == 0 and im(sum(f(k), k in 1..t)) == 0"
+    signs = d.have("im(f(k)) == 0 and f(k) >= 0", let="k in 1..n")
+    grows = d.have(
+        "p*(1 + x) >= 1 + s + x and im(p*(1 + x)) == 0",
+        let=["p, s in real", "x in [0, oo)"],
+        assume="p >= 1 + s >= 1",
+    )
+    with d.block(f"{bound} and {real}", let="t in 0..n", induction="t") as step:
+        step.conclude(
+            step.induction(t="t - 1"),
+            d.use("product-last", a=1, b="t", f="k: 1 + f(k)"),
+            d.use("sum-last", a=1, b="t", f="k: f(k)"),
+            signs(k="t"),
+            grows(p="prod(1 + f(k), k in 1..t - 1)", s="sum(f(k), k in 1..t - 1)", x="f(t)"),
+        )
+    d.conclude(step.fact(t="n"))
+
+
+def root_norm(d):
+    d.conclude(d.use("norm-gram", A="sqrtm(A)"), d.use("matrix-root", A="A"))
+
+
+def squared_bound(d, x, y, hint):
+    """From the hint's x <= y, the same of their squares."""
+    d.have(f"({x})^2 <= ({y})^2", hint, *squares(d, x, y))
+
+
+def trace_frobenius(d):
+    squared_bound(d, "abs(tr(A))", "fro(eye(m))*fro(A)", d.use("cauchy-schwarz", A="eye(m)", B="A"))
+    d.have("fro(eye(m))^2*fro(A)^2 == m*fro(A)^2")
+
+
+def semidefinite_cauchy_schwarz(d):
+    d.write("R = sqrtm(A)")
+    d.have("R*R == A", d.use("matrix-root", A="A"))
+    for u, v in ("xy", "xx", "yy"):
+        d.have(f"dot({u}, (R*R)*{v}) == dot({u}, A*{v})")
+    d.have("abs(dot(R*x, R*y))^2 == abs(dot(x, A*y))^2")
+    d.have("dot(R*x, R*x)*dot(R*y, R*y) == dot(x, A*x)*dot(y, A*y)")
+    bound = d.use("vector-cauchy-schwarz", u="R*x", v="R*y")
+    squared_bound(d, "abs(dot(R*x, R*y))", "norm(R*x)*norm(R*y)", bound)
+
+
+def dual_cauchy_schwarz(d):
+    d.write("z = inv(A)*y")
+    d.have("dot(x, (A*inv(A))*y) == dot(x, eye(m)*y) and dot(z, (A*inv(A))*y) == dot(z, eye(m)*y)")
+    d.have("abs(dot(x, A*z))^2 == abs(dot(x, y))^2 and dot(x, A*x)*dot(z, A*z) == dot(x, A*x)*dot(z, y)")
+    d.conclude(d.use("semidefinite-cauchy-schwarz", A="A", x="x", y="z"))
+
+
+def norm_power(d):
+    grows = d.have("x*y <= x*z", let="x, y, z in [0, oo)", assume="y <= z")
+    with d.block("norm(A^t) <= norm(A)^t", let="t in 0..", induction="t") as step:
+        step.have("t > 0 or norm(A^t) == norm(A^0) == 1", d.use("isometry-singular-values", A="eye(m)"))
+        step.conclude(
+            step.induction(t="t - 1"),
+            d.use("matrix-power-step", A="A", k="t - 1"),
+            d.use("norm-product", A="A", B="A^(t - 1)"),
+            d.use("power-step", z="norm(A)", n="t - 1"),
+            grows(x="norm(A)", y="norm(A^(t - 1))", z="norm(A)^(t - 1)"),
+        )
+    d.conclude(step.fact(t="k"))

@@ -82,7 +82,17 @@ def test_a_literal_has_the_entries_that_are_written(claim):
 
 @pytest.mark.parametrize(
     "function",
-    ["tr(M^k)", "tr(M^(-k))", "tr(expm(M))", "fro(M)", "fro(M)^2", "norm(M*v)", "norm(M*v)^2", "tr(M^0)"],
+    [
+        "tr(M^k)",
+        "tr(M^(-k))",
+        "tr(expm(M))",
+        "fro(M)",
+        "fro(M)^2",
+        "norm(M*v)",
+        "norm(M*v)^2",
+        "det(M^k)",
+        "log(abs(re(det(M))))",
+    ],
 )
 def test_the_derivative_of_a_measure_is_its_difference_quotient(claim, function):
     let = "X, H in complex matrix(3, 3)", "v in vector(3)", "k in 1..", "t in real"

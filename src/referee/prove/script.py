@@ -54,7 +54,7 @@ def derive(
 def _valued(claim: Claim, context: Context, root: Step) -> tuple[Use, ...] | None:
     facts = {name: fact for name, fact in context.facts.items() if HAS_A_VALUE not in fact.rests_on}
     hints = [use for use in root.by if use.source != "step" or use.name in facts]
-    return close(replace(context, facts=facts), sufficient(claim.conclusion), hints, effort=0)
+    return close(replace(context, facts=facts), sufficient(claim.conclusion), hints, effort=0, careful=True)
 
 
 def _easing(

@@ -57,8 +57,20 @@ def by_closed_forms(goal: Goal) -> None:
     for call in calls:
         value_of = {"diff": _derivative_of, "limit": limit_of, "integral": _integral_of}[call.head]
         values |= {call: value_of(goal, call), HAS_VALUE(call): TRUE}
-    goal.aside(rewritten(goal.statement, values))
+    goal.aside(rewritten(goal.statement, {call: _at_zero(value) for call, value in values.items()}))
     goal.close(effort=1)
+
+
+def _at_zero(node: Expr) -> Expr:
+    """With `X + 0*H` written `X`."""
+    node = node.rebuilt([*map(_at_zero, node.args)]) if any(map(_is_nought, node.walk())) else node
+    if node.head in ("+", "-") and _is_nought(node.args[1]):
+        return node.args[0]
+    return node.args[1] if node.head == "+" and _is_nought(node.args[0]) else node
+
+
+def _is_nought(node: Expr) -> bool:
+    return (node.head == "scale" and node.args[0] == ZERO) or (node.head == "@" and _is_nought(node.args[0]))
 
 
 def by_a_bound(goal: Goal) -> None:

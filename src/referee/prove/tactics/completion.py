@@ -71,6 +71,8 @@ def _less(a: Word, b: Word) -> Word:
 class Rules:
     def __init__(self) -> None:
         self.count = 0
+        self.unsized: list[Rule] = []
+        """Multiples of the identity that vanish. Each is of one size, and cannot be put beside every word."""
         self._by_word: dict[Word, list[tuple[Word, Rule]]] = {}
         self._pending: list[tuple[int, int, list[Share]]] = []
         self._numbers = count()
@@ -113,7 +115,6 @@ class Rules:
                 continue
             new = Rule(remainder, weights_of([*shares, *(s._replace(weight=-s.weight) for s in taken)]))
             scalars, word = new.leading
-            # A multiple of the identity that vanishes is of one size, and cannot be put beside every word.
             if word or (scalars and not any(m.equation.left.is_matrix or m.before for m in new.weights)):
                 self._by_word.setdefault(word, []).append((scalars, new))
                 self.count += 1
@@ -122,6 +123,7 @@ class Rules:
                         self._overlap(new, (scalars, word), old, (own, part))
                         self._overlap(old, (own, part), new, (scalars, word))
                 return True
+            self.unsized.append(new)
         return False
 
     def _overlap(self, a: Rule, first: Monomial, b: Rule, second: Monomial) -> None:

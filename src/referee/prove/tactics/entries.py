@@ -5,6 +5,7 @@ from functools import reduce
 from itertools import product
 
 from referee.kernel.connectives import both, conclusion_of, conjuncts, operator
+from referee.kernel.formula import YES
 from referee.kernel.normal import Normaliser
 from referee.language import Expr, Number
 from referee.language.terms import ONE, ZERO
@@ -249,7 +250,7 @@ class _Writer:
             cells = [(i, j, x, b[i][j]) for i, j, x in _cells(a)]
             sides = both(*(equal(_entry(matrix, i, j), _entry(node.args[1], i, j)) for i, j, *_ in cells))
             goal.have(written("iff(p, q)", p=equal(*node.args), q=sides), self._entrywise(*node.args))
-            same = both(*(equal(x, y) for *_, x, y in cells if x != y))
+            same = both(*(equal(x, y) for *_, x, y in cells if Normaliser()(equal(x, y)) != YES))
             return same if node.head == "==" else operator("not", same), []
         if node.head == "tr":
             diagonal = [line[k] for k, line in enumerate(self.table(matrix))]
@@ -297,8 +298,10 @@ def by_writing_entries(goal: Goal) -> None:
     require(whole and _is_small(goal.statement))
     writer, facts = _Writer(goal), []
     statement = writer.value(goal.statement)
+    if Normaliser()(statement) == YES:
+        return goal.close()
     for fact in givens(goal.context):
         if _is_small(fact) and not _is_routine(fact) and not any(node.indices for node in fact.walk()):
             facts.append(writer.value(fact))
     in_numbers(goal, statement, facts)
-    goal.close(effort=1)
+    return goal.close(effort=1)

@@ -19,16 +19,30 @@ from referee.language.terms import ONE, ZERO
 from referee.prove.combining import Expansion, Monomial, Word, add, number, times
 from referee.prove.derivation import Reference
 from referee.prove.matching import unguarded
-from referee.prove.tactics.algebra import Algebra, adjoint, eye, gram_of, traced, zeros
+from referee.prove.tactics.algebra import Algebra, adjoint, eye, factors_of, gram_of, traced, zeros
 from referee.prove.tactics.completion import order
 from referee.prove.tactics.elements import atoms
-from referee.prove.tactics.goal import Goal, Inapplicable, citing, require
-from referee.prove.tactics.terms import ORDERS, equal, gap, givens, known_facts, parts, sides, total, written
+from referee.prove.tactics.goal import Goal, Inapplicable, require, required
+from referee.prove.tactics.scalars import briefly
+from referee.prove.tactics.spectral import by_spectrum
+from referee.prove.tactics.terms import (
+    ORDERS,
+    equal,
+    gap,
+    givens,
+    known_facts,
+    parts,
+    rewritten,
+    sides,
+    total,
+    written,
+)
+from referee.prove.tactics.terms import product as multiplied
 from referee.solvers.rounding import solve_exactly
 from referee.solvers.semidefinite import Program
 from referee.vocabulary.facts import same_shape
 
-_MOST_PRODUCTS = 2500
+_MOST_PRODUCTS, _WORK = 2500, 50
 _OVERLAP, _MOST_RULES = 6, 24
 _BOUNDS = {"eig_max": "t*eye(m) - A", "eig_min": "A - t*eye(m)"}
 
@@ -252,7 +266,7 @@ def by_squares(goal: Goal) -> None:
         measures = atoms(whole := gap(statement))
         require(any(traced(x) or gram_of(x) for x in measures))
         require(all(traced(x) or x.head in ("norm", "fro", *_BOUNDS) for x in measures))
-        require(any(node.is_matrix and ONE not in node.type.shape for node in parts(statement)))
+        require(any(map(_is_operator, parts(statement))))
     problem = _Problem(goal, whole)
     problem.state(problem.search())
 
@@ -268,7 +282,7 @@ def by_schur_complement(goal: Goal) -> None:
     facts = [fact for fact in (goal.statement, *givens(goal.context)) if fact.head == "is_psd"]
     blocks = [fact for fact in facts if fact.args[0].head == "block" and len(fact.args[0].args) == 5]
     require(blocks)
-    statement = goal.statement
+    statement, complements = goal.statement, []
     for fact in blocks:
         _, a, b, _, c = fact.args[0].args
         for name, pivot in (("schur-complement", a), ("schur-complement-last", c)):
@@ -279,11 +293,10 @@ def by_schur_complement(goal: Goal) -> None:
                 if fact == goal.statement:
                     statement = complement
                     break
-                goal.have(complement)
-    if statement == goal.statement:
-        goal.first((citing(effort=0), by_squares))
-    else:
-        goal.reduce_to(statement)
+                complements.append(complement)
+    require(complements or statement != goal.statement)
+    goal.show(statement, assume=complements)
+    goal.close()
 
 
 def by_the_order(goal: Goal) -> None:
@@ -293,13 +306,69 @@ def by_the_order(goal: Goal) -> None:
     measure, t = (large, small) if large.head == "eig_min" else (small, large)
     require(measure.head in ("eig_min" if measure is large else "eig_max", "norm"))
     a = unguarded(measure.args[0])
-    require(a.columns != ONE and a.args)
+    require(a.columns != ONE)
     if measure.head == "norm":
-        text, lemma = "t^2*eye(m) - A*A.H", goal.lemma("norm-semidefinite", A=a, c=t)
+        text, lemma = "t^2*eye(m) - A*B", goal.lemma("norm-semidefinite", A=a, c=t)
     else:
         text, lemma = _BOUNDS[measure.head], goal.lemma("eigenvalue-bounds", A=a, t=t)
-    _semidefinite(goal, written(text, t=t, A=a, m=a.rows))
+    scalars, factors = factors_of(a)
+    flipped = multiplied([*scalars, *map(adjoint, reversed(factors))])
+    _by_either(goal, written(f"is_psd({text})", t=t, A=a, B=flipped, m=a.rows))
     goal.close(lemma, effort=1)
+
+
+def _by_either(goal: Goal, statement: Expr) -> None:
+    with goal.subgoal(statement) as inner:
+        inner.first([by_squares, lambda goal: briefly(goal, _WORK, by_spectrum)])
+
+
+def _acting_on(algebra: Algebra, expansion: Expansion, vector: Expr, *, sides: int) -> Expansion:
+    """The M for which this may be `M*vector` or, with two sides, `vector.H*M*vector`."""
+    (_, end), x = max(algebra(vector).items(), key=lambda item: order(item[0]))
+    start = algebra.adjoint(end) * (sides - 1)
+    return {
+        (scalars, word[len(start) : -len(end)]): y / x**sides
+        for (scalars, word), y in expansion.items()
+        if len(word) >= sides * len(end) and word[: len(start)] == start and word[-len(end) :] == end
+    }
+
+
+def by_the_operator(goal: Goal) -> None:
+    """A bound `norm(M*x) <= c*norm(x)` is one on the norm of M, and `dot(x, M*x) >= 0` is `is_psd(M)`."""
+    statement = goal.statement
+    require(statement.head in ("<=", ">=") and any(_is_operator(node) for node in parts(statement)))
+    small, large = sides(statement)
+    calls = [call for call in parts(statement, "norm", "dot") if call.args[0].columns == ONE]
+    algebra = Algebra(goal)
+    if small.head == "norm" and small in calls:
+        length = required(next((call for call in parts(large, "norm") if call in calls), None))
+        x, image = length.args[0], algebra(small.args[0])
+        matrix = algebra.matrix(_acting_on(algebra, image, x, sides=1), small.args[0].rows, x.rows)
+        factor = large.args[large.args[0] == length] if large.head == "*" and length in large.args else ONE
+        factor = factor if factor != ONE else rewritten(large, {length: ONE})
+        require(
+            algebra(operator("*", matrix, x)) == image
+            and algebra(large) == algebra(operator("*", factor, length))
+        )
+        briefly(goal, _WORK, lambda goal: goal.show(written("norm(M) <= c", M=matrix, c=factor)))
+        goal.have(written("norm(M)*y <= c*y", M=matrix, c=factor, y=length))
+        goal.close(goal.lemma("norm-product", A=matrix, B=x))
+    else:
+        vectors = [node for node in parts(statement) if node.is_matrix and node.columns == ONE != node.rows]
+        names = {name for vector in vectors for name in parts(vector, "name") if name in vectors}
+        x = required(min((v for v in vectors if names <= {*parts(v)}), key=lambda v: v.nodes, default=None))
+        forms = algebra.in_traces(gap(statement))
+        inner = _acting_on(algebra, forms, x, sides=2)
+        matrix = algebra.matrix(inner, x.rows, x.rows)
+        require(inner and not any(traced(algebra.factors[k]) for scalars, _ in inner for k in scalars))
+        require(algebra(written("x.H*M*x", x=x, M=matrix)) == forms)
+        with goal.subgoal(written("is_psd(M)", M=matrix)) as each:
+            briefly(each, _WORK, by_spectrum)
+        goal.close(goal.lemma("semidefinite-trace", P=matrix, Q=eye(ONE), U=x, c=ONE))
+
+
+def _is_operator(node: Expr) -> bool:
+    return node.is_matrix and ONE not in node.type.shape
 
 
 def _summands(matrix: Expr) -> list[Expr]:

@@ -14,11 +14,21 @@ from referee.language.terms import ONE
 from referee.library import Lemma, library
 from referee.prove.derivation import Reference
 from referee.prove.matching import Terms, instances_of
+from referee.prove.tactics.algebra import adjoint, factors_of
 from referee.prove.tactics.elements import atoms
 from referee.prove.tactics.examples import seems
 from referee.prove.tactics.goal import Goal, require
-from referee.prove.tactics.scalars import briefly, in_numbers
-from referee.prove.tactics.terms import ORDERS, givens, is_algebraic, is_scalar_formula, parts, rewritten
+from referee.prove.tactics.scalars import briefly, in_numbers, is_transcendental
+from referee.prove.tactics.terms import (
+    ORDERS,
+    constant,
+    givens,
+    is_scalar_formula,
+    parts,
+    product,
+    rewritten,
+    written,
+)
 
 _MEASURES = {"norm", "fro", "nuc", "cond", "sigma", "eig", "spectral_radius", "tr", "det", "rank", "dot"}
 _MEASURES |= {"is_psd", "sum", "prod"}
@@ -54,11 +64,29 @@ def _terms(statement: Expr) -> list[Expr]:
     return [statement] if statement.head == "is_psd" else atoms(statement) or list(calls)
 
 
-def _fitting(goal: Goal, lemmas: Iterable[Lemma]) -> Iterator[tuple[Reference, Expr]]:
+def _in_dots(node: Expr) -> Expr | None:
+    """The library writes an inner product with `dot`, and a product of three factors as `dot(u, A*v)`."""
+    if node.head == "^" and node.args[0].head == "norm" and constant(node.args[1]) == 2:
+        vector = node.args[0].args[0]
+        return written("dot(v, v)", v=vector) if vector.columns == ONE else None
+    if node.head == "as_scalar" and (inner := node.args[0]).head == "@":
+        scalars, (first, *rest) = factors_of(inner)
+        if first.rows == ONE != first.columns:
+            return product([*scalars, written("dot(u, v)", u=adjoint(first), v=product(rest))])
+    return None
+
+
+def _fitting(goal: Goal, statement: Expr) -> Iterator[tuple[Reference, Expr]]:
     """Each instance, with the parts of its conclusion that speak of just the goal's terms."""
-    normal, terms = Normaliser(), Terms([goal.statement])
-    wanted = {normal(term) for term in _terms(goal.statement)}
-    for lemma in lemmas:
+    subjects = (
+        _subject(node.word.spelling for node in nodes if isinstance(node, Call))
+        for nodes in (statement.walk(), parts(statement))
+    )
+    keys = ((subject, statement.head == "==") for subject in subjects if subject)
+    lemmas = {lemma: None for key in keys for lemma in _index().get(key, ())}
+    normal, terms = Normaliser(), Terms([statement] * bool(lemmas))
+    wanted = {normal(term) for term in _terms(statement)} if lemmas else set()
+    for lemma in (lemma for lemma in lemmas if lemma.name in goal.context.theory.lemmas):
         stated = [*conjuncts(lemma.general.conclusion), *lemma.general.hypotheses]
         for values in instances_of(lemma.assumed, {}, terms, stated):
             goal.budget.spend(0.1)
@@ -75,14 +103,8 @@ def by_a_theorem(goal: Goal) -> None:
     require(statement.head in (*ORDERS, "==", "is_psd"))
     # The tactics for numbers state many goals, and cite what is routine about each function.
     require(len(goal.ancestors) == 1 or not is_scalar_formula(statement))
-    subjects = (
-        _subject(node.word.spelling for node in nodes if isinstance(node, Call))
-        for nodes in (statement.walk(), parts(statement))
-    )
-    keys = ((subject, statement.head == "==") for subject in subjects if subject)
-    lemmas = {lemma: None for key in keys for lemma in _index().get(key, ())}
-    allowed = (lemma for lemma in lemmas if lemma.name in goal.context.theory.lemmas)
-    fitting = islice(_fitting(goal, allowed), _MOST_TRIED)
+    spellings = dict.fromkeys([statement, rewritten(statement, _in_dots)])
+    fitting = islice((found for spelling in spellings for found in _fitting(goal, spelling)), _MOST_TRIED)
     goal.first(partial(_by_instance, lemma=lemma, conclusion=conclusion) for lemma, conclusion in fitting)
 
 
@@ -93,7 +115,7 @@ def _by_instance(goal: Goal, lemma: Reference, conclusion: Expr) -> None:
     if not goal.succeeds(lambda goal: goal.have(implies(conclusion, statement), effort=effort)):
         # An increasing function of a measure, such as the logarithm of a determinant, is beyond z3.
         require(len({atom.head for atom in atoms(statement)}) == 1 and conclusion.head != "==")
-        require(not is_algebraic(rewritten(statement, dict.fromkeys(atoms(statement), ONE))))
+        require(is_transcendental(statement))
         with goal.subgoal(statement, assume=[conclusion]) as inner:
             briefly(inner, _WORK, lambda goal: in_numbers(goal, statement, givens(goal.context)))
             inner.close()

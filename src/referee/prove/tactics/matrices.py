@@ -6,10 +6,12 @@ from flint import fmpq
 
 from referee.kernel.connectives import operator
 from referee.language import Expr
-from referee.language.terms import ZERO
+from referee.language.terms import ONE, ZERO
 from referee.prove.combining import Expansion, Monomial, Ring, Word, number
 from referee.prove.matching import shifted, unguarded
-from referee.prove.tactics.algebra import MOST_RULES, Algebra, gram_of, traced
+from referee.prove.tactics.algebra import MOST_RULES, Algebra, Shares, eye, gram_of, traced
+from referee.prove.tactics.completion import Share
+from referee.prove.tactics.elements import atoms
 from referee.prove.tactics.goal import Goal, require
 from referee.prove.tactics.scalars import briefly
 from referee.prove.tactics.sums import telescoped
@@ -18,7 +20,7 @@ from referee.vocabulary import CORE
 from referee.vocabulary.facts import is_single
 
 _RING = ("+", "-", "negate", "@", "scale", "H", "T", "eye", "zeros", "matrix_power")
-_SHORT_OVERLAP, _WORK = 5, 50
+_SHORT_OVERLAP, _WORK, _MOST_EQUATIONS = 5, 50, 6
 
 
 def by_matrix_algebra(goal: Goal) -> None:
@@ -61,7 +63,11 @@ def by_simplifying(goal: Goal) -> None:
     for call, matrix in operands:
         if gram_of(call) or traced(call):
             old = written("x^2", x=call) if gram_of(call) else call
-            remainder, shares = algebra.trace_remainder(algebra(matrix), matrix.rows, real=False)
+            if is_single(matrix):
+                remainder, taken = algebra.rules.reduced(algebra(matrix))
+                shares: Shares = {ONE: taken} if taken else {}
+            else:
+                remainder, shares = algebra.trace_remainder(algebra(matrix), matrix.rows, real=False)
             new, hints, is_simpler = algebra.trace(remainder), algebra.trace_reasons(shares), bool(shares)
         else:
             remainder, taken = algebra.rules.reduced(algebra(old := matrix))
@@ -73,6 +79,27 @@ def by_simplifying(goal: Goal) -> None:
     require(simpler)
     if not goal.closes():
         briefly(goal, _WORK, lambda goal: goal.reduce_to(rewritten(goal.statement, simpler)))
+
+
+def by_eliminating(goal: Goal) -> None:
+    """Each quadratic form is a number, and completion finds equations between these alone."""
+    forms = [atom for atom in atoms(goal.statement) if (inner := traced(atom)) and is_single(inner)]
+    require(len(forms) > 1 and any(parts(form, "inv") for form in forms))
+    algebra = Algebra(goal)
+    for form in forms:
+        algebra.meet(algebra(form))
+    algebra.complete(_SHORT_OVERLAP + 1)
+    found = {}
+    for rule in algebra.rules.unsized:
+        multiple = next(iter(rule.weights))
+        first = algebra.factors[multiple.before[0]] if multiple.before else multiple.equation.left
+        if first.is_matrix and first.rows == ONE:
+            found[frozenset(rule.difference)] = rule
+    require(found)
+    for rule in list(found.values())[:_MOST_EQUATIONS]:
+        reasons = algebra.reasons([Share(fmpq(1), (), (), rule, ())], eye(ONE), traces=True)
+        goal.have(equal(algebra.scalar(rule.difference), ZERO), *reasons)
+    goal.close(effort=1)
 
 
 def _operands(call: Expr) -> list[Expr]:

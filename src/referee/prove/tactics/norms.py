@@ -90,11 +90,28 @@ def _lemmas_on(
     """Each with its values, and with the measures of other matrices that it brings in."""
     if matrix.head == "matrix_power" and constant(matrix.args[1]) in (2, 3, 4):
         matrix = operator("@", matrix.args[0], operator("^", matrix.args[0], shifted(matrix.args[1], -1)))
+    if word == "norm" and _is_isometry(goal, matrix):
+        yield "isometry-singular-values", {"A": matrix}, []
+    if matrix.head == "@" and word == "rank":
+        yield "rank-gram", {"A": matrix.args[0]}, []
+    if matrix.head == "@" and word in ("norm", "sigma_max", "sigma_min"):
+        a, b = matrix.args
+        if a.rows == a.columns and _is_isometry(goal, a):
+            yield "unitary-invariance", {"U": a, "A": b, "V": eye(b.columns)}, [(word, b)]
+        if b.rows == b.columns and _is_isometry(goal, b):
+            yield "unitary-invariance", {"U": eye(a.rows), "A": a, "V": b}, [(word, a)]
     if word == "sigma_min":
         yield from _perturbed(goal, matrix)
     elif found := _lemma_on(word, matrix, words):
         inner = "sigma_min" if matrix.head == "inv" else word
         yield *found, [(inner, part) for part in found[1].values() if part.is_matrix and part != matrix]
+
+
+def _is_isometry(goal: Goal, matrix: Expr) -> bool:
+    """Whether a hypothesis seems to say so."""
+    plain = matrix.args[0] if matrix.head in ("T", "H") else matrix
+    products = (f.args[0] for f in givens(goal.context) if f.head == "==" and f.args[1].head == "eye")
+    return any(whole.head == "@" and plain in whole.args for whole in products)
 
 
 def _perturbed(goal: Goal, matrix: Expr) -> Iterator[tuple[str, dict[str, Expr], list[tuple[str, Expr]]]]:
@@ -130,6 +147,10 @@ def _lemma_on(word: str, matrix: Expr, words: set[str]) -> tuple[str, dict[str, 
             return "norm-homogeneous", {"c": c[0] if c else Number(-1), "A": a}
         case "norm", "H" | "T", (a,):
             return "norm-adjoint", {"A": a, "j": ONE}
+        case "norm", "sqrtm", (a,):
+            return "root-norm", {"A": unguarded(a)}
+        case "norm", "matrix_power", (a, k) if k.known("integer") and k.known("nonnegative"):
+            return "norm-power", {"A": a, "k": k}
         case "norm", "inv", (a,):
             return "inverse-norm", {"A": a}
         case "norm", "eye", _:
@@ -166,6 +187,8 @@ def _spectra(goal: Goal, statement: Expr) -> Iterator[Reference]:
     for kind, a, j in spectra:
         if kind == "eigenvalues" and a.known("psd"):
             yield goal.lemma("semidefinite", A=a)
+        elif a.known("psd") and any(other == "eigenvalues" for other, *_ in spectra):
+            yield goal.lemma("semidefinite-singular-values", A=a, j=j)
         for b in (
             b for other, b, i in spectra if (other, i, b.type.shape) == (kind, j, a.type.shape) and b != a
         ):
@@ -235,6 +258,17 @@ def _by_bounds(goal: Goal, statement: Expr, hints: list[Reference]) -> None:
         real = replace(goal, tactics=[Tactic(citing(effort=1))])
         in_numbers(real, statement, [*bounds, *givens(goal.context)])
         goal.close()
+
+
+def by_powers(goal: Goal) -> None:
+    """`norm(A^k) <= c^k` follows from `norm(A) <= c`."""
+    require(goal.statement.head in ("<=", ">="))
+    small, large = sides(goal.statement)
+    require(small.head == "norm" and small.args[0].head == "matrix_power" and large.head == "^")
+    (a, k), (c, exponent) = small.args[0].args, large.args
+    require(k == exponent and k.known("integer"))
+    goal.show(operator("<=", norm := written("norm(A)", A=a), c))
+    goal.close(goal.lemma("norm-power", A=a, k=k), goal.lemma("power-monotone", x=norm, y=c, p=k))
 
 
 def by_factoring(goal: Goal) -> None:

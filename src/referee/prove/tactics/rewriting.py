@@ -4,18 +4,22 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from functools import partial
 
-from referee.kernel.connectives import conclusion_of, conjuncts
+from referee.kernel.connectives import conclusion_of, conjuncts, operator
 from referee.kernel.proof import Rejected
-from referee.language import Expr
+from referee.language import Expr, Number
 from referee.language.sizes import same_size
 from referee.language.terms import ONE
 from referee.library import library
 from referee.prove.matching import Terms, Values, instances, unguarded
+from referee.prove.tactics.algebra import factors_of
 from referee.prove.tactics.goal import Goal, require
+from referee.prove.tactics.scalars import briefly, in_numbers, is_transcendental
 from referee.prove.tactics.terms import (
     ORDERS,
     equal,
+    givens,
     parts,
+    product,
     rewritten,
     written,
 )
@@ -26,7 +30,7 @@ _EXPANSIONS = (
     *("determinant-scale", "determinant-inverse", "determinant-power", "determinant-exponential"),
     *("determinant-update", "schur-determinant", "block-product"),
 )
-_MOST_REWRITES = 16
+_MOST_REWRITES, _WORK = 16, 40
 
 
 def by_expanding(goal: Goal) -> None:
@@ -43,7 +47,26 @@ def _rewrite(goal: Goal, lemmas: Sequence[str]) -> None:
         with suppress(Rejected):
             statement, count = rewritten(statement, {node: goal.first(ways)}), count + 1
     require(count)
-    goal.reduce_to(statement)
+    if is_transcendental(statement) and not parts(statement, "kron", "block") and not goal.closes():
+        briefly(goal, _WORK, lambda goal: in_numbers(goal, statement, givens(goal.context)))
+        goal.close()
+    else:
+        briefly(goal, 2 * _WORK, lambda goal: goal.reduce_to(statement))
+
+
+def by_turning(goal: Goal) -> None:
+    """By Sylvester's identity, a product may be turned in `det(eye(n) + A*B)`."""
+    hints = []
+    for node in parts(goal.statement, "det") if goal.statement.head == "==" else ():
+        if (matrix := node.args[0]).head in ("+", "-") and any(side.head == "eye" for side in matrix.args):
+            scalars, factors = factors_of(matrix.args[matrix.args[0].head == "eye"])
+            scalars += [Number(-1)] * (matrix.head == "-")
+            for k in range(1, len(factors)):
+                hints.append(
+                    goal.lemma("sylvester", A=product(scalars + factors[:k]), B=product(factors[k:]))
+                )
+    require(hints)
+    goal.close(*hints)
 
 
 def _rules(node: Expr, lemmas: Sequence[str]) -> Iterator[tuple[str, Values, Expr]]:
@@ -64,7 +87,14 @@ def _equal(node: Expr, name: str, values: Values, right: Expr, goal: Goal) -> Ex
     if name == "determinant-update":
         # From the identity it leads back to the same form, which is progress only if that is 1 x 1.
         require(values["A"].head != "eye" or values["k"] == ONE)
-    goal.have(equal(node, value := right.substitute(values)), goal.lemma(name, **values))
+    value = right.substitute(values)
+    if (
+        name == "determinant-scalar"
+        and (inner := values["A"]).head in ("+", "-")
+        and inner.args[0].head == "eye"
+    ):
+        value = operator(inner.head, ONE, inner.args[1])
+    goal.have(equal(node, value), goal.lemma(name, **values))
     return value
 
 

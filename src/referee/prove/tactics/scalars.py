@@ -11,7 +11,7 @@ from referee.language.terms import REAL, ZERO
 from referee.prove.tactics.budget import Budget, Exhausted
 from referee.prove.tactics.elements import atoms
 from referee.prove.tactics.goal import Goal, require
-from referee.prove.tactics.terms import REALS, is_scalar_formula, rewritten
+from referee.prove.tactics.terms import REALS, is_algebraic, is_scalar_formula, known_facts, rewritten
 from referee.vocabulary import CORE
 
 _ANY = Name("u", REAL)
@@ -28,9 +28,9 @@ def briefly(goal: Goal, work: float, way: Callable[[Goal], object]) -> None:
         goal.budget.spend(share - budget.work)
 
 
-def _domain(atom: Expr) -> Expr:
+def _domain(atom: Expr, *, is_positive: bool) -> Expr:
     if atom.known("nonnegative"):
-        return CORE.domains["[)"](ZERO, operator("oo"))
+        return CORE.domains["()" if is_positive else "[)"](ZERO, operator("oo"))
     return REALS if atom.known("real") else CORE.domains["complex"]()
 
 
@@ -40,10 +40,12 @@ def in_numbers(goal: Goal, statement: Expr, facts: Iterable[Expr]) -> None:
     Only the facts that some chain of atoms joins to the statement are kept.
     """
     normal, variables, names = Normaliser(), dict[Variable, Expr](), dict[object, Expr]()
+    nonzero = {normal(fact) for fact in known_facts(goal.context) if fact.head == "!="}
 
     def name(atom: Expr) -> Expr:
         if normal(atom) not in names:
-            variable = goal.variable(f"u{len(names) + 1}", _domain(atom))
+            is_positive = normal(operator("!=", atom, ZERO)) in nonzero
+            variable = goal.variable(f"u{len(names) + 1}", _domain(atom, is_positive=is_positive))
             variables[variable], names[normal(atom)] = atom, variable.symbol
         return names[normal(atom)]
 
@@ -60,6 +62,11 @@ def in_numbers(goal: Goal, statement: Expr, facts: Iterable[Expr]) -> None:
         goal.have(statement, goal.in_general(conclusion, variables, dict.fromkeys(assumed)))
     else:
         goal.aside(statement)
+
+
+def is_transcendental(statement: Expr) -> bool:
+    """Whether it has a function of its atoms that is beyond z3."""
+    return not is_algebraic(rewritten(statement, dict.fromkeys(atoms(statement), _ANY)))
 
 
 def _numerical(facts: Iterable[Expr]) -> Iterator[Expr]:

@@ -192,7 +192,10 @@ class _Spectrum:
     def bound(self, whole: Expr, by: Expr) -> None:
         """Each term of an extreme is on one side of it, and so of what is known to lie beyond."""
         lemma = self.goal.lemma("extremes-bound", c=self.j.symbol, **range_of(whole, f=whole.body))
-        self.know(operator("<=" if whole.head == "max_over" else ">=", whole.body, by), lemma)
+        if whole.body.head == "abs":
+            self.know(written("-c <= x <= c", x=whole.body.args[0], c=by), lemma)
+        else:
+            self.know(operator("<=" if whole.head == "max_over" else ">=", whole.body, by), lemma)
 
     def attained(self, whole: Expr) -> Name:
         place = self.goal.variable("i", integers(*whole.ends))
@@ -231,7 +234,9 @@ def by_spectrum(goal: Goal) -> None:
     spectrum, given = _Spectrum(goal, base), givens(goal.context)
     for node in dict.fromkeys(node for fact in given for node in _measures(fact)):
         if node.head in _EXTREMES and is_open(node):
-            spectrum.bound(spectrum.extreme(node), ZERO if node.head == "is_psd" else node)
+            limits = (sides(fact) for fact in given if fact.head in ORDERS and node.head != "eig_min")
+            beyond = next((large for small, large in limits if small == node and not atoms(large)), node)
+            spectrum.bound(spectrum.extreme(node), ZERO if node.head == "is_psd" else beyond)
     values, places = dict[Expr, Expr](), list[Expr]()
     for node in (node for node in measures if node.head in _EXTREMES and is_open(node)):
         places.append(spectrum.attained(whole := spectrum.extreme(node)))

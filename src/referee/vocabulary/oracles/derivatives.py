@@ -149,7 +149,7 @@ class _Rules:
         raise no_rule(node)
 
     def of_measure(self, node: Call) -> Expr | None:
-        """Where the chain rule would give a needless sum or condition, or a length has no rule at all."""
+        """Where the chain rule would give a needless sum, sign or condition, or no rule at all."""
         inner = node.args[0]
         if node.head == "tr" and inner.head == "expm":
             return (d := self(inner.args[0])) and _text("tr(E*d)", E=inner, d=d)
@@ -158,6 +158,14 @@ class _Rules:
             # The trace is cyclic, so the terms of the product rule are equal. That holds for inverses too.
             if p.known("integer") and not self.varies(p) and (d := self(a)):
                 return _text("p*tr(A^(p - 1)*d)", A=a, p=p, d=d)
+        if node.head == "det" and inner.head == "matrix_power" and inner.args[1].known("integer"):
+            return (
+                None
+                if self.varies(inner.args[1])
+                else self(_text("det(A)^p", A=inner.args[0], p=inner.args[1]))
+            )
+        if node.head == "log" and inner.head == "abs" and inner.args[0].known("real"):
+            return self(_text("log(x^2)/2", x=inner.args[0]))
         is_square = node.head == "^" and node.args[1] == Number(2)
         length = inner if is_square else node
         if length.head == "fro" or (length.head == "norm" and length.args[0].columns == ONE):
