@@ -217,6 +217,39 @@ def tangent_convex(d):
             case.conclude(*mean_value(case, f, a, b, sign, *hints), *signs[:2])
 
 
+def hoeffding_lemma(d):
+    """The logarithm of the moment generating function has a second derivative of at most 1/4."""
+    mean = "(1 - p + p*exp(t))"
+    positive = d.have(f"{mean} > 0", d.use("exponential-bound", x="t"), let="t in real")
+    d.have("exp(0) == 1 and log(1) == 0", d.use("exponential-bound", x=0), d.use("logarithm-bound", x=1))
+    slope, gap = f"t/4 + p - p*exp(t)/{mean}", f"t^2/8 + p*t - log({mean})"
+    for domain, ends, sign in (("(0, oo)", ("0", "s"), ">="), ("(-oo, 0)", ("s", "0"), "<=")):
+        with d.block(f"s/4 + p - p*exp(s)/(1 - p + p*exp(s)) {sign} 0", let=f"s in {domain}") as first:
+            first.conclude(*mean_value(first, slope, *ends, ">=", positive(t="t")), positive(t="s"))
+        with d.block("log(1 - p + p*exp(s)) <= s^2/8 + p*s", let=f"s in {domain}") as second:
+            facts = mean_value(second, gap, *ends, sign, positive(t="t"), first.fact(s="t"))
+            second.conclude(*facts, positive(t="s"))
+        d.have(
+            f"implies(x - y {sign[0]} 0, log(1 - p + p*exp(x - y)) <= (x - y)^2/8 + p*(x - y))",
+            second.fact(s="x - y"),
+        )
+    inner, bound = "1 - p + p*exp(x - y)", "(x - y)^2/8 + p*(x - y)"
+    d.have(f"implies(x == y, {inner} == 1 and {bound} == 0)")
+    order = d.use("logarithm-monotone", x=inner, y=f"exp({bound})")
+    inverse = d.use("logarithm-of-real-exponential", x=bound), d.use("exponential-bound", x=bound)
+    d.have(f"{inner} <= exp({bound})", order, *inverse, positive(t="x - y"))
+    sums = (d.use("exponential", z="y", w=w) for w in ("x - y", bound))
+    d.have("p*exp(x) == p*exp(y)*exp(x - y)", d.use("exponential", z="y", w="x - y"))
+    d.conclude(
+        d.use("scaling", c="exp(y)", x=inner, y=f"exp({bound})"), d.use("exponential-bound", x="y"), *sums
+    )
+
+
+def hyperbolic_cosine_bound(d):
+    definition = d.rule("identity", "cosh(x) == (exp(x) + exp(-x))/2")
+    d.conclude(d.use("hoeffding-lemma", x="x", y="-x", p="1/2"), definition)
+
+
 def holder_step(d):
     """Where u and v are positive, it is the tangent of the power at (x + y)/(u + v)."""
     signs = [

@@ -79,6 +79,20 @@ CASES = {
         "",
         ("/2", "/1.9"),
     ),
+    "hoeffding": (
+        tangents.by_hoeffding,
+        "log(1 - p + p*exp(t)) <= p*t + t^2/8",
+        "p in [0, 1]; t in real",
+        "",
+        ("/8", "/9"),
+    ),
+    "shared constant": (
+        splitting.by_factors,
+        "(a^(1/3) + b^(1/3))*sqrt(c*(4 - c)) <= 4",
+        "a, b in (0, oo); c in (0, 4)",
+        "a + b == 2",
+        ("<= 4", "<= 3.99"),
+    ),
     "sines": (
         tangents.by_bounds,
         "sin(a) + sin(b) <= sqrt(2)",

@@ -92,6 +92,7 @@ TACTICS = (
     Tactic(inequalities.by_equality),
     Tactic(inequalities.by_bisection),
     Tactic(powers.by_exponentials, nesting=1),
+    Tactic(tangents.by_hoeffding),
     Tactic(tangents.by_bounds, nesting=2),
     Tactic(powers.by_logarithms, nesting=1),
     Tactic(polynomials.by_a_long_certificate),

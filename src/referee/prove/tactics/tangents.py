@@ -18,7 +18,7 @@ from referee.prove.tactics.goal import Goal, require, required
 from referee.prove.tactics.products import atoms, exponent_of, functions, plain, summands, tidied
 from referee.prove.tactics.signs import Hints, apart, finish, nonnegative, real, step
 from referee.prove.tactics.splitting import terms_of
-from referee.prove.tactics.terms import ORDERS, equal, gap, rewritten, written
+from referee.prove.tactics.terms import ORDERS, equal, gap, rewritten, sides, written
 
 # Each lemma compares a function of x, or x^p, with its bound. A tangent or a chord meets it at y.
 _BOUNDS = {
@@ -37,6 +37,7 @@ _BOUNDS = {
         "power-below-exponential",
         "exponent-tangent",
     ),
+    "cosh": ("hyperbolic-cosine-bound",),
     "sqrt": ("root-tangent",),
     "sin": ("sine-tangent",),
     "cos": ("cosine-tangent",),
@@ -170,7 +171,7 @@ class _Search:
         elif chosen:
             # To leave other functions behind only makes their inequality tighter, unless it is of products.
             left = [f for f in functions(statement) if f.free and f not in anchors and exponent_of(f) is None]
-            if not left or (len(summands(gap(statement))) == 2 and chosen[0].term.head == "^"):
+            if not left or (len(summands(gap(statement))) == 2 and chosen[0].term.head in ("^", "cosh")):
                 yield statement, chosen
 
 
@@ -181,6 +182,37 @@ def by_bounds(goal: Goal) -> None:
     search = _Search(goal)
     statement, chosen = required(next(search.chains(goal.statement, terms, []), None))
     finish(goal, [apart(goal, statement), *(_shown(goal, search.cloud, bound) for bound in chosen)])
+
+
+def by_hoeffding(goal: Goal) -> None:
+    """A mean of two exponentials, which is a side, or the argument of a logarithm or a power."""
+    terms_of(goal)
+    statement = goal.statement
+    outer = {call.args[0]: call for call in functions(statement) if call.head in ("log", "^")}
+    is_mean = (x for x in (sides(statement)[0], *outer) if len(summands(x)) > 1 and 0 < len(functions(x)) < 3)
+    mean = required(next((x for x in is_mean if all(f.head == "exp" for f in functions(x))), None))
+    calls, cloud = functions(mean), cloud_of(goal)
+    (x, y), p = [*(call.args[0] for call in calls), ZERO][:2], required(_factor(mean, calls[0]))
+    lemma = goal.lemma("hoeffding-lemma", x=x, y=y, p=p)
+    written_out, bound = sides(
+        library()["hoeffding-lemma"].general.conclusion.substitute({"x": x, "y": y, "p": p})
+    )
+    new, weight = rewritten(statement, {mean: bound}), written("p >= 0 and p <= 1", p=p)
+    require(cloud.holds(operator("<=", mean, written_out)) and cloud.holds(weight) and cloud.holds(new))
+    hints = [apart(goal.without(by_hoeffding), new), apart(goal, weight), lemma]
+    hints += [
+        apart(goal, equal(mean, written_out)),
+        *nonnegative(goal, cloud, mean),
+        *nonnegative(goal, cloud, bound),
+    ]
+    if (call := outer.get(mean)) and call.head == "log":
+        hints.append(goal.lemma("logarithm-monotone", x=mean, y=bound))
+    elif call:
+        hints += [
+            goal.lemma("power-order", x=mean, y=bound, p=call.args[1]),
+            *nonnegative(goal, cloud, call.args[1]),
+        ]
+    finish(goal, hints, effort=1)
 
 
 def _shown(goal: Goal, cloud: Cloud, bound: _Bound) -> Reference:
