@@ -30,7 +30,10 @@ class Sign(NamedTuple):
 class Meter:
     work: int = 0
 
-    def product(self, a: Poly, b: Poly) -> Poly:
+    def product(self, *factors: Poly) -> Poly:
+        return reduce(self._product, factors)
+
+    def _product(self, a: Poly, b: Poly) -> Poly:
         self.work += (products := len(a) * len(b)) + 100
         _need(products <= 100 * MOST_TERMS and self.work <= MOST_WORK, "it is too large to multiply out")
         result = a * b
@@ -40,7 +43,7 @@ class Meter:
 
     def power(self, base: Poly, exponent: int) -> Poly:
         _need(exponent <= HIGHEST_DEGREE, "a power is too high")
-        return reduce(self.product, [base] * exponent, base**0)
+        return self.product(base**0, *[base] * exponent)
 
     def form(self, coefficients: list[Poly], x: Poly, y: Poly) -> Poly:
         """c[0]*y^n + c[1]*x*y^(n - 1) + ... + c[n]*x^n, by Horner's rule."""
@@ -100,7 +103,7 @@ class Problem:
         """Whether the signs of the variables show that no term is negative, and if need be one positive."""
         if not p or relation == "==":
             return not p and relation != ">"
-        if min(p.coeffs()) < 0:
+        if p.leading_coefficient() < 0 or min(p.coeffs()) < 0:
             return False
         used = [k for k, degree in enumerate(p.degrees()) if degree]
         free, weak = [k for k in used if k not in self.orthant], [k for k in used if not self.orthant.get(k)]
@@ -167,7 +170,7 @@ def square(problem: Problem, root: Poly, *factors: Poly) -> list[Problem]:
     root = problem.meter.power(root, 2)
     if relation == ">" and all(problem.knows(factor, ">") for factor in (root, *factors)):
         relation = ">="
-    return [problem.showing(p - reduce(problem.meter.product, factors, root), relation)]
+    return [problem.showing(p - problem.meter.product(root, *factors), relation)]
 
 
 def multiple(problem: Problem, equation: Poly, cofactor: Poly) -> list[Problem]:
@@ -300,26 +303,41 @@ def radicand(problem: Problem, x: Poly) -> tuple[Poly, Poly] | None:
     return None
 
 
+def _about_a_root(problem: Problem, x: Poly) -> tuple[Poly, Poly, Poly, Poly]:
+    """The a, b, p and q for which the goal has the sign of `a + b*x`, and x is `sqrt(p/q)`."""
+    found = radicand(problem, x)
+    if found is None or place(x) not in problem.orthant:
+        raise Rejected("the certificate fails, as a variable is no square root")
+    powers = coefficients(problem.goal.polynomial, x)
+    powers += [0 * x] * (len(powers) % 2)
+    return problem.meter.form(powers[::2], *found), problem.meter.form(powers[1::2], *found), *found
+
+
 def root(problem: Problem, x: Poly, way: Poly) -> list[Problem]:
     """Rids the goal `a + b*x` of a square root x.
 
     The way is 0 if neither part is negative, 1 if a outweighs `b*x`, and -1 if it is outweighed.
     """
-    found, product = radicand(problem, x), problem.meter.product
-    _need(place(x) in problem.orthant, "a root may be negative")
-    if found is None:
-        raise Rejected("the certificate fails, as a variable is no square root")
-    (p, q), powers = found, coefficients(problem.goal.polynomial, x)
-    powers += [0 * x] * (len(powers) % 2)
-    a, b = (problem.meter.form(powers[k::2], p, q) for k in (0, 1))
+    (a, b, p, q), product = _about_a_root(problem, x), problem.meter.product
     if not way:
         return [problem.showing(a), problem.showing(b, ">=")]
-    excess = product(product(a, a), q) - product(product(b, b), p)
+    excess = product(a, a, q) - product(b, b, p)
     larger, excess = (a, excess) if way == 1 else (b, -excess)
     return [problem.showing(larger, ">="), problem.showing(excess)]
 
 
+def tangent(problem: Problem, x: Poly, m: Poly, n: Poly) -> list[Problem]:
+    """A square root lies between the harmonic and the arithmetic mean of `m/n` and `x^2*n/m`."""
+    (a, b, p, q), product = _about_a_root(problem, x), problem.meter.product
+    _need(problem.knows(m, ">") and problem.knows(n, ">"), "a guess at a root is not positive")
+    total, twice = product(p, n, n) + product(q, m, m), 2 * product(m, n)
+    if problem.knows(b, ">="):
+        return [problem.showing(product(a, total) + product(b, p, twice))]
+    _need(problem.knows(-b, ">="), "the factor of a root has no known sign")
+    return [problem.showing(product(a, q, twice) + product(b, total))]
+
+
 _STEPS = (evident, square, multiple, times, densely, factor, absurd, cases, vanishing, forget)
-_CHANGES = (solve, split, least, slack, power, homogenise, root)
+_CHANGES = (solve, split, least, slack, power, homogenise, root, tangent)
 STEPS: dict[str, Callable[..., list[Problem]]] = {step.__name__: step for step in (*_STEPS, *_CHANGES)}
 STEPS |= {"positive": _lemma(">"), "nonnegative": _lemma(">=")}
