@@ -66,6 +66,8 @@ CASES = [
         "a <= 0, a^",
     ),
     ("a <= 2", "a >= 0, a^2 == 3", "root a; 1 | evident | evident", "== 3", "== 5"),
+    ("a <= 1.75", "a >= 0, a^2 == 3", "tangent a; 2; 1 | evident", "1.75", "1.73"),
+    ("a >= 1.71", "a >= 0, a^2 == 3", "tangent a; 2; 1 | evident", "1.71", "1.74"),
     ("a >= 1", "a >= 0, a^2 == 3", "root a; -1 | evident | evident", "a >= 0", "a >= -2"),
     ("a*b^2 >= 0", "a >= 0", "cases b | evident | evident", "b^2", "b^3"),
 ]
@@ -157,6 +159,7 @@ def test_no_step_takes_a_false_problem_to_true_ones(word):
     small += [-p for p in small]
     arguments = {
         "least": lambda: chance.choice([(x, y), (x, y, z), (x, y, 0 * x, z), (x, x)]),
+        "tangent": lambda: (x, chance.choice(small[:6]), chance.choice(small[:6])),
         "homogenise": lambda: (
             chance.choice([x, x + y, x * y, x * x + y * y]),
             chance.choice([one, y]),

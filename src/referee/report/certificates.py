@@ -43,6 +43,7 @@ _PREPARATIONS = {
     "cases": "a split into cases",
     "vanishing": "a split into cases",
     "root": "squaring away roots",
+    "tangent": "bounding roots by tangents",
     "factor": "taking out a factor",
     "times": "multiplying by a positive polynomial",
     "densely": "multiplying by a positive polynomial",

@@ -33,6 +33,8 @@ def _terms(p: Poly, point: Point) -> list[float]:
 class Cones:
     def __init__(self, path: Path, groups: list[list[Poly]], budget: Budget) -> None:
         self.budget, self.roots, self.charged = budget, path.roots, path.problem.meter.work
+        self.stuck = path.goal
+        """The last polynomial that had a negative term."""
         self.has_constraints = bool(path.constraints or path.equations)
         if len(self.roots) > _MOST_ROOTS:
             raise Rejected("there are too many roots")
@@ -108,6 +110,7 @@ class Cones:
             return [EVIDENT] if problem.knows(p, relation) else []
         present = [k for k, x in enumerate(roots) if p.degrees()[place(x)] > 0]
         if not present or problem.is_evident(-p, ">="):
+            self.stuck = p
             return []
         x, rest = roots[present[0]], roots[present[0] + 1 :]
         a, b = positivity.root(problem, x, 0 * x)

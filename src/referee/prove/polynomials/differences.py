@@ -3,15 +3,19 @@
 For `a^2 + b^2 - a*b`, the cone `a >= b` has `a = b + d`, and there the form is `b^2 + b*d + d^2`.
 """
 
-from collections.abc import Callable
-from dataclasses import dataclass
-from math import inf
+from collections.abc import Callable, Sequence
+from itertools import combinations
+from math import exp, inf, lgamma, log
+from typing import Any
+
+import numpy as np
 
 from referee.kernel import positivity
 from referee.kernel.positivity import Poly, Problem, place
 from referee.kernel.proof import Rejected
 from referee.prove.polynomials.certificates import Line
-from referee.prove.polynomials.cones import Cones, Sizes
+from referee.prove.polynomials.cones import Cones
+from referee.prove.polynomials.points import Floats
 from referee.prove.polynomials.reductions import (
     Path,
     groups,
@@ -22,7 +26,8 @@ from referee.prove.polynomials.reductions import (
 )
 from referee.prove.tactics.budget import Budget
 
-_MOST_ROUNDS = 14
+_DEPTH = 20
+"""Of the cuts, for each dimension."""
 _UNEVEN = 4
 
 
@@ -55,55 +60,59 @@ def _triangulated(path: Path, finish: Callable[[Path], list[Line]], budget: Budg
 
 
 def by_differences(path: Path, budget: Budget) -> list[Line]:
+    """Cuts each cone in two, across the direction in which its worst coefficient bends most."""
     scaled = groups(path)
-    cones, sizes = Cones(path, scaled, budget), dict.fromkeys(range(path.goal.context().nvars()), 1)
-    if not (path.roots or cones.has_constraints):
-        # Nothing is gained by cutting along a parameter in which the goal is linear.
-        scaled = [some for some in scaled if len(some) > 2 or path.goal.degrees()[place(some[0])] > 1]
-    cuts = _Cuts(cones, [some for some in scaled if len(some) > 1])
-    return cones.closed(path.problem, sizes) or cuts.round(path.problem, sizes, _MOST_ROUNDS)
+    cones, pairs = Cones(path, scaled, budget), [pair for some in scaled for pair in combinations(some, 2)]
+    deepest = _DEPTH * sum(len(some) - 1 for some in scaled)
 
-
-@dataclass(frozen=True)
-class _Cuts:
-    cones: Cones
-    groups: list[list[Poly]]
-
-    def round(self, problem: Problem, sizes: Sizes, rounds: int) -> list[Line]:
-        """Sorts each group. Edges of about one size are added, or else a cone would shrink only slowly."""
-        if not (rounds and self.groups):
+    def solved(problem: Problem, edges: Floats, depth: int) -> list[Line]:
+        """A row of `edges` is the direction in which that variable now runs."""
+        sizes = edges.sum(axis=1)
+        if lines := cones.closed(problem, dict(enumerate(map(int, sizes)))):
+            return lines
+        if depth >= deepest:
             raise Rejected("difference substitution does not end")
-        path, sizes = Path(problem), dict(sizes)
-        for group in self.groups:
-            longest = max(sizes[place(x)] for x in group)
-            for x in group:
-                if (ratio := longest // sizes[place(x)]) >= _UNEVEN:
-                    path = path.then(("solve", x, x / ratio))
-                    sizes[place(x)] *= ratio
-        left = [(x, -(k == 0)) for group in self.groups for k, x in enumerate(group)]
-        return [*path.lines, *self._sorted(path.problem, sizes, rounds - 1, [], left)]
-
-    def _sorted(
-        self,
-        problem: Problem,
-        sizes: Sizes,
-        rounds: int,
-        chain: list[Poly],
-        left: list[tuple[Poly, int]],
-    ) -> list[Line]:
-        """By insertion, for a cone that is not closed.
-
-        `chain` has the differences between the variables that are in order. `left` has those that are still
-        to be put in, each with the place from which it is compared, or -1 if it begins a group.
-        """
-        if not left:
-            return self.round(problem, sizes, rounds)
-        (x, k), *left = left
-        if not 0 <= k < len(chain):
-            return self._sorted(problem, sizes, rounds, [x] if k < 0 else [*chain, x], left)
-        y, lines = chain[k], list[Line]([("split", x, chain[k])])
-        ways = ((y, chain, [(x, k + 1), *left]), (x, [*chain[:k], x, *chain[k:]], left))
-        for half, (lesser, *order) in zip(positivity.split(problem, x, y), ways, strict=True):
-            grown = {**sizes, place(lesser): sizes[place(x)] + sizes[place(y)]}
-            lines += self.cones.closed(half, grown) or self._sorted(half, grown, rounds, *order)
+        scores = _bends(cones.stuck, [(place(x), place(y)) for x, y in pairs], sizes)
+        # With roots or constraints, that polynomial is only one of several that might have served.
+        if not scores.any() or (depth % 3 == 2 and (cones.roots or cones.has_constraints)):
+            ends = edges / sizes[:, None]
+            scores = np.array([np.linalg.norm(ends[place(x)] - ends[place(y)]) for x, y in pairs])
+        x, y = sorted(pairs[int(scores.argmax())], key=lambda x: sizes[place(x)])
+        # Edges of about one size are added, or else a cone would shrink only slowly.
+        path, ratio = Path(problem), int(sizes[place(y)] // sizes[place(x)])
+        if ratio >= _UNEVEN:
+            path, edges = path.then(("solve", x, x / ratio)), edges.copy()
+            edges[place(x)] *= ratio
+        lines = [*path.lines, ("split", x, y)]
+        for half, lesser in zip(positivity.split(path.problem, x, y), (y, x), strict=True):
+            cut = edges.copy()
+            cut[place(lesser)] = edges[place(x)] + edges[place(y)]
+            lines += solved(half, cut, depth + 1)
         return lines
+
+    return solved(path.problem, np.eye(path.goal.context().nvars()), 0)
+
+
+def _bends(p: Poly, pairs: list[tuple[int, int]], sizes: Floats) -> Floats:
+    """How far the lowest of the Bernstein coefficients lies below the mean of its neighbours, each way."""
+    scales = np.log(sizes).tolist()
+
+    def weight(powers: Sequence[int]) -> float:
+        return sum(lgamma(n + 1) - n * scale for n, scale in zip(powers, scales, strict=True))
+
+    def size(c: Any) -> float:
+        return log(abs(int(c.p))) - log(int(c.q))
+
+    negative = [(size(c), list(map(int, p.monomial(k)))) for k, c in enumerate(p.coeffs()) if c < 0]
+    if not negative:
+        return np.zeros(len(pairs))
+    lowest, powers = max((magnitude + weight(powers), powers) for magnitude, powers in negative)
+
+    def neighbour(i: int, j: int) -> float:
+        moved = tuple(n + (k == i) - (k == j) for k, n in enumerate(powers))
+        c = p[moved]
+        return (1 if c > 0 else -1) * exp(min(size(c) + weight(moved) - lowest, 100)) if c else 0
+
+    return np.array(
+        [max(0, 2 + neighbour(i, j) + neighbour(j, i)) if powers[i] and powers[j] else 0 for i, j in pairs]
+    )
