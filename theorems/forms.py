@@ -25,3 +25,12 @@ def gram_bounds(d):
         d.use("singular-values-squared", A="A", j=1),
         d.use("singular-values-squared", A="A", j="min(m, n)"),
     )
+
+
+def null_form(d):
+    with d.block("P*V == zeros(m, n)", let="P in complex psd(m)", assume="re(tr(V.H*P*V)) <= 0") as general:
+        general.write("R = sqrtm(P)")
+        general.have("R*R == P", d.use("matrix-root", A="P"))
+        general.have("tr(V.H*P*V) == fro(R*V)^2")
+        general.have("R*V == zeros(m, n)", d.use("norm-definite", A="R*V"))
+    d.conclude(general.fact(P="W"))

@@ -67,6 +67,30 @@ CASES = {
         "",
         ("psd", "symmetric"),
     ),
+    "transposes": (
+        "(x + y).T*P*(x + y) <= 2*x.T*P*x + 2*y.T*P*y",
+        f"P in psd(n); {VECTORS}",
+        "",
+        ("2*x", "x"),
+    ),
+    "bessel": (
+        "dot(x, z)^2 + dot(y, z)^2 <= norm(z)^2",
+        VECTORS,
+        "norm(x) == 1 and norm(y) == 1 and x.T*y == 0",
+        ("x.T*y == 0", "x.T*y <= 0"),
+    ),
+    "seminorm": (
+        "sqrt(dot(x + y, P*(x + y))) <= sqrt(dot(x, P*x)) + sqrt(dot(y, P*y))",
+        f"P in psd(n); {VECTORS}",
+        "",
+        ("+ sqrt", "- sqrt"),
+    ),
+    "inverse weight": (
+        "a - b <= dot(g, inv(P)*g)/2",
+        f"P in pd(n); {VECTORS}; a, b in real",
+        "b >= a + dot(g, x) + dot(x, P*x)/2",
+        ("inv(P)", "P"),
+    ),
     "normal equations": (
         "norm(A*z - y) <= norm(A*x - y)",
         f"A in matrix(n, n); {VECTORS}",
@@ -128,6 +152,11 @@ def test_a_tight_rate_at_a_fixed_horizon():
 def test_hints_are_facts():
     states = "exp(2*dot(x, y)) + norm(x)^2 + norm(y)^2 >= 1"
     assert shown(states, VECTORS, hints=lambda d: [d.use("exponential-bound", x="2*dot(x, y)")])
+
+
+def test_a_number_that_no_float_holds():
+    with pytest.raises(Rejected):
+        shown("10^20*(10^20)^20*dot(x, y) <= norm(x)^2 + norm(y)^2", VECTORS)
 
 
 def test_the_prover_uses_it(proves):

@@ -20,14 +20,16 @@ from referee.prove.tactics.gram import facts
 from referee.prove.tactics.gram.facts import Known
 from referee.prove.tactics.gram.multipliers import solution
 from referee.prove.tactics.gram.quotients import CONSTANT, factors_of
-from referee.prove.tactics.gram.reading import Form, Parameters, Reading, combination
+from referee.prove.tactics.gram.reading import Form, Parameters, Reading, combination, gap
 from referee.prove.tactics.gram.system import Square, System, squares
-from referee.prove.tactics.terms import constant, gap, parts, written
+from referee.prove.tactics.terms import ORDERS, constant, parts, total, written
 from referee.solvers.semidefinite import Program
 
 Term = tuple[Expr, Known]
 """A coefficient, and the fact whose gap it multiplies."""
 _STRICT = ("<", ">")
+_MOST_FORCED = 10
+_TERMS_OF_A_STEP = 8
 
 
 @dataclass(frozen=True)
@@ -37,8 +39,7 @@ class Cone:
     atoms: Sequence[Expr]
     inner: Callable[[Expr, Expr], Polynomial]
     at: Callable[[Expr], Known]
-    is_plain: bool = False
-    """Whether it is the square of the norm."""
+    weight: Known | None = None
 
 
 def _of_vectors(reading: Reading, goal: Goal, atoms: Sequence[Expr], weight: Known | None) -> Cone:
@@ -55,7 +56,7 @@ def _of_vectors(reading: Reading, goal: Goal, atoms: Sequence[Expr], weight: Kno
         statement = written("a >= 0" if form.known("real") else "re(a) >= 0", a=form)
         return Known(statement, (goal.lemma("semidefinite-form", W=matrix, V=u),), (weight,))
 
-    return Cone(atoms, inner, at, is_plain=not weight)
+    return Cone(atoms, inner, at, weight)
 
 
 def _is_real(reading: Reading, fact: Known) -> bool:
@@ -172,9 +173,9 @@ class _Problem:
         self.cones = [cone for cone, own in zip(self.cones, whole, strict=True) if own <= near]
 
     def solved(
-        self, spend: Callable[[float], object], forced: Expr | None = None
+        self, spend: Callable[[float], object], forced: tuple[Cone, Expr] | None = None
     ) -> tuple[list[Term], list[tuple[Cone, Expr, Expr]]]:
-        """The multiples of facts, and each square's cone, weight and root. Some root must hold `forced`."""
+        """The multiples of facts, and each square's cone, weight and root. One atom may be `forced` in."""
         program, rows = Program(), {key: {CONSTANT: -x} for key, x in self.target.items()}
         multipliers = {
             f: program.free() if f.statement.head == "==" else program.nonnegative() for f in self.facts
@@ -189,8 +190,8 @@ class _Problem:
             for key, x in form.items():
                 rows.setdefault(key, {})[unknown] = x
         for cone, _, block in blocks:
-            if cone.is_plain and forced in cone.atoms:
-                place = cone.atoms.index(forced)
+            if forced and forced[0] is cone:
+                place = cone.atoms.index(forced[1])
                 rows[(CONSTANT,)] = {block[place, place]: self.read.one, CONSTANT: -self.read.one}
         strict = [k for fact, k in multipliers.items() if self.is_strict and fact.statement.head in _STRICT]
         require(all(row.keys() != {CONSTANT} for row in rows.values()) and (strict or not self.is_strict))
@@ -208,11 +209,10 @@ class _Problem:
         point = system.points[:1] if system.parameters else np.ones((1, self.read.ring.nvars()))
         write = partial(self.read.written, point=point)
         terms = [(write(values[k]), fact) for fact, k in multipliers.items() if values[k]]
-        used = [values[k] for k in multipliers.values()]
-        used += [x for form in (self.target, *(self.facts[fact] for _, fact in terms)) for x in form.values()]
+        entries = (x for form in (self.target, *self.facts.values()) for x in form.values())
+        positive = (x.above for fact, x in self.hypotheses.items() if fact.statement.head in _STRICT)
         safe = factors_of(
-            *(x.below for x in used),
-            *(x.above for f, x in self.hypotheses.items() if f.statement.head in _STRICT),
+            *(x.below for x in entries), *(values[k].below for k in multipliers.values()), *positive
         )
 
         def cost(square: Square) -> tuple[int, int]:
@@ -227,15 +227,17 @@ class _Problem:
         return terms, found
 
 
-def vanishing(goal: Goal, known: Sequence[Known]) -> list[Expr]:
-    """Vectors that the facts seem to force to 0. While they stay, a tight certificate may not exist."""
+def vanishing(goal: Goal, known: Sequence[Known]) -> list[tuple[Known | None, Expr]]:
+    """Vectors at which the facts seem to force a form to 0. While they stay, there may be no certificate."""
     reading = Reading()
     problem = _Problem(
         reading, operator(">=", ZERO, ZERO), *_gathered(reading, goal, known, with_lengths=False)
     )
-    for atom in [u for cone, _ in problem.cones if cone.is_plain for u in cone.atoms][::-1]:
+    options = [(cone, u) for cone, _ in problem.cones for u in reversed(cone.atoms)]
+    for cone, atom in options[:_MOST_FORCED]:
         with suppress(Rejected):
-            return [root for cone, _, root in problem.solved(goal.budget.spend, atom)[1] if cone.is_plain]
+            found = problem.solved(goal.budget.spend, (cone, atom))[1]
+            return [(cone.weight, root) for other, _, root in found if other is cone]
     return []
 
 
@@ -255,44 +257,58 @@ def by_certificate(
             map(facts.is_scalar, holders)
         ):
             goal.have(fact.statement, *hints)
-    total = combination((c, gap(fact.statement)) for c, fact in terms)
-    rest = reading(operator("-", gap(goal.statement), total))
-    divisors = Parameters(reading, [rest]).divisors()
-    _conclude(goal, terms, total, divisors if rest.terms else None, where_zero)
+    groups = [terms[k : k + _TERMS_OF_A_STEP] for k in range(0, len(terms), _TERMS_OF_A_STEP)]
+    rest = reading(operator("-", gap(goal.statement), total(map(_total, groups))))
+    _conclude(goal, groups, Parameters(reading, [rest]).divisors() if rest.terms else None, where_zero)
+
+
+def _total(terms: Sequence[Term]) -> Expr:
+    return combination((coefficient, gap(fact.statement)) for coefficient, fact in terms)
 
 
 def _conclude(
     goal: Goal,
-    terms: list[Term],
-    total: Expr,
+    groups: list[list[Term]],
     divisors: list[Expr] | None,
     where_zero: Callable[[Goal, Expr], object],
 ) -> None:
+    """With no `divisors`, the terms add up to the gap by multiplying out."""
     conditions = [operator("!=", divisor, ZERO) for divisor in divisors or ()]
     for divisor, condition in zip(divisors or (), conditions, strict=True):
         if not goal.succeeds(partial(facts.show_scalar, statement=condition, by_tactics=False)):
             with goal.subgoal(goal.statement, assume=[equation := operator("==", divisor, ZERO)]) as case:
                 where_zero(case, equation)
             with goal.subgoal(goal.statement, assume=[condition]) as case:
-                _conclude(case, terms, total, divisors, where_zero)
+                _conclude(case, groups, divisors, where_zero)
             goal.close()
             return
+    for terms in groups:
+        _add_up(goal, terms)
+    if divisors is not None:
+        identity = operator("==", gap(goal.statement), total(map(_total, groups)))
+        with facts.seeing_only(goal, identity, conditions.__contains__) as step:
+            step.close(effort=1)
+    goal.close()
+
+
+def _add_up(goal: Goal, terms: Sequence[Term]) -> None:
+    """The step that their sum is not negative. For a strict goal it is positive if it can be."""
     hints: list[Reference] = []
-    strict = next((t for t in terms if t[1].statement.head in _STRICT), None)
-    for term in terms:
-        coefficient, fact = term
+    is_wanted = goal.statement.head in _STRICT
+    strict = next((fact for _, fact in terms if is_wanted and fact.statement.head in _STRICT), None)
+    for coefficient, fact in terms:
         hints += fact.cited(goal)
         if coefficient.free and fact.statement.head == "==":
             hints.append(goal.lemma("multiply", a=gap(fact.statement), b=ZERO, c=coefficient))
         elif coefficient.free:
-            relation = ">" if term is strict and goal.statement.head in _STRICT else ">="
-            if relation == ">" or not coefficient.known("nonnegative"):
-                facts.show_scalar(goal, operator(relation, coefficient, ZERO))
+            if fact is strict or not coefficient.known("nonnegative"):
+                facts.show_scalar(goal, operator(">" if fact is strict else ">=", coefficient, ZERO))
             hints.append(goal.lemma("product-sign", a=coefficient, b=gap(fact.statement)))
-    steps = [operator(">" if goal.statement.head in _STRICT else ">=", total, ZERO)]
-    goal.have(steps[0], *hints)
-    if divisors is not None:
-        steps.append(operator("==", gap(goal.statement), total))
-        with facts.seeing_only(goal, steps[1], conditions.__contains__) as identity:
-            identity.close(effort=1)
-    goal.close()
+    used = {fact.statement for _, fact in terms}
+
+    def is_needed(fact: Expr) -> bool:
+        others = [part for part in conjuncts(fact) if part.head in ORDERS and not facts.is_scalar(part)]
+        return not others or not used.isdisjoint(others)
+
+    with facts.seeing_only(goal, operator(">" if strict else ">=", _total(terms), ZERO), is_needed) as step:
+        step.close(*hints)

@@ -15,11 +15,10 @@ from referee.prove.closing import specialised
 from referee.prove.derivation import Reference
 from referee.prove.matching import shifted, unguarded
 from referee.prove.tactics.goal import Goal, citing
-from referee.prove.tactics.gram.reading import Reading, combination
+from referee.prove.tactics.gram.reading import Reading, combination, gap
 from referee.prove.tactics.terms import (
     ORDERS,
     constant,
-    gap,
     is_scalar_formula,
     known_facts,
     parts,
@@ -28,11 +27,25 @@ from referee.prove.tactics.terms import (
     total,
     written,
 )
+from referee.vocabulary import CORE
 
 _OPPOSITE = {"<": ">=", "<=": ">", ">": "<=", ">=": "<"}
 _LINEAR = ("+", "-", "negate", "scale", "@", "T", "H", "as_matrix", "matrix_power")
 BRANCHING = ("abs", "max", "min")
 _MOST_LENGTHS = 8
+# By word: a statement about its argument A and its value s, the lemma, and the lemma's name for s, if any.
+_IMPLICIT: dict[str, list[tuple[str, ...]]] = {
+    "eig_min": [("is_psd(A - s*eye(rows(A)))", "eigenvalue-bounds", "t")],
+    "eig_max": [("is_psd(s*eye(rows(A)) - A)", "eigenvalue-bounds", "t")],
+    "sigma_min": [("is_psd(A.H*A - s^2*eye(columns(A)))", "gram-bounds")],
+    "norm": [
+        ("is_psd(s^2*eye(columns(A)) - A.H*A)", "gram-bounds"),
+        ("is_psd(s^2*eye(rows(A)) - A*A.H)", "norm-semidefinite", "c"),
+    ],
+    "inv": [("A*s == eye(rows(A))", "inverse")],
+    "sqrtm": [("s*s == A", "matrix-root")],
+}
+_IMPLICIT["sigma_max"] = _IMPLICIT["norm"]
 
 
 @dataclass(frozen=True, eq=False)
@@ -61,7 +74,11 @@ class Known:
 def seeing_only(goal: Goal, statement: Expr, is_visible: Callable[[Expr], bool]) -> Iterator[Goal]:
     """A step out of sight of the other facts, which would only slow z3."""
     with goal.subgoal(statement) as inner:
-        kept = {name: fact for name, fact in inner.context.facts.items() if is_visible(fact.formula)}
+        kept = {
+            name: fact
+            for name, fact in inner.context.facts.items()
+            if fact.symbols or is_visible(fact.formula)
+        }
         inner.derivation.context = replace(inner.context, facts=kept)
         yield inner
 
@@ -89,6 +106,8 @@ def _plain(statement: Expr) -> Iterator[Expr]:
     for part in conjuncts(statement):
         if part.head == "not" and part.args[0].head in ORDERS:
             part = operator(_OPPOSITE[part.args[0].head], *part.args[0].args)
+        elif part.head == "==" and part.args[0].type.shape == (ONE, ONE):
+            part = operator("==", *map(CORE.kinds["scalar"], part.args))
         is_finite = not any(map(infinite_sign, part.args))
         if part.head in (*ORDERS, "==", "is_psd") and is_finite and part.args[0].type.kind != "multiset":
             yield part
@@ -132,7 +151,7 @@ def definition(reading: Reading, fact: Known) -> tuple[Expr, Known] | None:
     """An atom that an equation gives, and the equation with that on its left."""
     if fact.statement.head != "==":
         return None
-    a, b = map(unguarded, fact.statement.args)
+    a, b = fact.statement.args
     values = reading(a), reading(b)
     for atom, other in ((a, b), (b, a)):
         is_named = atom in reading.terms.values() and (atom.is_matrix or not reading.geometric(reading(atom)))
@@ -166,8 +185,9 @@ def put(statement: Expr, values: Mapping[Expr, Expr]) -> Expr:
 
 
 def _summands(term: Expr, is_negative: bool = False) -> Iterator[tuple[bool, Expr]]:
-    term = unguarded(term)
-    if term.head in ("+", "-", "negate"):
+    if term.head == "re" and parts(term, "sqrt"):
+        yield from _summands(term.args[0], is_negative)
+    elif term.head in ("+", "-", "negate"):
         for k, arg in enumerate(term.args):
             yield from _summands(arg, is_negative ^ (term.head != "+" and k == len(term.args) - 1))
     elif term != ZERO:
@@ -183,7 +203,6 @@ def solved(vector: Expr) -> Expr:
 
 
 def _squared(term: Expr) -> Expr:
-    term = unguarded(term)
     if term.head in ("*", "/") and parts(term, "sqrt") and not any(arg.is_matrix for arg in term.args):
         return operator(term.head, *map(_squared, term.args))
     return term.args[0] if term.head == "sqrt" else written("a^2", a=term)
@@ -249,24 +268,20 @@ def tested(equation: Known, atoms: Sequence[Expr]) -> Iterator[Known]:
             )
 
 
-def weights(reading: Reading, goal: Goal, statements: Sequence[Expr]) -> list[Known]:
-    """The semidefinite matrices that these mention, or that bound one by its extreme eigenvalues."""
-    found = []
+def implicit(reading: Reading, goal: Goal, statements: Sequence[Expr]) -> Iterator[Known]:
+    """The semidefinite matrices and the equations that the words in these statements bring with them."""
     for node in dict.fromkeys(part for statement in statements for part in parts(statement)):
         if node.is_matrix and node.known("psd") and node.head not in (*_LINEAR, "eye", "zeros"):
-            found.append(Known(written("is_psd(A)", A=node)))
-        elif node.head in ("eig_min", "eig_max"):
-            matrix = unguarded(node.args[0])
-            text = "A - t*eye(rows(A))" if node.head == "eig_min" else "t*eye(rows(A)) - A"
-            hint = goal.lemma("eigenvalue-bounds", A=matrix, t=node)
-            found.append(Known(written(f"is_psd({text})", A=matrix, t=node), (hint,)))
-        elif node.head in ("norm", "sigma_max", "sigma_min") and not reading.geometric(reading(node)):
-            text = (
-                "A.H*A - s^2*eye(columns(A))" if node.head == "sigma_min" else "s^2*eye(columns(A)) - A.H*A"
+            yield Known(written("is_psd(A)", A=node))
+        if node.head == "sqrt" and node.known("real") and node.args[0].head == "name":
+            yield Known(
+                written("x == r^2", x=node.args[0], r=node), (goal.lemma("square-root", z=node.args[0]),)
             )
-            hint = goal.lemma("gram-bounds", A=node.args[0])
-            found.append(Known(written(f"is_psd({text})", A=node.args[0], s=node), (hint,)))
-    return found
+        if node.head in _IMPLICIT and (node.is_matrix or not reading.geometric(reading(node))):
+            matrix = unguarded(node.args[0])
+            for text, lemma, *name in _IMPLICIT[node.head]:
+                hint = goal.lemma(lemma, A=matrix, **dict.fromkeys(name, node))
+                yield Known(written(text, A=matrix, s=node), (hint,))
 
 
 def of_lengths(

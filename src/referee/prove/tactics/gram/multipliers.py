@@ -23,10 +23,16 @@ _TESTED, _FITTED = 6, 18
 _ROUNDS = 3
 _MOST_GUESSES = 4
 _MOST_UNKNOWNS = 250
+_MOST_BITS = 400
+"""The square of a larger number may overflow a float."""
 _NOISE = 1e-7
 
 
+@np.errstate(all="ignore")
 def solution(system: System, spend: Spend) -> list[Quotient] | None:
+    numbers = (c for row in system.rows for x in row.values() for c in (*x.above.coeffs(), *x.below.coeffs()))
+    if any(c.height_bits() > _MOST_BITS for c in numbers):
+        return None
     if not system.parameters:
         return _in_rationals(system, spend)
     if not len(system.points):
@@ -134,6 +140,8 @@ class _Search:
     def solved(self, equations: Equations, point: int, objective: Floats | None = None) -> Floats:
         """The solution that is deepest in the cone, or one at which the objective is least."""
         (matrix, right), count = self.affine(equations, point), self.system.unknowns
+        if not np.isfinite(matrix).all() or not np.isfinite(right).all():
+            return -self.identity
         if len(matrix) == count:
             return np.asarray(np.linalg.solve(matrix, right), dtype=float)
         self.spend(work([block.size for block in self.system.blocks], len(matrix)) / 2)

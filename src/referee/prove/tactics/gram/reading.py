@@ -34,6 +34,15 @@ def combination(terms: Iterable[tuple[Expr, Expr]]) -> Expr:
     return result or ZERO
 
 
+def gap(comparison: Expr) -> Expr:
+    """The side that should be larger, less the other. Each stays a number, and a real one."""
+    small, large = (
+        CORE.functions["re"](side.args[0]) if side.head == "as_real" else side
+        for side in comparison.args[:: 1 if comparison.head in ("<", "<=") else -1]
+    )
+    return large if small == ZERO else operator("-", large, small)
+
+
 def _number(x: Any) -> Expr:
     size = Number(abs(Fraction(int(x.numerator), int(x.denominator))))
     return operator("negate", size) if x < 0 else size
@@ -87,7 +96,7 @@ class Reading:
         return {k for k in value.unknowns if k in self.products or k in self.unknowns.squares}
 
     def halves(self, unknown: int) -> Iterator[Expr]:
-        """Each vector or matrix u for which this inner product is that of u and some M*u."""
+        """Each u for which this inner product is that of u and some M*u, and M*u if M is an inverse."""
         letters = self.products[unknown]
         turns = (
             [letters]
@@ -100,6 +109,11 @@ class Reading:
                 is_named = all(letter.unknown in self.terms for letter in half)
                 if is_plain and is_named and flipped(half, True, True) == word[: len(half)]:
                     yield product(map(self._letter, half))
+                    middle = (
+                        self.terms.get(word[len(half)].unknown) if len(word) == 2 * len(half) + 1 else None
+                    )
+                    if middle and middle.head == "inv":
+                        yield product([middle, *map(self._letter, half)])
 
     def _letter(self, letter: Letter) -> Expr:
         text = ("A", "A.T", "A.H.T", "A.H")[letter.transposed + 2 * letter.conjugated]

@@ -8,14 +8,15 @@ from referee.kernel.connectives import operator
 from referee.kernel.formula import YES
 from referee.kernel.proof import Rejected
 from referee.language import Expr
+from referee.language.terms import ONE
 from referee.prove.derivation import Reference
-from referee.prove.matching import unguarded
 from referee.prove.tactics.goal import Goal, require
 from referee.prove.tactics.gram import facts
 from referee.prove.tactics.gram.certificate import by_certificate, vanishing
 from referee.prove.tactics.gram.facts import Known
-from referee.prove.tactics.gram.reading import Reading
-from referee.prove.tactics.terms import ORDERS, gap, known_facts, parts, written
+from referee.prove.tactics.gram.products import linearised
+from referee.prove.tactics.gram.reading import Reading, gap
+from referee.prove.tactics.terms import ORDERS, known_facts, parts, written
 
 Way = Callable[[Goal, Sequence[Known], int], None]
 
@@ -38,12 +39,7 @@ def by_gram_matrix(goal: Goal, *hints: Reference) -> None:
         inner = (part for part in parts(statement) if part.type.kind == "scalar" and part.head != "oo")
         require(any(reading.geometric(reading(part)) for part in inner))
     known = [fact for fact in known if reading(fact.statement) != YES or fact.statement.head != "=="]
-    known += facts.weights(reading, goal, [statement, *(fact.statement for fact in known)])
-    roots = (root for fact in (statement, *said) for root in parts(fact, "sqrt") if root.known("real"))
-    for root in dict.fromkeys(root for root in roots if root.args[0].head == "name"):
-        known.append(
-            Known(written("x == r^2", x=root.args[0], r=root), (goal.lemma("square-root", z=root.args[0]),))
-        )
+    known += list(facts.implicit(reading, goal, [statement, *(fact.statement for fact in known)]))
     _prove(goal.without(by_gram_matrix), known, _DEEPEST_CASE)
 
 
@@ -52,7 +48,7 @@ def _prove(goal: Goal, known: Sequence[Known], depth: int, then: Way | None = No
     reading, statement, used = Reading(), goal.statement, list[Known]()
     while found := next(((f, d) for f in known if (d := facts.definition(reading, f))), None):
         source, (atom, equation) = found
-        values = {atom: unguarded(equation.statement.args[1])}
+        values = {atom: equation.statement.args[1]}
         known = [
             fact
             if (new := facts.put(fact.statement, values)) == fact.statement
@@ -77,12 +73,11 @@ def _by_form(goal: Goal, known: Sequence[Known], depth: int) -> None:
         for n in parts(statement, *facts.BRANCHING)
         if all(reading(x).is_real for x in n.args if x.type.kind == "scalar")
     ]
-    if statement.args[0].is_matrix:
+    if statement.args[0].type.shape not in ((), (ONE, ONE)):
         difference = gap(statement)
         _through(goal, [written("a^2 <= 0", a=facts.length(difference))], known, depth)
         goal.close(goal.lemma("norm-definite", A=difference))
     elif statement.head == "==":
-        require(reading(gap(statement)).is_real)
         _through(
             goal,
             [written(text, a=statement.args[0], b=statement.args[1]) for text in ("a <= b", "a >= b")],
@@ -124,27 +119,44 @@ def _degenerate(goal: Goal, known: Sequence[Known], depth: int) -> None:
     """Where a divisor is 0, as `L - mu` may be, the hypotheses often force an equation between vectors."""
     equations = []
     with suppress(Rejected):
-        for vector in vanishing(goal, known):
-            _through(goal, [equation := facts.solved(vector)], known, depth)
-            equations.append(Known(equation))
+        for weight, vector in vanishing(goal, known):
+            if weight:
+                matrix = weight.statement.args[0]
+                _through(goal, [written("re(tr(u.H*W*u)) <= 0", u=vector, W=matrix)], known, depth)
+                hint = goal.lemma("null-form", W=matrix, V=vector)
+                equations.append(Known(facts.solved(operator("*", matrix, vector)), (hint,), (weight,)))
+            else:
+                _through(goal, [equation := facts.solved(vector)], known, depth)
+                equations.append(Known(equation))
     _prove(goal, [*equations, *known], depth)
 
 
 def _linearly(goal: Goal, known: Sequence[Known], depth: int) -> None:
+    ways = (_by_certificates, _by_minors, _by_naming)
+    goal.first(partial(way, known=known, depth=depth) for way in ways)
+
+
+def _by_certificates(goal: Goal, known: Sequence[Known], depth: int) -> None:
     """With the squares of the lengths alone, and then with their products too."""
 
     def where_zero(case: Goal, equation: Expr) -> None:
         require(depth)
         _prove(case, [Known(equation), *known], depth - 1, _degenerate)
 
-    ways = [
+    goal.first(
         partial(by_certificate, known=known, where_zero=where_zero, with_lengths=flag)
         for flag in (False, True)
-    ]
-    goal.first([*ways, partial(_by_minors, known=known)])
+    )
 
 
-def _by_minors(goal: Goal, known: Sequence[Known]) -> None:
+def _by_naming(goal: Goal, known: Sequence[Known], depth: int) -> None:
+    statement, values, assumed = linearised(goal)
+    with goal.subgoal(statement, let=values, assume=assumed) as general:
+        _by_certificates(general, [*known, *map(Known, assumed)], depth)
+    goal.close(general.derivation.fact(**{x.name: value for x, value in values.items()}), effort=1)
+
+
+def _by_minors(goal: Goal, known: Sequence[Known], depth: int) -> None:
     """Where inner products are multiplied together, z3 is given the Gram matrix's minors of order 2."""
     reading = Reading()
     value = reading(gap(goal.statement))
