@@ -114,6 +114,20 @@ CASES = {
         "",
         ("/2", "/1.9"),
     ),
+    "lengths": (
+        holder.by_minkowski,
+        "sqrt(a^2 + 1) + sqrt(b^2 + 1) + sqrt(c^2 + 1) >= 5",
+        POSITIVE,
+        "a + b + c == 4",
+        (">= 5", ">= 5.01"),
+    ),
+    "roots at zero": (
+        holder.by_holder,
+        "sqrt(a/(b + c)) + sqrt(b/(c + a)) + sqrt(c/(a + b)) >= 2",
+        "a, b, c in [0, oo)",
+        "min(a + b, b + c, c + a) > 0",
+        (">= 2", "> 2"),
+    ),
     "tangent line": (
         separating.by_separating,
         "a/(a^2 + 3) + b/(b^2 + 3) + c/(c^2 + 3) <= 3/4",

@@ -62,6 +62,7 @@ TACTICS = (
     Tactic(splitting.by_factors),
     Tactic(am_gm.by_means),
     Tactic(powers.by_raising, nesting=3),
+    Tactic(holder.by_minkowski),
     Tactic(holder.by_holder, nesting=1),
     Tactic(polynomials.by_certificate),
     Tactic(separating.by_separating, nesting=1),

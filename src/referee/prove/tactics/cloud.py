@@ -158,11 +158,12 @@ def _drawn(region: _Region) -> tuple[Array, Cloud]:
     z = spread * chance.normal(size=shape) + shift / 2 * chance.normal(size=(_DRAWN, 1))
     others = np.take_along_axis(z, chance.integers(shape[1], size=shape), 1)
     z = np.where(chance.random(shape) < 0.3, others + (chance.random(shape) < 0.5) * z / 20, z)
+    often = chance.choice((0.03, 0.6), _DRAWN, p=(0.9, 0.1))
     for k, x in enumerate(region.variables):
         for upper in (False, True):
             bounds = region.bounds(x, upper) or [(x, x.known("nonnegative") and not upper)]
             if all(closed for _, closed in bounds):
-                z[chance.random(_DRAWN) < 0.07, k] = -_AT_THE_END if upper else _AT_THE_END
+                z[chance.random(_DRAWN) < often, k] = -_AT_THE_END if upper else _AT_THE_END
     z[0] = 0
     with np.errstate(all="ignore"):
         return region.met(z)

@@ -1,4 +1,4 @@
-"""Hölder's inequality, and for square roots that of Cauchy and Schwarz, which frees a sum of its roots.
+"""The inequalities of Hölder and Minkowski, which free a sum of its roots.
 
 For terms t and any multipliers m, `sum(t)^q <= sum(t^q/m^(q - 1))*sum(m)^(q - 1)`, and
 `sum(m)^(q + 1) <= sum(m^(q + 1)/t^q)*sum(t)^q`. Floats pick the multipliers from a small family.
@@ -15,16 +15,16 @@ from math import gcd, lcm
 import numpy as np
 
 from referee.arithmetic.system import Array
-from referee.kernel.connectives import operator
-from referee.language import Expr, Number
+from referee.kernel.connectives import both, operator
+from referee.language import Expr, Name, Number
 from referee.language.terms import ONE, ZERO
 from referee.prove.tactics.cloud import Cloud, cloud_of, simplest, tightest
 from referee.prove.tactics.goal import Goal, require
 from referee.prove.tactics.powers import index_of, raised
-from referee.prove.tactics.products import added, monomial, power, powers, tidied
-from referee.prove.tactics.signs import apart, finish, is_strict, nonnegative, real, simpler
+from referee.prove.tactics.products import added, exponent_of, monomial, power, powers, summands, tidied
+from referee.prove.tactics.signs import apart, finish, is_strict, nonnegative, real, simpler, step
 from referee.prove.tactics.splitting import terms_of
-from referee.prove.tactics.terms import equal, product, total, variables_of
+from referee.prove.tactics.terms import equal, product, signed, total, variables_of, written
 
 Powers = dict[Expr, Fraction]
 Renaming = dict[str, Expr]
@@ -136,7 +136,7 @@ class _Sum:
                         if len(kept)
                         else kept
                     )
-                for row in kept[:1]:
+                for row in kept[:3]:
                     form = total(
                         tidied(operator("*", Number(int(c)), x), {})
                         for c, x in zip(row, terms, strict=True)
@@ -148,12 +148,14 @@ class _Sum:
                 yield [(_renamed(pair[0], r), _renamed(pair[1], r)) for r in renamings]
 
     def cost(self, term: Powers, m: Powers) -> float:
-        """About the degree of the inequality that is left."""
+        """About the degree of the inequality that is left, and more if a denominator may vanish."""
 
         def degree(powers: Powers) -> float:
             return sum(_degree(b) * float(k if k > 0 else -k * len(self.terms)) for b, k in powers.items())
 
-        return degree(self.partner(term, m)) + degree(m) * (self.n + (not self.is_below))
+        partner = self.partner(term, m)
+        cases = sum(k < 0 and not self.cloud.is_positive(b) for b, k in (*m.items(), *partner.items()))
+        return degree(partner) + degree(m) * (self.n + (not self.is_below)) + 3 * cases
 
     def constant(self) -> Iterator[list[tuple[Powers, Powers]]]:
         """In the proportion of the terms where the goal is tightest."""
@@ -166,10 +168,10 @@ class _Sum:
                 yield [(m, self.partner(powers(t), m)) for t, m in zip(self.terms, ms, strict=True)]
 
     def prove(self, goal: Goal, pairs: list[tuple[Powers, Powers]]) -> None:
-        """Where a new denominator vanishes, several variables usually do, and z3 is left with the rest."""
+        """Where a new denominator vanishes, some variables do, and that case is left to the tactics."""
         ms, partners = ([monomial(pair[k]) for pair in pairs] for k in (0, 1))
         needed = [base for pair in pairs for side in pair for base, k in side.items() if k < 0]
-        needed += [total(partners)] * (not self.is_below)
+        needed += [total(ms)] * (not self.is_below)
         doubtful = [
             x
             for x in dict.fromkeys(needed)
@@ -177,8 +179,23 @@ class _Sum:
         ]
         with goal.subgoal(goal.statement, assume=[operator(">", x, ZERO) for x in doubtful]) as inner:
             self._chain(inner, ms, partners)
-        cases = [apart(goal, goal.statement, assume=[operator("<=", x, ZERO)]) for x in doubtful]
-        finish(goal, [inner.derivation.fact, *cases])
+        cases = [both(*(equal(x, ZERO) for x in some)) for some in self._zeros(doubtful)]
+        hints = [inner.derivation.fact, *(apart(goal, goal.statement, assume=[case]) for case in cases)]
+        for x in doubtful:
+            hints.append(step(goal, operator("or", operator(">", x, ZERO), *cases), [], effort=1))
+        finish(goal, hints)
+
+    def _zeros(self, doubtful: list[Expr]) -> list[list[Name]]:
+        """The least sets of variables that are 0 where one of these terms is."""
+        names, found = variables_of(self.goal.context, self.goal.statement), set[frozenset[Expr]]()
+        for term in doubtful:
+            rows = np.flatnonzero(self.cloud(term) <= 0)
+            found |= {frozenset(x for x in names if self.cloud(x)[row] == 0) for row in rows}
+        require(all(found) and bool(found) == bool(doubtful))
+        least = (
+            [x for x in names if x in some] for some in found if not any(other < some for other in found)
+        )
+        return sorted(least, key=str)
 
     def _chain(self, goal: Goal, ms: list[Expr], partners: list[Expr]) -> None:
         cloud, n, q = cloud_of(goal), self.n, self.q
@@ -197,6 +214,12 @@ class _Sum:
                 *real(goal, cloud, target),
                 *real(goal, cloud, power(t, q)),
             ]
+        if not self.is_below:
+            hints += [
+                *nonnegative(goal, cloud, power(total(ms), n + 1)),
+                *nonnegative(goal, cloud, power(t, q)),
+            ]
+            hints.append(goal.lemma("sign-of-product", x=a, y=power(t, q)))
         hints.append(simpler(goal, left))
         for term, m, partner in zip(self.terms, ms, partners, strict=True):
             u, laws = raised(goal, term, q)
@@ -238,3 +261,32 @@ def by_holder(goal: Goal) -> None:
         for pairs in (each.symmetric() if each.renamings() else each.constant())
     )
     goal.first(islice(ways, _MOST_TRIED))
+
+
+def _coordinates(term: Expr) -> list[Expr]:
+    """Of the root of a sum of squares."""
+    squares = summands(term.args[0]) if term.head == "sqrt" else ()
+    found = [
+        x.args[0] if exponent_of(x) == 2 else x
+        for sign, x in squares
+        if sign > 0 and (exponent_of(x) == 2 or x == ONE)
+    ]
+    return found if len(found) == len(squares) > 1 else []
+
+
+def by_minkowski(goal: Goal) -> None:
+    """The lengths of two vectors give way to that of their sum."""
+    terms = list(terms_of(goal))
+    lengths = [term for sign, term in terms if sign > 0 and _coordinates(term)][:2]
+    require(len(lengths) == 2)
+    xs, ys = map(_coordinates, lengths)
+    require(len(xs) == len(ys))
+    pairs, (u, v) = list(zip(xs, ys, strict=True)), (length.args[0] for length in lengths)
+    inner, square = total(map(product, pairs)), total(power(total(pair), 2) for pair in pairs)
+    for length in lengths:
+        terms.remove((1, length))
+    left, cloud = signed(goal.statement, added([(1, written("sqrt(s)", s=square)), *terms])), cloud_of(goal)
+    require(cloud.holds(left))
+    hints = [simpler(goal, left), apart(goal, written("w^2 <= u*v", w=inner, u=u, v=v))]
+    hints += [hint for term in (u, v) for hint in nonnegative(goal, cloud, term)]
+    finish(goal, [*hints, *real(goal, cloud, inner), goal.lemma("sum-of-lengths", u=u, v=v, w=inner)])

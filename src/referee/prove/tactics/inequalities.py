@@ -20,7 +20,7 @@ from referee.prove.tactics import samples
 from referee.prove.tactics.calculus import by_theorem, end_of, limit_of
 from referee.prove.tactics.cloud import cloud_of
 from referee.prove.tactics.goal import Goal, require
-from referee.prove.tactics.products import functions
+from referee.prove.tactics.products import functions, summands
 from referee.prove.tactics.samples import End, Point
 from referee.prove.tactics.symbolic import Symbolic
 from referee.prove.tactics.terms import (
@@ -114,7 +114,8 @@ def by_squaring(goal: Goal) -> None:
     statement, points = goal.statement, goal.points
     roots = [node for node in parts(statement, "sqrt") if node.free]
     require(_is_real_comparison(statement) and is_algebraic(statement) and points and len(statement.free) > 1)
-    require(0 < len(roots) < 4 and not any(node.args[1].free for node in parts(statement, "/")))
+    groups = len(roots) + any(not parts(term, "sqrt") for _, term in summands(gap(statement)))
+    require(roots and groups < 4 and not any(node.args[1].free for node in parts(statement, "/")))
     goal.budget.spend(3)
     symbolic = Symbolic()
     sympy, whole = symbolic.sympy, symbolic(gap(statement))

@@ -85,7 +85,9 @@ def is_strict(cloud: Cloud, term: Expr) -> bool:
     term = unguarded(term)
     if term.head in ("*", "/", "+") and all(map(cloud.is_nonnegative, term.args)):
         strict = [is_strict(cloud, arg) for arg in term.args]
-        return any(strict) if term.head == "+" else strict[0] if term.head == "/" else all(strict)
+        if term.head == "+":
+            return any(strict) or (not functions(term) and cloud.is_positive(term))
+        return strict[0] if term.head == "/" else all(strict)
     if term.head in ("^", "sqrt") and cloud.is_nonnegative(term.args[0]):
         return is_strict(cloud, term.args[0])
     return term.head == "exp" or cloud.is_positive(term)
