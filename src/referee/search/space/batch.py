@@ -9,6 +9,7 @@ from referee.arithmetic import Array, Margin, Value
 from referee.language import Expr
 from referee.search.space.layout import Block, Derived, Layout, Leaf
 from referee.search.space.meter import Meter, metered
+from referee.search.space.runs import Table
 from referee.vocabulary import Frame
 from referee.vocabulary.logic import or_nan
 from referee.vocabulary.sequences import Members
@@ -55,8 +56,12 @@ class Batch:
             values = dict(zip(block.ranges, np.array(block.indices, dtype=float).T[..., None], strict=True))
             members = self._make(block, source, self.frame.bind(values, (len(block.indices),)), values)
         self.entries[block.name] = members.swapaxes(0, 1)
-        self._values[block.name] = Members(zip(block.indices, members, strict=True))
-        self.meter.budget.work += _FAMILY + _MEMBER * len(members)
+        self.meter.budget.work += _FAMILY
+        if len(block.ranges) == 1 and block.indices:
+            self._values[block.name] = Table(members, block.indices[0][0])
+        else:
+            self._values[block.name] = Members(zip(block.indices, members, strict=True))
+            self.meter.budget.work += _MEMBER * len(members)
 
     def _make(self, block: Block, source: Source, frame: Frame, values: dict[str, Value]) -> Array:
         for step in block.steps:

@@ -1,7 +1,7 @@
 """Frames that count their work and refuse what is too large, and that can show how much rounding matters."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, replace
 from math import inf, prod
 
 import numpy as np
@@ -11,6 +11,7 @@ from referee.arithmetic.system import as_matrix
 from referee.language import Call, Expr
 from referee.language.terms import APPLICATIONS, spine
 from referee.search.space.budget import Budget
+from referee.search.space.runs import Table, run_of
 from referee.vocabulary import CORE, Frame, word_of
 
 MOST_ENTRIES = 1_500_000
@@ -18,6 +19,8 @@ MOST_ENTRIES = 1_500_000
 
 _NODE, _ENTRY, _FOREIGN_ENTRY, _READ = 9e-6, 2.5e-9, 1.5e-7, 1.5e-6
 """The work of a node, of an entry of its value, of one from a user's routine, and of reading a term."""
+_RUN, _STEP = 1e-4, 6e-6
+"""The work of starting a run of a recurrence, and of a step beside that of its nodes."""
 _ROUNDING = 2.0**-48
 _FACTORING = {
     **dict.fromkeys(("singular_values", "eigenvalues"), 0.6),
@@ -49,6 +52,31 @@ class Meter:
     work: float = 0.0
     """The part of the work that grows with the number of points."""
 
+    def pace(self, steps: int, entries: int, *, alike: bool) -> Iterator[bool]:
+        """Says of each step of a run whether to count it. Those that are `alike` cost what the third did."""
+        budget, counted = self.budget, min(steps, 3) if alike and not self.noise else steps
+        self.peak = max(self.peak, entries)
+        budget.work += _RUN + _STEP * steps
+        if entries > 3 * MOST_ENTRIES and not self.noise:
+            raise OutOfReach("a batch is too large")
+        for _ in range(counted):
+            before = replace(self)
+            yield True
+        if not (rest := steps - counted):
+            return
+        nodes, work = rest * (self.nodes - before.nodes), rest * (self.work - before.work)
+        self.nodes += nodes // 3
+        if self.nodes > most_nodes(budget):
+            raise OutOfReach("a point takes too many steps for this budget")
+        self.entries += rest * (self.entries - before.entries)
+        self.cubes += rest * (self.cubes - before.cubes)
+        self.work += work
+        budget.work += work + nodes * _NODE / 3
+        for step in range(rest):
+            if not step % 16:
+                budget.check()
+            yield False
+
 
 class MeteredFrame(Frame):
     meter: Meter
@@ -60,7 +88,13 @@ class MeteredFrame(Frame):
         return metered(self.meter, values, axes + self.axes, self)
 
     def _compute(self, node: Expr) -> Value:
-        value, meter = super()._compute(node), self.meter
+        meter = self.meter
+        if node.head == "recursion" and (table := run_of(self, node, meter.pace)):
+            return table
+        if node.head in APPLICATIONS and isinstance(table := self(spine(node)[0]), Table):
+            value = table.take(self(node.args[1]), node.is_matrix)
+        else:
+            value = super()._compute(node)
         if node.is_function:
             return value
         if isinstance(node, Call):
@@ -78,6 +112,8 @@ class MeteredFrame(Frame):
             work += _FACTORING[head] * _factoring(matrices)
             exact_factor = _IN_RATIONALS.get(head, _FACTORING[head])
             meter.cubes += exact_factor * matrices.size * min(matrices.shape[-2:])
+        elif head in APPLICATIONS and isinstance(self(spine(node)[0]), Table):
+            meter.budget.work += 2 * _NODE
         elif head in APPLICATIONS:
             # The terms are gathered one at a time, and for each point only if its index is its own.
             reads = np.broadcast(*map(self, spine(node)[1]), [0])
