@@ -12,6 +12,7 @@ import numpy as np
 
 from referee.arithmetic import NoValue, Rigorous, Undecided
 from referee.arithmetic.scalars import Exact
+from referee.audit.rules import as_rules, from_rule
 from referee.check.formulas import in_numbers
 from referee.language import Claim, ClaimError, Expr, Number, Scope, Witness, did_you_mean, within
 from referee.language.claim_file import written_point
@@ -147,6 +148,8 @@ def typed_points(texts: Iterable[str]) -> list[dict[str, str]]:
 
 
 def _one_by_one(name: str, value: str) -> dict[str, str]:
+    if members := from_rule(name, value):
+        return members
     if not (run := _RUN.fullmatch(name)):
         return {name: value}
     first, items = int(run[2]), _items(value)
@@ -193,8 +196,9 @@ def _rows(claim: Claim, text: str) -> list[list[str]]:
     return [[str(Syntax("index", parts=(syntax, i, j))) for j in numbers[:columns]] for i in numbers[:rows]]
 
 
-def as_text(point: Witness) -> str:
-    """
+def as_text(point: Witness, *, by_rule: bool = True) -> str:
+    """With `by_rule`, a long family whose members follow a rule is written as that rule.
+
     >>> as_text({"n": "1", "W": [["1", "0"], ["0", "0"]], "v": [["1"], ["2"]]})
     'n = 1, W = diag(1, 0), v = [1, 2]'
     >>> as_text({"a[0]": "1", "a[1]": "0", "a[2]": "0", "a[3]": "1/2", "A[1]": [["2"]]})
@@ -205,6 +209,11 @@ def as_text(point: Witness) -> str:
         run = {key: point[key] for key in group}
         numbers = [value for value in run.values() if isinstance(value, str)]
         last = [k for key in run for k in indices_of(key)[-1:]]
+        if by_rule and last and last[-1] - last[0] + 1 == len(run):
+            texts = [v if isinstance(v, str) else _matrix(v) for v in run.values()]
+            if rules := as_rules(next(iter(run)).removesuffix(f"{last[0]}]"), last[0], texts):
+                parts.append(rules)
+                continue
         if len(numbers) > _MOST_BY_NAME and last == [*range(last[0], last[0] + len(numbers))]:
             parts.append(f"{next(iter(run))[:-1]}..{last[-1]}] = [{', '.join(numbers)}]")
         else:

@@ -130,7 +130,7 @@ def _problems(
         if format > 1 and (unlisted := {*oracles_at(claim, result.witness)} - {*result.oracles}):
             yield f"it does not list the oracle `{min(unlisted)}`, which its witness rests on"
     for point in filter(None, (result.refutation, result.worst, result.no_value) if format > 1 else ()):
-        if point.text != as_text(point.values):
+        if point.text not in (as_text(point.values), as_text(point.values, by_rule=False)):
             yield f"it shows the point {point.text}, but holds {as_text(point.values)}"
     if result.refutation and result.refutation.values != result.witness:
         yield from _witness_problems("explained point", claim, result.refutation)

@@ -13,6 +13,7 @@ from referee.search.certifying.certifier import QUICK
 from referee.search.findings import Effort, Extremum, Findings
 from referee.search.functions.by_kinds import search_by_kinds
 from referee.search.optimising import methods as optimising
+from referee.search.optimising.horizons import continuation_in_horizon
 from referee.search.optimising.near_ties import examine_near_ties
 from referee.search.sampling import methods as sampling
 from referee.search.sampling.explorer import Explorer
@@ -86,7 +87,7 @@ def _steps(explorer: Explorer, effort: Effort) -> Iterator[None]:
         seconds = max(FIXED_SECONDS, min(budget.total / 3, 4 * budget.spent))
         if cost := explorer.problem.cost(certifier.counterexample.layout):
             # So is one that takes many steps to evaluate.
-            seconds = max(seconds, 5e-4 * cost.nodes)
+            seconds = max(seconds, 1e-3 * cost.nodes)
         with suppress(*FAILURES):
             yield from Shrinker(explorer, certifier.counterexample, seconds).steps()
         yield from optimising.maximise_violation(explorer, seconds / 8)
@@ -113,6 +114,7 @@ def _methods(explorer: Explorer) -> dict[Method, float]:
         optimising.multistart_bfgs: (5 if is_long else 2.5) * (has_margin and not integers),
         optimising.evolution_strategy: 0.7 * (has_margin or bool(problem.hypotheses)),
         optimising.continuation_in_size: 1.5 * (has_margin and has_sizes),
+        continuation_in_horizon: 4 * bool(problem.horizons),
         # Hypothesis draws on the constants in whatever modules are loaded, so its points are not repeatable.
         sample_by_hypothesis: 0.4 * (total > 8 and not explorer.budget.is_by_trials),
     }
@@ -145,9 +147,9 @@ def _conclude(explorer: Explorer) -> None:
     for point in sorted(record.shortlist["passed"], key=lambda point: point.complexity)[:8]:
         if certifier.findings.example is None and explorer.budget.work < until:
             certifier.certify(point)
-    if record.tightest:
-        slack, point = record.tightest
+    for slack, point in sorted(record.tightest.values(), key=lambda each: (each[0], each[1].layout.entries)):
         result = certifier.certify(point, QUICK, explorer.budget.total / 10)
         if result.witness is not None and result.outcome in (Outcome.HOLDS, Outcome.TIED):
             margin = result.margin if result.margin >= 0 else float(slack)
             certifier.update(tightest=Extremum(result.witness, margin))
+            return

@@ -163,7 +163,7 @@ class _Parametrised:
     def _resumed(self, value: Decimal, start: Candidate) -> Explorer:
         explorer, old = self._explorer(value), start.layout
         with Floats().active():
-            layout = explorer.problem.layout(SameChoices(old.sizes, old.forms), old.reach)
+            layout = explorer.problem.layout(SameChoices(old.sizes, old.forms), old.reach, old.roles)
             explorer.certifier.certify(Candidate(layout, start.row))
         return explorer
 

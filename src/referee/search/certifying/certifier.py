@@ -55,7 +55,7 @@ class Certifier:
 
     def price(self, point: Candidate, bits: int = PRECISIONS[0]) -> float:
         """The work of examining the point once."""
-        cost, width = self.problem.cost(point.layout), point.layout.width
+        cost, width = self.problem.cost(point.layout), point.layout.entries
         price: float = 2e-4 + 2e-5 * width + self._analytic * (bits / 64) ** 1.5
         if cost is None:
             return 2 * price * max(1, max(point.layout.scale, default=0) / 4)
@@ -79,7 +79,7 @@ class Certifier:
         if not (prices := {bits: price for bits, price in prices.items() if price <= allowance}):
             self._slowdown **= 0.97
             return Certification(Outcome.UNSURE, reason=TOO_COSTLY)
-        budget.work += 2e-4 + 3e-5 * point.layout.width
+        budget.work += 2e-4 + 3e-5 * point.layout.entries
         try:
             witness = witness_at(point.layout, point.row, self.problem.constants)
         except (NoValue, Undecided, ClaimError):

@@ -6,13 +6,16 @@ from typing import Any
 
 import numpy as np
 
-from referee.arithmetic import Array, NoValue, Rigorous, System, Value
+from referee.arithmetic import Array, Floats, NoValue, Rigorous, System, Value
 from referee.arithmetic.rigorous import to_complex
 from referee.arithmetic.scalars import Exact, Scalar
 from referee.language import Claim, ClaimError, Expr, Name, Scope, Type, Variable, Witness
 from referee.language.points import read_point
-from referee.search.space import Block, Derived, Layout, Leaf
+from referee.search.space import Batch, Block, Derived, Layout, Leaf
+from referee.search.space.layout import Shaped
+from referee.search.space.meter import Meter
 from referee.search.space.numerals import identified, written
+from referee.search.space.shapes import Shape
 from referee.vocabulary import CORE, Frame
 from referee.vocabulary.sequences import Members
 
@@ -26,6 +29,11 @@ def witness_at(layout: Layout, row: Array, constants: Constants) -> Witness:
     values: dict[str, Value] = {name: system.number(size) for name, size in layout.sizes.items()}
     frame, witness = Frame(system, values), dict[str, str | list[list[str]]]()
 
+    shaped, unmoved = dict[str, Array](), dict[str, Array]()
+    if layout.roles.shaped:
+        with Floats().active():
+            shaped = Batch(layout, Meter(layout.budget), 1, lambda leaf, *_: row[None, leaf.place]).shaped
+
     def exactly(x: float) -> Value:
         number = identified(float(x), constants)
         return system.number(number) if isinstance(number, Fraction) else frame(scope.read(number))
@@ -38,6 +46,23 @@ def witness_at(layout: Layout, row: Array, constants: Constants) -> Witness:
         texts = {name.name: witness.get(name.name) or exact_text(inner(name), constants) for name in names}
         return str(end.substitute({name: scope.read(str(text)) for name, text in texts.items()}))
 
+    def formulas(leaf: Leaf, position: int, entries: Array) -> Array | None:
+        """A member of a geometric sequence or a power law as a power, unless an end has moved it."""
+        if not isinstance(leaf, Shaped) or leaf.integer:
+            return None
+        shape = Shape(*(row[None, part.place] for part in leaf.parts))
+        rate, power, *bases = (
+            exact_text(exactly(x), constants) for x in (*shape.rate[0], *shape.power[0], *shape.base[0])
+        )
+        if not (factor := shape.factor(position, leaf.shape[0], rate, power)):
+            return None
+        if leaf.name not in unmoved:
+            unmoved[leaf.name] = shape.entries(leaf.shape[0]).reshape(leaf.shape)
+        if not np.allclose(unmoved[leaf.name][position], entries, rtol=1e-15, atol=1e-290):
+            return None
+        texts = [{"0": "0", "1": factor, "-1": f"-{factor}"}.get(base, f"{base}*{factor}") for base in bases]
+        return np.array(texts, dtype=object).reshape(entries.shape)
+
     def make(block: Block, position: int, member: Variable) -> Value:
         own = dict(zip(block.ranges, map(system.number, block.indices[position]), strict=True))
         inner, text = frame.bind(own), ""
@@ -45,10 +70,14 @@ def witness_at(layout: Layout, row: Array, constants: Constants) -> Witness:
             if isinstance(step, Derived):
                 own[step.name] = inner(step.value)
                 continue
-            entries = row[step.place].reshape(-1, *step.shape[len(block.ranges) :])[position]
+            entries = shaped.get(step.name, row[step.place]).reshape(-1, *step.shape[len(block.ranges) :])
+            entries = entries[position]
             if not entries.ndim and (end := _end_at(step, entries, inner)):
                 own[step.name] = inner(end)
                 text = written_end(end, inner) if step.name == block.name else ""
+            elif step.name == block.name and (texts := formulas(step, position, entries)) is not None:
+                own[step.name] = np.frompyfunc(lambda text: frame(scope.read(text)), 1, 1)(texts)
+                text = texts.tolist()
             else:
                 own[step.name] = np.frompyfunc(exactly, 1, 1)(entries)
         witness[member.name] = text or _table(own[block.name], member.symbol.is_matrix, constants)

@@ -18,7 +18,8 @@ _MIXER = np.uint64(0x9E3779B97F4A7C15)
 class Record:
     def __init__(self, problem: Problem) -> None:
         self.problem = problem
-        self.tightest: tuple[float, Candidate] | None = None
+        self.tightest: dict[bool, tuple[float, Candidate]] = {}
+        """The least slack and its point, with shapes and without. The first may be too long to certify."""
         self.shortlist: dict[str, list[Candidate]] = defaultdict(list)
         """By kind, points that floats cannot decide, and a few that they passed, as a check on them."""
         members = (member_of(variable)[0].symbol for variable in problem.claim.variables)
@@ -62,7 +63,7 @@ class Record:
 
     @property
     def has_ties(self) -> bool:
-        return self.tightest is not None and self.tightest[0] < NEAR_TIE
+        return any(slack < NEAR_TIE for slack, _ in self.tightest.values())
 
     def count_exact(self, point: Candidate) -> None:
         """Count a trial that only the checker could make."""
@@ -75,15 +76,16 @@ class Record:
                 self.widen(name, value, value)
 
     def note_tightest(self, batch: Batch, passed: Array) -> None:
-        is_settled = self.tightest and not self.tightest[0] and batch.layout.width >= 16
+        old = self.tightest.get(shaped := batch.layout.roles.shaped)
+        is_settled = old and not old[0] and batch.layout.width >= 16
         if is_settled or not self.problem.has_margin:
             return
         slack = np.where(batch.verdict.slack < 1e-13, 0, batch.verdict.slack)
-        least, old = slack.min(where=passed, initial=inf), self.tightest
+        least = slack.min(where=passed, initial=inf)
         if least < inf and (not old or least <= old[0]):
             point = simplest(batch.layout, batch.points[passed & (slack == least)][:16])
             if not old or least < old[0] or point.complexity < old[1].complexity:
-                self.tightest = least, point
+                self.tightest[shaped] = least, point
 
     def _keep_some(self, kind: str, batch: Batch, where: Array) -> None:
         places = np.flatnonzero(where)

@@ -121,7 +121,7 @@ class Descent(Optimiser):
         if self.problem.hypotheses:
             rows = projected(self.problem, self.layout, rows, self.objective.relative)
         batch = self.problem.at(self.layout, rows)
-        self.explorer.triage.confirm(batch, self.problem.feasible(batch))
+        self.explorer.confirm(batch, self.problem.feasible(batch))
 
 
 def _tangent(vectors: Array, binding: Array) -> Array:

@@ -32,7 +32,7 @@ class Evolution(Optimiser):
         batch = problem.at(self.layout, offspring.reshape(-1, self.layout.width))
         feasible = problem.feasible(batch)
         valued = self.explorer.record.count(batch, feasible)
-        self.explorer.triage.confirm(batch, feasible)
+        self.explorer.confirm(batch, feasible)
         values = self.objective.at(batch)
         # A tie would trap its lineage. Under an equation all points tie, and the lineages just wander.
         usable = valued & (self.objective.goal.is_equation | (values > TIE))

@@ -9,7 +9,9 @@ from math import inf
 import numpy as np
 
 from referee.arithmetic import Array
+from referee.check import Outcome
 from referee.search.certifying.certifier import QUICK
+from referee.search.findings import Extremum
 from referee.search.optimising import tuning
 from referee.search.optimising.descent import Descent
 from referee.search.optimising.evolution import Evolution
@@ -170,7 +172,8 @@ def evolve(
 
 def maximise_violation(explorer: Explorer, seconds: float, digits: int = 2) -> Iterator[None]:
     """Descend from the worst violation so far, and certify the result to about so many digits."""
-    problem, budget, point = explorer.problem, explorer.budget, explorer.certifier.worst
+    problem, budget, certifier = explorer.problem, explorer.budget, explorer.certifier
+    point = certifier.worst
     if point is None or not 0 < point.layout.width <= tuning.WIDEST or problem.pointwise:
         return
     layout, until = point.layout, budget.spent + seconds
@@ -189,4 +192,8 @@ def maximise_violation(explorer: Explorer, seconds: float, digits: int = 2) -> I
         if len(rows := problem.failing(layout, rows, clearly=True)):
             values = objective.at(problem.at(layout, rows))
             near = rows[values <= values.min() * (1 - 10.0**-digits)]
-            explorer.certifier.certify(simplest(layout, near if len(near) else rows), QUICK, seconds)
+            result = certifier.certify(point := simplest(layout, near if len(near) else rows), QUICK, seconds)
+            # The relative margin of `f(x) <= 0` is always -1, but a best constant needs the widest gap.
+            if digits > 2 and broken.has_one_term and result.outcome is Outcome.VIOLATED and result.witness:
+                certifier.worst = point
+                certifier.update(worst=Extremum(result.witness, -1))

@@ -52,7 +52,7 @@ class Optimiser:
         rows, may_stray = self.best[order], problem.equations and layout.width < 64
         batch = problem.at(layout, projected(problem, layout, rows[:4], False) if may_stray else rows[:32])
         self.explorer.record.enter(batch, feasible := problem.feasible(batch))
-        self.explorer.triage.confirm(batch, feasible)
+        self.explorer.confirm(batch, feasible)
         for row in batch.points[feasible & (abs(problem.tie_distance(batch)) < NEAR_TIE)][:2]:
             self.explorer.record.keep("minimum", Candidate(layout, row))
         return rows, self.values[order]

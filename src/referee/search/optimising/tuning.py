@@ -17,5 +17,7 @@ SMOOTH_STARTS, ROUGH_STARTS = (SMOOTH, SMOOTH[:2], SMOOTH[:6], STEEP, STYLES, WI
 """The starts of an optimiser are drawn in one of these sets of styles."""
 GROWTH_RATIOS = (1.4, 1.7, 2)
 """Continuation multiplies the sizes by one of these at each step."""
+RUNGS, DEAREST, FURTHEST = 16, 6, 4096
+"""A horizon gets 1/RUNGS of the work. It grows until one batch takes 1/DEAREST, or until it is FURTHEST."""
 SHORTLIST_TURNS = ("broken", "minimum", "tied", "no value", "tied", "", "minimum", "passed", "tied")
 """The kinds of shortlisted point take turns in this order to be examined. A blank is a fresh point."""

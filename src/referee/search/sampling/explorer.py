@@ -23,7 +23,7 @@ class Explorer:
         problem = Problem(claim, Budget(effort), effort.seed)
         self.problem, self.budget, self.random = problem, problem.budget, problem.random
         self.record, self.certifier = Record(problem), Certifier(problem)
-        self.triage = Triage(self.certifier, self.record)
+        self._triages = [Triage(self.certifier, self.record) for _ in range(2)]
         self.last_failure = ""
         """Why the last batch that failed did so."""
         self.boost: dict[object, float] = {}
@@ -55,6 +55,10 @@ class Explorer:
                 return layout
         return None
 
+    def confirm(self, batch: Batch, feasible: Array) -> None:
+        """False alarms at extreme entries say nothing of shapes, so those have a triage of their own."""
+        self._triages[batch.layout.roles.shaped].confirm(batch, feasible)
+
     @property
     def allowance(self) -> float:
         """The work that may go into examining a point exactly, where floats show no violation."""
@@ -74,6 +78,7 @@ class Explorer:
 
     def room(self, layout: Layout, seconds: float) -> float:
         """How many points a batch of so much work may hold."""
+        seconds = max(seconds, self.problem.overhead(layout) / 2)
         return min(self.problem.affordable(layout, seconds), self.budget.largest_batch)
 
     def draw(self, layout: Layout, count: int, styles: Sequence[Style] = STYLES) -> Batch:
@@ -119,6 +124,6 @@ class Explorer:
         cost = problem.costs[layout.scale]
         if cost.work + 2e-6 * cost.nodes > self.budget.total / 100 and max(layout.scale) > 4:
             self._too_costly.append(layout.scale)
-        self.triage.confirm(batch, feasible)
+        self.confirm(batch, feasible)
         batch.inside = feasible
         return batch

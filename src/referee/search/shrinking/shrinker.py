@@ -13,13 +13,15 @@ from referee.check import Outcome
 from referee.language import Witness
 from referee.search.certifying.exact import plain_row
 from referee.search.optimising.descent import Descent
+from referee.search.optimising.evolution import mutated
 from referee.search.optimising.methods import random_objective, starting_points
 from referee.search.optimising.tuning import WIDEST
 from referee.search.sampling.explorer import Explorer
 from referee.search.sampling.tuning import SIMPLE, STYLES
 from referee.search.shrinking.simplifications import combined, simplifications
-from referee.search.shrinking.tuning import AFTER_BISECTION, AFTER_RESAMPLING
+from referee.search.shrinking.tuning import AFTER_BISECTION, AFTER_RESAMPLING, CHILDREN, LONGEST_LIST
 from referee.search.space import FAILURES, NEAR_TIE, Candidate, Layout, complexity
+from referee.search.space.numerals import rounded
 from referee.search.space.projection import exact_solutions, shortened
 from referee.search.space.resizing import refitted, trimmings
 
@@ -33,6 +35,8 @@ class Shrinker:
         self.point, self.rank = point, (inf, inf, inf)
         self.clearly = True
         """Whether floats can see the violation, and so can sift its neighbours."""
+        self._trail: list[Candidate] | None = None
+        """While floats are trusted, these are the points that were adopted."""
         self._until = self.budget.spent + seconds
         self._seconds = seconds
         self._allowance = max(seconds, 2 * explorer.certifier.price(point, PRECISIONS[1]))
@@ -40,6 +44,10 @@ class Shrinker:
     def steps(self) -> Iterator[None]:
         self.rank = _as_written(self._rank(self.point), self.explorer.certifier.findings.witness)
         self.clearly = len(self.problem.failing(self.point.layout, self.point.row[None], clearly=True)) > 0
+        if self.point.layout.roles.shaped and self.clearly:
+            yield from self._reshaped()
+            if self._is_long:
+                return
         while self._has_time(AFTER_RESAMPLING):
             yield
             if not (self._resampled() or self._trimmed()):
@@ -51,6 +59,47 @@ class Shrinker:
             yield from self._shortened()
             if not (self._trimmed() or self._sampled(self.point.layout.sizes, 5)):
                 break
+
+    @property
+    def _is_long(self) -> bool:
+        """Whether the point reads better as a shape than it would as a list."""
+        sizes = (self.point.layout.sizes.get(name, 0) for name in self.problem.horizons)
+        return self.point.layout.roles.shaped and max(sizes) > LONGEST_LIST
+
+    def _reshaped(self) -> Iterator[None]:
+        """A long run is dear to certify, so floats alone find a shorter horizon and a simpler shape."""
+        start, self._trail = self.point, []
+        for name in start.layout.plain().sizes:
+            if name not in self.problem.horizons:
+                self._lowered(name, 1)
+        for children in (CHILDREN, 1):
+            for name in self.problem.horizons:
+                self._lowered(name, children)
+                yield
+            yield from self._shortened()
+        trail, self.point, self._trail = self._trail, start, None
+        for point in trail[::-1][:: len(trail) // 3 + 1]:
+            if self._certified(point):
+                return
+
+    def _lowered(self, name: str, children: int) -> None:
+        """Bisect a size, trying the point and so many random changes to it at each."""
+        passing, problem = 0, self.problem
+        while (size := self.point.layout.sizes.get(name, 0)) > passing + 1 and self._has_time():
+            old, trial = self.point, (size + passing) // 2
+            if children > 1 and (size - passing < size / 40 or not self._has_time(AFTER_RESAMPLING)):
+                return
+            with suppress(*FAILURES):
+                layout = old.layout.resized({name: trial})
+                rows = trimmings(old, layout)[:1]
+                count = min(children, problem.affordable(old.layout, problem.overhead(old.layout) + 1e-3))
+                rows = np.vstack([rows, rounded(mutated(problem, layout, rows.repeat(count - 1, 0)), 2)])
+                batch = problem.at(layout, rows)
+                slack = np.where(problem.feasible(batch) & batch.verdict.false, batch.verdict.slack, 0)
+                if layout.sizes[name] < size and slack.min() < 0:
+                    rows = batch.points[np.argsort(slack)[: (slack < slack.min() * 0.7).sum()][:16]]
+                    self._adopted(layout, self._failing(layout, rows), 1)
+            passing = trial if self.point is old else passing
 
     def _has_time(self, reserve: float = 0) -> bool:
         return self.budget.spent < self._until - reserve * self._seconds and self.budget.until_deadline > 0
@@ -70,21 +119,32 @@ class Shrinker:
             rows = rows[self.problem.rng.permutation(len(rows))[:256]]
         order = np.unique(complexity(layout, rows), return_index=True)[1]
         for row in rows[order[: tries if self.clearly else 8 * tries]]:
-            rank = self._rank(point := Candidate(layout, row))
-            is_simpler = point.complexity < self.point.complexity - 1e-9 if within else rank < self.rank
+            point = Candidate(layout, row)
+            is_simpler = (
+                point.complexity < self.point.complexity - 1e-9 if within else self._rank(point) < self.rank
+            )
             if not (self._has_time() and is_simpler):
                 continue
-            result = self.explorer.certifier.certify(point, PRECISIONS[:3], self._allowance)
-            if result.outcome is Outcome.VIOLATED:
+            if self._trail is not None:
                 self.point = point
-                if (rank := _as_written(rank, result.witness)) < self.rank:
-                    self.rank = rank
-                    self.explorer.certifier.update(witness=result.witness)
+                self._trail.append(point)
+                return True
+            if self._certified(point):
                 return True
         return False
 
+    def _certified(self, point: Candidate) -> bool:
+        result = self.explorer.certifier.certify(point, PRECISIONS[:3], self._allowance)
+        if result.outcome is Outcome.VIOLATED:
+            self.point = point
+            if (rank := _as_written(self._rank(point), result.witness)) < self.rank or self._is_long:
+                self.rank = rank
+                self.explorer.certifier.update(witness=result.witness)
+        return result.outcome is Outcome.VIOLATED
+
     def _failing(self, layout: Layout, rows: Array) -> Array:
-        most = max(self.problem.affordable(layout, self._seconds / 40), 1 if self.problem.pointwise else 4)
+        seconds = max(self._seconds / 40, self.problem.overhead(layout))
+        most = max(self.problem.affordable(layout, seconds), 1 if self.problem.pointwise else 4)
         if len(rows) > most:
             rows = rows[self.problem.rng.permutation(len(rows))[:most]]
         return self.problem.failing(layout, rows, clearly=self.clearly) if len(rows) else rows

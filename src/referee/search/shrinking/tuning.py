@@ -10,3 +10,5 @@ ROUND_ENTRIES = 60_000
 """The simplifications of single entries in one round hold about so many numbers."""
 AFTER_RESAMPLING, AFTER_BISECTION = 0.45, 0.3
 """These two ways to smaller sizes stop while so much of the time is left."""
+LONGEST_LIST, CHILDREN = 16, 200
+"""Past this horizon a witness keeps its shape. So many changes to it are tried at each shorter one."""

@@ -7,9 +7,10 @@ import numpy as np
 
 from referee.arithmetic import Array, Margin, Value
 from referee.language import Expr
-from referee.search.space.layout import Block, Derived, Layout, Leaf
+from referee.search.space.layout import Block, Derived, Layout, Leaf, Shaped
 from referee.search.space.meter import Meter, metered
 from referee.search.space.runs import Table
+from referee.search.space.shapes import Shape
 from referee.vocabulary import Frame
 from referee.vocabulary.logic import or_nan
 from referee.vocabulary.sequences import Members
@@ -26,6 +27,8 @@ class Batch:
         self.points = np.empty((count, layout.width))
         self.entries: dict[str, Array] = {}
         """By variable, its value at each point. For a family, the second axis runs over the members."""
+        self.shaped: dict[str, Array] = {}
+        """By leaf, the entries that a shape gives it."""
         self._values: dict[str, Value] = {}
         # The layout's own frame would hide from each batch the work of a recurrence, or the noise.
         is_shared = not (meter.noise or layout.roles.has_recurrence)
@@ -88,14 +91,26 @@ class Batch:
             first, last = (_by_point(frame(end), frame) for end in leaf.ends)
             first, last = (np.ceil(first), np.floor(last)) if leaf.integer else (first, last)
             low, high = np.maximum(first, low), np.minimum(last, high)
-        entries = source(leaf, low, high)
+        entries = self._entries(leaf, low, high, source)
+        shape = (*frame.axes[::-1], *leaf.shape[len(block.ranges) :])
+        return entries.reshape(shape).swapaxes(0, len(frame.axes) - 1)
+
+    def _entries(self, leaf: Leaf, low: Value, high: Value, source: Source) -> Array:
+        if isinstance(leaf, Shaped):
+            self.meter.hold(self.count * leaf.size)
+            shape = Shape(*(self._entries(part, *part.bounds, source) for part in leaf.parts))
+            entries = shape.entries(leaf.shape[0])
+        else:
+            entries = source(leaf, low, high)
         low, high = (low if leaf.closed[0] else _past(low, 1)), (high if leaf.closed[1] else _past(high, -1))
         if leaf.moving or low > high:
             self.inside &= np.atleast_2d(low <= high).all(axis=1)
         entries = np.minimum(np.maximum(np.rint(entries) if leaf.integer else entries, low), high)
-        self.points[:, leaf.place] = entries
-        shape = (*frame.axes[::-1], *leaf.shape[len(block.ranges) :])
-        return entries.reshape(shape).swapaxes(0, len(frame.axes) - 1)
+        if isinstance(leaf, Shaped):
+            self.shaped[leaf.name] = entries
+        else:
+            self.points[:, leaf.place] = entries
+        return entries
 
 
 def _by_point(scalars: Value, frame: Frame) -> Array:

@@ -21,6 +21,8 @@ class Roles:
     """Those of the shapes that decide how many members a family has."""
     has_recurrence: bool = False
     """A recurrence takes a step for each term, where a sum takes one for all of them."""
+    shaped: bool = False
+    """Whether a family with one index is a `Shape`, and not its separate members."""
 
     def __or__(self, other: "Roles") -> "Roles":
         return replace(self, shapes=self.shapes | other.shapes, lengths=self.lengths | other.lengths)

@@ -22,6 +22,7 @@ from referee.search.space.budget import Budget
 from referee.search.space.ends import assumed_ends
 from referee.search.space.forms import Roles, member_of, parametrisation
 from referee.search.space.meter import Meter, metered
+from referee.search.space.shapes import BOUNDS, Shape
 from referee.vocabulary import CORE, Form, domain_of
 from referee.vocabulary.domain import ENTRIES, membership_test
 
@@ -47,6 +48,13 @@ class Leaf:
     @property
     def size(self) -> int:
         return prod(self.shape)
+
+
+@dataclass(frozen=True)
+class Shaped(Leaf):
+    """A leaf of a family whose entries have no place of their own, as they follow a `Shape`."""
+
+    parts: tuple[Leaf, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -132,13 +140,19 @@ class Layout:
 
     def plain(self) -> "Layout":
         """The same sizes, with the variables' own entries as the free numbers."""
-        return Layout(self.claim, self.roles, self.budget, SameChoices(self.sizes, None), self.reach)
+        roles = replace(self.roles, shaped=False)
+        return Layout(self.claim, roles, self.budget, SameChoices(self.sizes, None), self.reach)
 
     @cached_property
     def scale(self) -> tuple[float, ...]:
         """The sizes and the reach, with which the cost of a point grows."""
         reach = self.reach if any(leaf.name in self.roles.lengths for leaf in self.leaves) else 0
         return (*(self.sizes.get(variable.name, 0) for variable in self.claim.variables), reach)
+
+    @cached_property
+    def entries(self) -> int:
+        """How many numbers the leaves hold. It is the width, unless some follow a shape."""
+        return sum(step.size for b in self.blocks.values() for step in b.steps if isinstance(step, Leaf))
 
     @cached_property
     def low(self) -> Array:
@@ -237,11 +251,26 @@ class Layout:
             low, high = max(low, middle - self.reach), min(high, middle + self.reach)
         if prod(shape := block.shape + shape) > MAX_ENTRIES:
             raise OutOfReach(f"a family may have at most {MAX_ENTRIES:,} entries")
-        place = slice(self.width, self.width + prod(shape))
-        leaf = Leaf(name, place, shape, variable.symbol.known("integer"), (low, high), ends, closed, moving)
-        self.width = place.stop
-        block.steps.append(leaf)
-        self.leaves.append(leaf)
+        leaf = Leaf(
+            name, slice(0), shape, variable.symbol.known("integer"), (low, high), ends, closed, moving
+        )
+        block.steps.append(
+            self._shaped(leaf) if self.roles.shaped and len(block.ranges) == 1 else self._placed(leaf)
+        )
+
+    def _placed(self, leaf: Leaf) -> Leaf:
+        self.leaves.append(replace(leaf, place=slice(self.width, self.width + leaf.size)))
+        self.width += leaf.size
+        return self.leaves[-1]
+
+    def _shaped(self, leaf: Leaf) -> Shaped:
+        member = replace(leaf, shape=leaf.shape[1:], ends=(), moving=False)
+        parts = [replace(member, name=f"{leaf.name}.{part}") for part in Shape._fields[:2]]
+        for part, bounds in BOUNDS.items():
+            parts.append(
+                Leaf(f"{leaf.name}.{part}", slice(0), (), part == "kind", bounds, (), (True, True), False)
+            )
+        return Shaped(**vars(leaf), parts=tuple(map(self._placed, parts)))
 
     def _bounds(self, variable: Variable, *, assuming: bool = True) -> tuple[float, float]:
         bounds = [0.0 if variable.symbol.known("nonnegative") else -inf, inf]

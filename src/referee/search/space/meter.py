@@ -19,8 +19,8 @@ MOST_ENTRIES = 1_500_000
 
 _NODE, _ENTRY, _FOREIGN_ENTRY, _READ = 9e-6, 2.5e-9, 1.5e-7, 1.5e-6
 """The work of a node, of an entry of its value, of one from a user's routine, and of reading a term."""
-_RUN, _STEP = 1e-4, 6e-6
-"""The work of starting a run of a recurrence, and of a step beside that of its nodes."""
+_RUN, _STEP = 1e-4, 3e-6
+"""The work of starting a sequence, and of a step beside that of its nodes."""
 _ROUNDING = 2.0**-48
 _FACTORING = {
     **dict.fromkeys(("singular_values", "eigenvalues"), 0.6),
@@ -52,13 +52,19 @@ class Meter:
     work: float = 0.0
     """The part of the work that grows with the number of points."""
 
+    def hold(self, entries: int) -> None:
+        """Count the making of a whole sequence."""
+        if entries > 3 * MOST_ENTRIES and not self.noise:
+            raise OutOfReach("a batch is too large")
+        self.peak = max(self.peak, entries)
+        self.work += (work := 3 * _ENTRY * entries)
+        self.budget.work += _RUN + work
+
     def pace(self, steps: int, entries: int, *, alike: bool) -> Iterator[bool]:
         """Says of each step of a run whether to count it. Those that are `alike` cost what the third did."""
         budget, counted = self.budget, min(steps, 3) if alike and not self.noise else steps
-        self.peak = max(self.peak, entries)
-        budget.work += _RUN + _STEP * steps
-        if entries > 3 * MOST_ENTRIES and not self.noise:
-            raise OutOfReach("a batch is too large")
+        self.hold(entries)
+        budget.work += _STEP * steps
         for _ in range(counted):
             before = replace(self)
             yield True
@@ -141,9 +147,13 @@ class MeteredFrame(Frame):
                 raise OutOfReach("a point takes too many steps for this budget")
 
 
+def work_of(nodes: float) -> float:
+    return nodes * _NODE
+
+
 def most_nodes(budget: Budget) -> float:
     """The most that one evaluation may take. The claim's shortest recurrence is allowed, however long."""
-    return max(budget.total / 10 / _NODE, 2 * budget.fewest_nodes) if budget.trials else inf
+    return max(budget.total / 8 / _NODE, 2 * budget.fewest_nodes) if budget.trials else inf
 
 
 def _perturbed(node: Expr, value: Value, rng: np.random.Generator) -> Value:

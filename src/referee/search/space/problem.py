@@ -16,9 +16,9 @@ from referee.language.terms import ONE
 from referee.search.space.batch import Batch, Source
 from referee.search.space.budget import Budget
 from referee.search.space.conditions import Condition, conditions
-from referee.search.space.forms import roles
+from referee.search.space.forms import Roles, roles
 from referee.search.space.layout import Chooser, Layout
-from referee.search.space.meter import MOST_ENTRIES, Meter, MeteredFrame, most_nodes
+from referee.search.space.meter import MOST_ENTRIES, Meter, MeteredFrame, most_nodes, work_of
 from referee.vocabulary import Frame
 
 FAILURES = (NoValue, Undecided, NotUniform, MemoryError, np.linalg.LinAlgError)
@@ -67,6 +67,14 @@ class Problem:
         """Whether a shape depends on a real number, so that no two points can share a batch."""
 
     @cached_property
+    def horizons(self) -> list[str]:
+        """The integer variables that decide how long a family or a recurrence is, and no member's shape."""
+        symbols = [variable.symbol for variable in self.claim.variables]
+        names = self.roles.counts | (self.roles.lengths if self.roles.has_recurrence else set())
+        names = names.difference(*(symbol.type.value.free for symbol in symbols))
+        return [s.name for s in symbols if s.name in names and s.type.kind == "scalar" and s.known("integer")]
+
+    @cached_property
     def constants(self) -> dict[float, Expr]:
         """The real numbers that the claim mentions, by value."""
         frame, found = Frame(Floats(), {}), dict[float, Expr]()
@@ -80,9 +88,9 @@ class Problem:
                         found.setdefault(value.real, node)
         return found
 
-    def layout(self, chooser: Chooser, reach: float = inf) -> Layout:
+    def layout(self, chooser: Chooser, reach: float = inf, roles: Roles | None = None) -> Layout:
         self.budget.work += 1e-4
-        layout = Layout(self.claim, self.roles, self.budget, chooser, reach)
+        layout = Layout(self.claim, roles or self.roles, self.budget, chooser, reach)
         self.budget.work += 4e-5 * layout.steps
         if sum(map(abs, layout.sizes.values())) <= 12:
             layout.root = self._roots.setdefault(tuple(layout.sizes.items()), layout.root)
@@ -187,6 +195,11 @@ class Problem:
                 return inf
         growth = (ratios[:, :-1] ** 3).prod(axis=1) * ratios[:, -1]
         return float((growth * [cost.work for cost in self.costs.values()]).min())
+
+    def overhead(self, layout: Layout) -> float:
+        """The work of a recurrence's steps, which is the same for a batch of any width."""
+        cost = self.cost(layout) if self.roles.has_recurrence else None
+        return work_of(cost.nodes) if cost else 0
 
     def affordable(self, layout: Layout, seconds: float) -> int:
         """How many points of the layout to evaluate at once."""
