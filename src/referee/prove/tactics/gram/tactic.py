@@ -140,7 +140,8 @@ def _by_certificates(goal: Goal, known: Sequence[Known], depth: int) -> None:
     """With the squares of the lengths alone, and then with their products too."""
 
     def where_zero(case: Goal, equation: Expr) -> None:
-        require(depth)
+        # If it is known already, putting it in did not remove the divisor.
+        require(depth and equation not in known_facts(goal.context))
         _prove(case, [Known(equation), *known], depth - 1, _degenerate)
 
     goal.first(
@@ -153,7 +154,7 @@ def _by_naming(goal: Goal, known: Sequence[Known], depth: int) -> None:
     statement, values, assumed = linearised(goal)
     with goal.subgoal(statement, let=values, assume=assumed) as general:
         _by_certificates(general, [*known, *map(Known, assumed)], depth)
-    goal.close(general.derivation.fact(**{x.name: value for x, value in values.items()}), effort=1)
+    goal.close(general.derivation.fact(**{x.name: value for x, value in values.items()}))
 
 
 def _by_minors(goal: Goal, known: Sequence[Known], depth: int) -> None:
@@ -173,4 +174,10 @@ def _by_minors(goal: Goal, known: Sequence[Known], depth: int) -> None:
         weight, v = v.args if is_weighted else (written("eye(rows(u))", u=u), v)
         pairs += [{"W": weight, "u": u, "v": v}] * (u != v)
     require(pairs)
-    goal.close(*(goal.lemma("weighted-cauchy-schwarz", **pair) for pair in pairs[:_MOST_PAIRS]), effort=1)
+    for fact in known:
+        reading.geometric(reading(fact.statement))
+    # Past the three inner products of two vectors, z3 takes seconds to fail.
+    effort = int(len(reading.products) <= 3)
+    goal.close(
+        *(goal.lemma("weighted-cauchy-schwarz", **pair) for pair in pairs[:_MOST_PAIRS]), effort=effort
+    )
