@@ -24,6 +24,7 @@ CASES = {
     ),
     "triangle": ("abs(norm(x - z) - norm(y - z)) <= norm(x - y)", VECTORS, "", ("x - y", "x + y")),
     "strict": ("norm(x + y) < 2", VECTORS, "norm(x) < 1 and norm(y) <= 1", ("< 1", "<= 1")),
+    "distinct": ("dot(x, y) < (norm(x)^2 + norm(y)^2)/2", VECTORS, "x != y", ("!= y", "!= z")),
     "bounded gradient": ("dot(g, x) <= G*norm(x)", f"{VECTORS}; G in real", "norm(g) <= G", ("G*", "G^2*")),
     "descent": (
         "b - c <= (norm(x - z)^2 - norm(y - z)^2)/(2*h)",

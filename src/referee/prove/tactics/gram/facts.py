@@ -119,6 +119,11 @@ def in_force(goal: Goal, hints: Sequence[Reference]) -> list[Known]:
         fact.formula for fact in goal.context.facts.values() if not fact.symbols and fact.role != "value"
     )
     found = [Known(part) for fact in stated for part in _plain(fact)]
+    for fact in known_facts(goal.context):
+        if fact.head == "!=" and fact.args[0].is_matrix:
+            difference = operator("-", *fact.args)
+            positive = written("a^2 > 0", a=length(difference))
+            found.append(Known(positive, (goal.lemma("norm-definite", A=difference),)))
     for hint in hints:
         found += [Known(part, (hint,)) for part in _plain(conclusion_of(goal.context.instance(hint.use)))]
     return [*found, *_instances(goal, [goal.statement, *(fact.statement for fact in found)])]
