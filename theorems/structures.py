@@ -220,3 +220,37 @@ def kron_inverse(d):
         *(d.use("inverse", A=X) for X in "AB"),
     )
     d.conclude(d.use("inverse-unique", A="kron(A, B)", B="kron(inv(A), inv(B))"))
+
+
+def ones_square(d):
+    def counted(d, A, B, i, j):
+        same_terms(d, f"{A}[{i}, k]*{B}[k, {j}]", "1", ["k in 1..n"], "ones-entry")
+        d.have(f"({A}*{B})[{i}, {j}] == n", d.use("product-entry", A=A, B=B, i=i, j=j))
+
+    counted(d, "ones(n, 1).T", "ones(n, 1)", 1, 1)
+    with by_entries(d, "ones(n, n)*ones(n, n)", "n*ones(n, n)", "n", "n") as e:
+        counted(e, "ones(n, n)", "ones(n, n)", "i", "j")
+        e.have("n*ones(n, n)[i, j] == n*1")
+
+
+def diagonal_determinant(d):
+    cell = d.use("diagonal-entry", v="v", i="i")
+    below = d.have("diag(v)[i, j] == 0", cell(j="j"), let=["i in 1..m", "j in 1..i - 1"])
+    same_terms(d, "diag(v)[i, i]", "v[i]", ["i in 1..m"], cell(j="i"), word="prod")
+    d.conclude(below, d.use("determinant-triangular", A="diag(v)"))
+
+
+def diagonal_product_trace(d):
+    scaled = d.use("diagonal-product", A="A", v="v", i="i", j="i")
+    same_terms(d, "(A*diag(v))[i, i]", "v[i]*A[i, i]", ["i in 1..m"], scaled)
+    d.conclude(d.use("trace-entries", A="A*diag(v)"))
+
+
+def block_trace(d):
+    d.write("M = block([[A, B], [C, D]])")
+    entry = d.use("block-entry", A="A", B="B", C="C", D="D")
+    same_terms(d, "M[i, i]", "A[i, i]", ["i in 1..m"], entry(i="i", j="i"))
+    same_terms(d, "M[i + m, i + m]", "D[i, i]", ["i in 1..n"], entry(i="i + m", j="i + m"))
+    diagonal = {"f": "i: M[i, i]", "b": "m + n", "c": "m"}
+    moved = d.use("sum-split", a=1, **diagonal), d.use("sum-shift", a="m + 1", **diagonal)
+    d.conclude(*moved, *(d.use("trace-entries", A=X) for X in "MAD"))

@@ -91,6 +91,7 @@ def test_a_literal_has_the_entries_that_are_written(claim):
         "norm(M*v)",
         "norm(M*v)^2",
         "det(M^k)",
+        "det([[t, M[1, 2]], [t^2, 3]])",
         "log(abs(re(det(M))))",
     ],
 )

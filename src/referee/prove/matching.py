@@ -238,6 +238,8 @@ class _Matcher:
             return values if pattern == term else None
         if pattern.head in APPLICATIONS and _is_variable(spine(pattern)[0], self.symbols):
             return self._function(pattern, term, values, bound)
+        if pattern.head == "H" and term.head == "T" and term.known("real"):
+            term = operator("H", *term.args)
         if pattern.head == term.head and len(pattern.args) == len(term.args):
             orders = [term.args, term.args[::-1]] if pattern.head in ("+", "*") else [term.operands]
             inside = (*bound, *zip(pattern.indices, term.indices, strict=True))

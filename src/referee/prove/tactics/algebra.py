@@ -44,7 +44,7 @@ def adjoint(matrix: Expr) -> Expr:
     flip = "T" if matrix.known("real") else "H"
     if matrix.known("hermitian"):
         return matrix
-    return matrix.args[0] if matrix.head == flip else operator(flip, matrix)
+    return matrix.args[0] if matrix.head in ("H", flip) else operator(flip, matrix)
 
 
 def factors_of(matrix: Expr) -> tuple[list[Expr], list[Expr]]:
@@ -90,7 +90,7 @@ class Algebra(Ring):
         # Simple terms are numbered first, so that completion rewrites the others in them.
         for part in sorted(parts(goal.statement), key=lambda part: part.depth):
             if part.is_matrix and part.head in ("name", *_DEFINITIONS):
-                self.flipped(self(part), "H")
+                self(part), self(adjoint(part))
         for fact in self.facts:
             self._know(fact)
 
@@ -140,6 +140,8 @@ class Algebra(Ring):
             letter = written("sqrtm(A)", A=expanded(letter).args[0])
         if letter.head in _DEFINITIONS:
             yield self.goal.lemma(_DEFINITIONS[letter.head], A=letter.args[0])
+        elif letter.head == "ones":
+            yield self.goal.lemma("ones-square", n=letter.rows)
         elif letter.head == "matrix_power" and letter.args[1].known("integer"):
             base, power = letter.args
             others = (other.args[1] for other in self.factors if other.head == letter.head)

@@ -203,6 +203,11 @@ class _Writer:
                 case "diag":
                     hints.append(self.goal.lemma("diagonal-entry", v=args[0], **place))
                     return self.table(args[0])[i][0] if i == j else ZERO
+                case "slice":
+                    ends = dict(zip("abcd", args[1:], strict=True))
+                    hints.append(self.goal.lemma("slice-entry", A=args[0], **ends, **place))
+                    require(_size(args[1]) and _size(args[3]))
+                    return self.table(args[0])[_size(args[1]) - 1 + i][_size(args[3]) - 1 + j]
                 case "hadamard":
                     hints.append(self.goal.lemma("hadamard-entry", A=args[0], B=args[1], **place))
                     x, y = (self.table(arg)[i][j] for arg in args)

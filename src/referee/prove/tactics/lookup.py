@@ -53,6 +53,7 @@ def _index() -> dict[tuple[frozenset[str], bool], list[Lemma]]:
         for part in lemma.states.split(" and "):
             named = [line for line in lemma.where if re.search(rf"\b{re.split(r'[ (]', line)[0]}\b", part)]
             subject = _subject(re.findall(r"([a-z_]+)\(", " ".join((part, *named))))
+            subject = subject or frozenset(["entry"] * ("[" in part))
             alike = found.setdefault((subject, "==" in part), [])
             alike += [lemma] * (lemma not in alike)
     return found
@@ -82,7 +83,8 @@ def _fitting(goal: Goal, statement: Expr) -> Iterator[tuple[Reference, Expr]]:
         _subject(node.word.spelling for node in nodes if isinstance(node, Call))
         for nodes in (statement.walk(), parts(statement))
     )
-    keys = ((subject, statement.head == "==") for subject in subjects if subject)
+    entries = frozenset("entry" for node in parts(statement, "entry") if node.args[0].known("psd"))
+    keys = ((subject or entries, statement.head == "==") for subject in subjects if subject or entries)
     lemmas = {lemma: None for key in keys for lemma in _index().get(key, ())}
     normal, terms = Normaliser(), Terms([statement] * bool(lemmas))
     wanted = {normal(term) for term in _terms(statement)} if lemmas else set()

@@ -42,6 +42,7 @@ _FAMILIES = {
 }
 _PLAIN = {"abs", "re", "im", "conj", "min", "max", "eye", "zeros", "sqrt"}
 _PLAIN |= {"iff", "implies", "and", "or", "not"}
+_EIGENVALUES = ("eig_min", "eig_max")
 _EIGENVALUE_TO_TRACE = ("hermitian-norm", "schatten-order", "trace-nuclear")
 _MOST_INSTANCES, _MOST_OF_ONE = 30, 4
 _MOST_PIECES, _OVERLAP = 4, 5
@@ -68,6 +69,7 @@ def structural(goal: Goal, statement: Expr, whole: Container[Expr] = ()) -> list
     """
     words, hints = {node.head for node in parts(statement)}, []
     measures = ("norm", "sigma_max", "is_psd", *("fro", "nuc", "tr") * bool(words & {"fro", "nuc", "norm"}))
+    words |= {node.head for fact in givens(goal.context) for node in parts(fact, *_EIGENVALUES)}
     pending = [
         (node.head, unguarded(node.args[0])) for node in parts(statement, *measures, "sigma_min", "rank")
     ]
@@ -90,6 +92,13 @@ def _lemmas_on(
     """Each with its values, and with the measures of other matrices that it brings in."""
     if matrix.head == "matrix_power" and constant(matrix.args[1]) in (2, 3, 4):
         matrix = operator("@", matrix.args[0], operator("^", matrix.args[0], shifted(matrix.args[1], -1)))
+    if word in ("norm", "sigma_min") and matrix.known("psd") and not words.isdisjoint(_EIGENVALUES):
+        yield "semidefinite-singular-values", {"A": matrix, "j": ONE if word == "norm" else matrix.rows}, []
+    if word == "norm" and matrix.head == "@" and not words.isdisjoint(("sigma_min", "eig_min")):
+        a = matrix.args[0]
+        if a.rows == a.columns and not a.args:
+            yield "least-stretch", {"A": a, "B": matrix.args[1]}, [("sigma_min", a)]
+            yield from [("definite", {"A": a}, [])] if a.known("psd") else ()
     if word == "norm" and _is_isometry(goal, matrix):
         yield "isometry-singular-values", {"A": matrix}, []
     if matrix.head == "@" and word == "rank":

@@ -28,13 +28,16 @@ _EXPANSIONS = (
     *("kron-product", "kron-adjoint", "kron-inverse", "kron-determinant", "kron-norm", "kron-identity"),
     *("determinant-scalar", "determinant-identity", "determinant-product", "determinant-adjoint"),
     *("determinant-scale", "determinant-inverse", "determinant-power", "determinant-exponential"),
-    *("determinant-update", "schur-determinant", "block-product"),
+    *("determinant-update", "schur-determinant", "block-product", "block-trace"),
+    *("diagonal-determinant", "diagonal-product-trace"),
 )
 _MOST_REWRITES, _WORK = 16, 40
 
 
 def by_expanding(goal: Goal) -> None:
-    require(goal.statement.head in (*ORDERS, "==", "!=") and parts(goal.statement, "kron", "det", "block"))
+    require(
+        goal.statement.head in (*ORDERS, "==", "!=") and parts(goal.statement, "kron", "det", "block", "diag")
+    )
     _rewrite(goal, _EXPANSIONS)
 
 

@@ -16,7 +16,7 @@ from referee.prove.matching import unguarded
 from referee.prove.tactics.algebra import adjoint, eye, factors_of
 from referee.prove.tactics.elements import atoms
 from referee.prove.tactics.goal import Goal, Inapplicable, require, required
-from referee.prove.tactics.scalars import in_numbers
+from referee.prove.tactics.scalars import briefly, in_numbers
 from referee.prove.tactics.terms import (
     ORDERS,
     constant,
@@ -43,6 +43,7 @@ _FUNCTIONS = {
 }
 _EXTREMES = ("eig_max", "eig_min", "norm", "sigma_max", "is_psd")
 _TOTALS = ("tr", "det", "fro")
+_WORK = 80
 
 
 def _image(matrix: Expr, base: Expr, x: Expr, lemmas: Lemmas) -> Expr:
@@ -231,6 +232,9 @@ def by_spectrum(goal: Goal) -> None:
         return not is_own and _is_function(node.args[0], base)
 
     require(any(map(is_open, measures)))
+    # Of a sum or a product of different matrices, taken as a whole, too little is known.
+    is_opaque = base.head in ("+", "-", "list") or (base.head == "@" and len(factors_of(base)[1]) > 2)
+    require(not is_opaque or base.known("psd") or {base} != {*matrices})
     spectrum, given = _Spectrum(goal, base), givens(goal.context)
     for node in dict.fromkeys(node for fact in given for node in _measures(fact)):
         if node.head in _EXTREMES and is_open(node):
@@ -267,7 +271,7 @@ def by_spectrum(goal: Goal) -> None:
     if parts(rest, "sum", "prod"):
         for fact in known:
             goal.have(spectrum.over("all", fact), spectrum.each[fact])
-        goal.show(rest)
+        briefly(goal, _WORK, lambda goal: goal.show(rest))
     else:
-        in_numbers(goal, rest, [*facts, *given])
+        briefly(goal, _WORK, lambda goal: in_numbers(goal, rest, [*facts, *given]))
     return goal.close(effort=1)

@@ -12,6 +12,8 @@ from referee.language import Call, Expr, Name
 from referee.language.terms import APPLICATIONS, ONE, ZERO, function_of, remembered, spine
 from referee.prove.matching import unguarded
 from referee.vocabulary import CORE
+from referee.vocabulary.facts import is_single
+from referee.vocabulary.guards import AS_SCALAR
 from referee.vocabulary.template import Template
 
 ORDERS = ("<", "<=", ">", ">=")
@@ -124,7 +126,8 @@ def is_algebraic(node: Expr) -> bool:
 def sides(comparison: Expr) -> tuple[Expr, Expr]:
     """The side that should be smaller, and the other."""
     small, large = map(unguarded, comparison.args[:: 1 if comparison.head in ("<", "<=") else -1])
-    return small, large
+    # A 1 x 1 matrix is compared as a number, and must stay one.
+    return (AS_SCALAR(small), AS_SCALAR(large)) if is_single(small) or is_single(large) else (small, large)
 
 
 def gap(comparison: Expr) -> Expr:

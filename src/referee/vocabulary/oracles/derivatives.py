@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import reduce
+from math import isqrt
 
 from referee.arithmetic import OutOfReach
 from referee.language import Call, ClaimError, Expr, Lambda, Name, Number
@@ -164,6 +165,11 @@ class _Rules:
                 if self.varies(inner.args[1])
                 else self(_text("det(A)^p", A=inner.args[0], p=inner.args[1]))
             )
+        if node.head == "det" and inner.head == "list" and (d := self(inner)):
+            # It is linear in each row, which also holds where the matrix is singular.
+            size, old, new = isqrt(len(inner.args)), inner.args, d.args
+            rows = ((*old[:k], *new[k : k + size], *old[k + size :]) for k in range(1, len(old), size))
+            return _total(node.word(inner.rebuilt(entries)) for entries in rows)
         if node.head == "log" and inner.head == "abs" and inner.args[0].known("real"):
             return self(_text("log(x^2)/2", x=inner.args[0]))
         is_square = node.head == "^" and node.args[1] == Number(2)
