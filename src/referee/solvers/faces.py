@@ -33,6 +33,13 @@ def _residue(x: fmpq | int) -> int:
     return x % _PRIME if isinstance(x, int) else int(x.p) * pow(int(x.q), _PRIME - 2, _PRIME) % _PRIME
 
 
+def _congruence(left: Floats, right: Floats) -> Floats:
+    """The matrix that takes the unknowns of a symmetric Y to the lower triangle of left*Y*right.T."""
+    (i, j), (a, b) = triangle(left.shape[0]), triangle(left.shape[1])
+    left, right = left[i], right[j]
+    return np.asarray(left[:, a] * right[:, b] + (a != b) * left[:, b] * right[:, a])
+
+
 class Face:
     """The program in which each block is W.T*Y*W, for a given integer basis W and a semidefinite Y.
 
@@ -99,9 +106,7 @@ class Face:
                 places = np.arange(block.end - block.start)
                 parts.append((np.ones(len(places)), block.start + places, reduced.start + places))
             elif reduced.size:
-                (a, b), (i, j) = triangle(reduced.size), triangle(block.size)
-                left, right = basis.T[i].astype(float), basis.T[j].astype(float)
-                dense = left[:, a] * right[:, b] + (a != b) * left[:, b] * right[:, a]
+                dense = _congruence(basis.T.astype(float), basis.T.astype(float))
                 rows, columns = dense.nonzero()
                 parts.append((dense[rows, columns], block.start + rows, reduced.start + columns))
         entries, rows, columns = map(np.concatenate, zip(*parts, strict=True))
@@ -167,7 +172,45 @@ class Face:
                 parts.append((change.T @ block.of(point) @ change)[triangle(len(new))])
         return self.projected(np.concatenate([point[: len(self.free)], *parts]) / self.units)
 
-    def reductions(self, centre: Solution) -> Iterator[Face]:
+    def polished(self, centre: Solution) -> Solution | None:
+        """A centre of margin 0 to full precision, by Newton's method on X*S == 0, if that converges.
+
+        The solver leaves a kernel with only half of its digits, which is too few to guess large denominators.
+        """
+        count, matrix, free = self.unknowns, self.matrix.toarray(), slice(len(self.free))
+        halves = np.full(count, 0.5)
+        halves[self._diagonal] = 1
+        to_slack = -halves[:, None] * matrix.T
+        trace = to_slack[self._diagonal].sum(axis=0)
+        x, y = centre.primal, centre.dual
+        jacobian = np.zeros((count + len(y) + 1, count + len(y)))
+        jacobian[free, count:], jacobian[count:-1, :count], jacobian[-1, count:] = (
+            to_slack[free],
+            matrix,
+            trace,
+        )
+        for _ in range(8):
+            slack = to_slack @ y
+            for block in filter(lambda block: block.size, self.blocks):
+                part, identity = slice(block.start, block.end), np.eye(block.size)
+                by_x, by_slack = (
+                    _congruence(m, identity) + _congruence(identity, m)
+                    for m in (block.of(slack), block.of(x))
+                )
+                jacobian[part, part], jacobian[part, count:] = by_x, by_slack @ to_slack[part]
+            residual = np.concatenate(
+                [jacobian[:count, count:] @ y, matrix @ x - self.right, [trace @ y - 1]]
+            )
+            if not 1e-15 * abs(x).max() < (error := abs(residual).max()) < 1e-2:
+                break
+            normal = jacobian.T @ jacobian
+            step = np.linalg.solve(
+                normal + 1e-14 * abs(normal).max() * np.eye(len(normal)), jacobian.T @ residual
+            )
+            x, y = x - step[:count], y - step[count:]
+        return replace(centre, value=0, primal=x, slack=to_slack @ y) if error < 1e-12 else None
+
+    def reductions(self, centre: Solution, is_precise: bool) -> Iterator[Face]:
         """Smaller faces that may hold all the solutions, the safest guess first."""
         spectra = []
         for block in self.blocks:
@@ -175,13 +218,13 @@ class Face:
             duals = ((block.of(centre.slack) @ vectors) * vectors).sum(axis=0)
             spectra.append((values - centre.value, duals, vectors.T / block.of(self.units).diagonal() ** 0.5))
         seen = [[len(basis) for basis in self.bases]]
-        for ratio in (1e-2, 1e-4, 1e2):
+        for ratio in (1e-2,) if is_precise else (1e-2, 1e-4, 1e2):
             bases = []
             for basis, (values, duals, vectors) in zip(self.bases, spectra, strict=True):
-                kernel = vectors[values < ratio * duals]
+                kernel = vectors[values < ratio * duals + 1e-13]
                 if len(kernel) == len(basis):
                     basis = basis[:0]
-                elif len(kernel) and (guessed := rational_rows(kernel)):
+                elif len(kernel) and (guessed := rational_rows(kernel, is_precise)):
                     basis = np.array(orthogonal_complement(guessed, len(basis)), dtype=object) @ basis
                 bases.append(basis)
             if (sizes := [len(basis) for basis in bases]) not in seen:

@@ -7,7 +7,6 @@ from flint import arb, fmpz_mat
 
 from referee.solvers.semidefinite import Floats
 
-_LARGEST_GUESS = 2000
 _LARGEST_RELATION = 2**20
 
 
@@ -48,19 +47,22 @@ def integer_relations(values: Sequence[arb], bits: int) -> list[list[int]]:
     return relations
 
 
-def rational_rows(vectors: Floats) -> list[list[int]]:
-    """Those rows of the echelon form of some independent vectors that look rational."""
+def rational_rows(vectors: Floats, is_precise: bool) -> list[list[int]]:
+    """Those rows of the echelon form of some independent vectors that look rational, as integers."""
     from scipy.linalg import qr
 
     pivots = qr(vectors, mode="r", pivoting=True)[1][: len(vectors)]
-    return [row for row in map(_small_multiple, np.linalg.solve(vectors[:, pivots], vectors)) if row]
-
-
-def _small_multiple(vector: Floats) -> list[int] | None:
-    """The integer vector of which this one, with an entry 1, is a convincing approximation."""
-    denominators = np.arange(1, _LARGEST_GUESS)
-    multiples = np.outer(denominators, vector)
-    # By chance alone, some denominator q comes within about 1/q of the integers.
-    doubt = denominators * (abs(multiples - multiples.round()).max(axis=1) + 1e-12)
-    best = doubt.argmin()
-    return [round(entry) for entry in multiples[best]] if doubt[best] < 0.1 else None
+    largest, most_doubt = (200_000, 0.005) if is_precise else (2000, 0.1)
+    found = []
+    for row in np.linalg.solve(vectors[:, pivots], vectors):
+        denominators, doubts = np.arange(1, 13), np.zeros(12)
+        if abs(12 * row - (12 * row).round()).max() > 1e-10:
+            denominators, doubts = np.arange(1, largest), np.zeros(largest - 1)
+        for entry in row[abs(row - row.round()) > 1e-13]:
+            # By chance alone, some denominator q comes within about 1/q of an integer.
+            errors = abs(denominators * entry - (denominators * entry).round())
+            doubts = np.maximum(doubts, denominators * (errors + 1e-12))
+            denominators, doubts = denominators[doubts < most_doubt], doubts[doubts < most_doubt]
+        if len(doubts):
+            found.append([round(entry) for entry in row * denominators[doubts.argmin()]])
+    return found

@@ -7,7 +7,7 @@ again: this is facial reduction. It fails where the kernel is irrational.
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from math import gcd
 from typing import Any
@@ -17,13 +17,14 @@ from flint import fmpq, fmpq_mat
 from numpy.typing import NDArray
 
 from referee.solvers.faces import Face
-from referee.solvers.semidefinite import Block, Floats, Linear, Program
+from referee.solvers.semidefinite import Block, Floats, Linear, Program, Solution
 
 Square = tuple[fmpq, list[int]]
 """A positive weight and a vector v of coprime integers, which stand for weight * v * v.T."""
 Spend = Callable[[float], object]
 
 _MOST_REDUCTIONS = 10
+_MOST_POLISHED = 450
 _NOISE = 1e-5
 """A margin below this may be 0."""
 _CHEAP = 3
@@ -74,13 +75,24 @@ def _descend(face: Face, spend: Spend) -> tuple[Exact, Face] | None:
             break
         if centre.value > 1e-10 and (exact := _rounded(face, centre.primal)):
             return exact, face
-        smaller = next((f for f in face.reductions(centre) if f.is_consistent), None)
-        if smaller is None or centre.value > _NOISE:
+        if centre.value > _NOISE:
+            break
+        smaller = next((f for f in _reductions(face, centre, spend) if f.is_consistent), None)
+        if smaller is None:
             break
         if smaller.work >= _CHEAP and (exact := _rounded(smaller, smaller.restricted(face, centre.primal))):
             return exact, smaller
         face = smaller
     return None
+
+
+def _reductions(face: Face, centre: Solution, spend: Spend) -> Iterator[Face]:
+    size = face.unknowns + len(face.rows)
+    if size < _MOST_POLISHED:
+        spend(0.1 + len(face.blocks) / 30 + size**3 / 2e7)
+        if polished := face.polished(centre):
+            yield from face.reductions(polished, is_precise=True)
+    yield from face.reductions(centre, is_precise=False)
 
 
 def weighted_squares(matrix: fmpq_mat) -> list[Square] | None:
