@@ -250,6 +250,18 @@ def hyperbolic_cosine_bound(d):
     d.conclude(d.use("hoeffding-lemma", x="x", y="-x", p="1/2"), definition)
 
 
+def root_order(d):
+    signs = d.use("power-sign", x="x", p="1/p"), d.use("power-sign", x="x^(1/p)", p="p")
+    d.have("1/p > 0")
+    with d.block("(x^(1/p))^p == x", assume="x > 0") as positive:
+        positive.have("p*(1/p*log(x)) == log(x)")
+        inner = d.use("logarithm-of-power", x="x", p="1/p", u="log(x)")
+        outer = d.use("logarithm-of-power", x="x^(1/p)", p="p", u="1/p*log(x)")
+        positive.conclude(inner, outer, *signs, d.use("logarithm-monotone", x="(x^(1/p))^p", y="x"))
+    d.have("(x^(1/p))^p == x", *signs)
+    d.conclude(d.use("power-order", x="x^(1/p)", y="y", p="p"))
+
+
 def holder_step(d):
     """Where u and v are positive, it is the tangent of the power at (x + y)/(u + v)."""
     signs = [

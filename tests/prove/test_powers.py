@@ -33,6 +33,13 @@ CASES = {
     ),
     "product": (splitting.by_factors, "log(1 + a)/(b + c)^2 <= a/(4*b*c)", POSITIVE, "", ("4*", "4.1*")),
     "bases": (splitting.by_bases, "(2*a*b)^c <= (a^2 + b^2)^c", POSITIVE, "", ("2*a", "3*a")),
+    "radicand": (
+        splitting.by_radicand,
+        "(a^p + b^p)^(1/p) <= a + b",
+        "a, b in [0, oo); p in [1, oo)",
+        "",
+        ("[1,", "[0.9,"),
+    ),
     "extremes": (
         splitting.by_extremes,
         "max(log(a), -1) <= max(a - 1, -b/(b + 1))",

@@ -41,12 +41,14 @@ def by_means(goal: Goal) -> None:
     vanishing = [
         operator(">", x, ZERO) for x in dict.fromkeys(_bases(cloud, every)) if not is_strict(cloud, x)
     ]
+    if not vanishing:
+        return _by_weights(goal, mean, scale, weighted)
     with goal.subgoal(goal.statement, assume=vanishing) as inner:
         _by_weights(inner, mean, scale, weighted)
     hints = [inner.derivation.fact]
-    for term in (*every, *(w for w, _ in weighted)) if vanishing else ():
+    for term in (*every, *(w for w, _ in weighted)):
         hints += nonnegative(goal, cloud, term)
-    finish(goal, hints, effort=bool(vanishing))
+    return finish(goal, hints)
 
 
 def _bases(cloud: Cloud, terms: list[Expr]) -> list[Expr]:

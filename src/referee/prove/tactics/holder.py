@@ -177,13 +177,15 @@ class _Sum:
             for x in dict.fromkeys(needed)
             if not (self.cloud.is_nonnegative(x) and is_strict(self.cloud, x))
         ]
+        if not doubtful:
+            return self._chain(goal, ms, partners)
         with goal.subgoal(goal.statement, assume=[operator(">", x, ZERO) for x in doubtful]) as inner:
             self._chain(inner, ms, partners)
         cases = [both(*(equal(x, ZERO) for x in some)) for some in self._zeros(doubtful)]
         hints = [inner.derivation.fact, *(apart(goal, goal.statement, assume=[case]) for case in cases)]
         for x in doubtful:
-            hints.append(step(goal, operator("or", operator(">", x, ZERO), *cases), [], effort=1))
-        finish(goal, hints)
+            hints.append(step(goal, operator("or", operator(">", x, ZERO), *cases), []))
+        return finish(goal, hints)
 
     def _zeros(self, doubtful: list[Expr]) -> list[list[Name]]:
         """The least sets of variables that are 0 where one of these terms is."""
@@ -191,7 +193,7 @@ class _Sum:
         for term in doubtful:
             rows = np.flatnonzero(self.cloud(term) <= 0)
             found |= {frozenset(x for x in names if self.cloud(x)[row] == 0) for row in rows}
-        require(all(found) and bool(found) == bool(doubtful))
+        require(found and all(found))
         least = (
             [x for x in names if x in some] for some in found if not any(other < some for other in found)
         )

@@ -11,6 +11,7 @@ from math import lcm
 from referee.kernel.connectives import both, linked, operator
 from referee.language import Expr, Number, Variable
 from referee.language.terms import ONE, ZERO
+from referee.prove.derivation import Reference
 from referee.prove.tactics.cloud import Cloud, cloud_of
 from referee.prove.tactics.goal import Goal, require
 from referee.prove.tactics.powers import Logarithms, index_of, raised
@@ -136,26 +137,20 @@ class _Naming:
         self.named[atom] = value
         return value
 
-    def orders(self) -> Iterator[tuple[Expr, Expr, Hints]]:
+    def orders(self) -> Iterator[tuple[Expr, Expr, Reference]]:
         """Between exponentials and 1, or logarithms: each in the variables, and in the arguments."""
         calls: dict[Expr, Expr] = {
             x.symbol: value for x, value in self.values.items() if value.head in _MONOTONE
         }
         calls |= {ONE: written("exp(0)")}
         for (u, f), (v, g) in permutations(calls.items(), 2):
-            if (
-                f.head == g.head
-                and (f.free or g.free)
-                and not {u, v} & self.roots.keys()
-                and self.cloud.holds(operator("<=", f, g))
-            ):
-                (x,), (y,) = f.args, g.args
+            (x,), (y,) = f.args, g.args
+            # To compare the arguments must be easier than the goal.
+            is_easy = (x.free or y.free) and (ZERO in (x, y) or not functions(equal(x, y)))
+            is_new = f.head == g.head and not {u, v} & self.roots.keys()
+            if is_easy and is_new and self.cloud.holds(operator("<=", x, y)):
                 sign = "<" if self.cloud.is_positive(operator("-", y, x)) else "<="
-                lemmas = [
-                    self.goal.lemma(_MONOTONE[f.head], x=x, y=y),
-                    self.goal.lemma("exponential-bound", x=ZERO),
-                ]
-                yield operator(sign, u, v), operator(sign, x, y), lemmas
+                yield operator(sign, u, v), operator(sign, x, y), self.goal.lemma(_MONOTONE[f.head], x=x, y=y)
 
     def meant(self, node: Expr) -> Expr:
         return node.substitute({x.name: value for x, value in self.values.items()})
@@ -235,6 +230,6 @@ def _by_naming(goal: Goal, with_equations: bool) -> None:
     for node in parts(both(goal.statement, *facts), "/"):
         if not node.args[0].free and all(atom in naming.named for atom in atoms(node)):
             hints += alike(goal, node, naming.meant(naming(node).substitute(substituted)))
-    for _, inside, lemmas in orders:
-        hints += [apart(goal, inside), *lemmas]
+    for _, inside, lemma in orders:
+        hints += [apart(goal, inside), lemma, goal.lemma("exponential-bound", x=ZERO)]
     finish(goal, hints)

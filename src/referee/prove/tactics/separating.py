@@ -65,7 +65,7 @@ def _under(goal: Goal, constraint: Expr) -> None:
         statement, *assumed = key = tuple(part.substitute({x.name: t.symbol}) for part in (claim, *bounds))
         shown[key] = shown.get(key) or apart(goal, statement, let=[t], assume=assumed)
         hints += [shown[key](**{t.name: x}), *(apart(goal, bound) for bound in bounds)]
-    finish(goal, [*hints, *logs.hints], effort=1)
+    finish(goal, [*hints, *logs.hints])
 
 
 def _rounded(x: float) -> float:

@@ -11,22 +11,24 @@ from referee.prove.derivation import Reference
 from referee.prove.matching import unguarded
 from referee.prove.tactics.cloud import Cloud
 from referee.prove.tactics.goal import Goal, require
-from referee.prove.tactics.products import atoms, comparisons, exponent_of, functions, plain
+from referee.prove.tactics.products import atoms, comparisons, functions, plain
 from referee.prove.tactics.terms import constant, equal, written
 
 Hints = list[Reference]
 
 
-def finish(goal: Goal, hints: Iterable[Reference], effort: int = 0) -> None:
+def finish(goal: Goal, hints: Iterable[Reference]) -> None:
     """Closes the goal from the givens and the hints, out of sight of the other steps."""
     distinct = list({str(hint.use): hint for hint in hints}.values())
-    goal.budget.spend((1 + 3 * effort) * (0.5 + len(distinct) / 8) + goal.statement.nodes / 100)
     whole, cited = goal.context, {hint.use.name for hint in distinct}
     facts = {name: fact for name, fact in whole.facts.items() if fact.role != "step" or name in cited}
     goal.derivation.context = replace(whole, facts=facts)
-    if not goal.derivation.attempt(*distinct, effort=effort, careful=True):
-        raise Rejected("z3 does not show it")
-    goal.derivation.context = whole
+    for effort, price in enumerate((0.5, 5)):
+        goal.budget.spend(price + len(distinct) / 8 + goal.statement.nodes / 100)
+        if goal.derivation.attempt(*distinct, effort=effort, careful=True):
+            goal.derivation.context = whole
+            return
+    raise Rejected("z3 does not show it")
 
 
 def _earlier(goal: Goal, statement: Expr) -> Reference | None:
@@ -35,11 +37,11 @@ def _earlier(goal: Goal, statement: Expr) -> Reference | None:
     return next((Reference(Use("step", name)) for name in names), None)
 
 
-def step(goal: Goal, statement: Expr, hints: Iterable[Reference], effort: int = 0) -> Reference:
+def step(goal: Goal, statement: Expr, hints: Iterable[Reference]) -> Reference:
     if earlier := _earlier(goal, statement):
         return earlier
     with goal.subgoal(statement) as inner:
-        finish(inner, hints, effort)
+        finish(inner, hints)
     return inner.derivation.fact
 
 
@@ -147,4 +149,4 @@ def real(goal: Goal, cloud: Cloud, term: Expr) -> Hints:
             hints += nonnegative(goal, cloud, atom)
         else:
             hints.append(apart(goal, written("im(z) == 0", z=atom)))
-    return [step(goal, statement, hints, effort=int(any(exponent_of(part) for part in term.walk())))]
+    return [step(goal, statement, hints)]

@@ -7,7 +7,7 @@ import numpy as np
 from referee.arithmetic.system import Array
 from referee.kernel.connectives import linked, operator
 from referee.language import Expr
-from referee.language.terms import ZERO
+from referee.language.terms import ONE, ZERO
 from referee.prove.tactics.cloud import TOLERANCE, Cloud, cloud_of, recognised, tightest
 from referee.prove.tactics.goal import Goal, require, required
 from referee.prove.tactics.products import (
@@ -172,6 +172,21 @@ def by_bases(goal: Goal) -> None:
     (x, p), y, cloud = small.args, large.args[0], cloud_of(goal)
     require(all(map(cloud.is_nonnegative, (x, p, operator("-", y, x)))))
     hints = [simpler(goal, at_most(goal, x, y)), goal.lemma("power-order", x=x, y=y, p=p)]
+    finish(goal, [*hints, *(hint for term in (x, y, p) for hint in nonnegative(goal, cloud, term))])
+
+
+def by_radicand(goal: Goal) -> None:
+    """A side is a root whose index varies, as a p-norm is."""
+    require(goal.statement.head in ORDERS)
+    both = list(sides(goal.statement))
+    is_root = [
+        x.head == "^" and x.args[1].head == "/" and x.args[1].args[0] == ONE and x.args[1].free for x in both
+    ]
+    k = required(next((k for k in (0, 1) if is_root[k]), None))
+    (x, share), y, cloud = both[k].args, both[1 - k], cloud_of(goal)
+    both[k], both[1 - k] = x, operator("^", y, p := share.args[1])
+    require(all(map(cloud.is_nonnegative, (x, y, p))))
+    hints = [simpler(goal, at_most(goal, *both)), goal.lemma("root-order", x=x, y=y, p=p)]
     finish(goal, [*hints, *(hint for term in (x, y, p) for hint in nonnegative(goal, cloud, term))])
 
 

@@ -16,9 +16,9 @@ from referee.prove.derivation import Reference
 from referee.prove.tactics.cloud import Cloud, cloud_of, recognised, simplest, tightest
 from referee.prove.tactics.goal import Goal, require, required
 from referee.prove.tactics.products import atoms, exponent_of, functions, plain, summands, tidied
-from referee.prove.tactics.signs import Hints, apart, finish, nonnegative, real, step
+from referee.prove.tactics.signs import Hints, apart, finish, is_strict, nonnegative, real, step
 from referee.prove.tactics.splitting import terms_of
-from referee.prove.tactics.terms import ORDERS, equal, gap, rewritten, sides, written
+from referee.prove.tactics.terms import ORDERS, constant, equal, gap, rewritten, sides, written
 
 # Each lemma compares a function of x, or x^p, with its bound. A tangent or a chord meets it at y.
 _BOUNDS = {
@@ -181,7 +181,21 @@ def by_bounds(goal: Goal) -> None:
     require(0 < len(terms) <= _MOST_TERMS)
     search = _Search(goal)
     statement, chosen = required(next(search.chains(goal.statement, terms, []), None))
-    finish(goal, [apart(goal, statement), *(_shown(goal, search.cloud, bound) for bound in chosen)])
+    strict = (premise for bound in chosen for premise in bound.premises if premise.head in ("<", ">"))
+    doubtful = dict.fromkeys(premise for premise in strict if not is_strict(search.cloud, gap(premise)))
+
+    def replace(goal: Goal) -> None:
+        cloud = cloud_of(goal)
+        finish(goal, [apart(goal, statement), *(_shown(goal, cloud, bound) for bound in chosen)])
+
+    if not doubtful:
+        return replace(goal)
+    # A tangent or a chord may have no value at 0, where the goal is usually plain.
+    with goal.subgoal(goal.statement, assume=doubtful) as inner:
+        replace(inner)
+    cases = [apart(goal, goal.statement, assume=[equal(*premise.args)]) for premise in doubtful]
+    signs = [hint for premise in doubtful for hint in nonnegative(goal, search.cloud, gap(premise))]
+    return finish(goal, [inner.derivation.fact, *cases, *signs])
 
 
 def by_hoeffding(goal: Goal) -> None:
@@ -189,30 +203,25 @@ def by_hoeffding(goal: Goal) -> None:
     terms_of(goal)
     statement = goal.statement
     outer = {call.args[0]: call for call in functions(statement) if call.head in ("log", "^")}
-    is_mean = (x for x in (sides(statement)[0], *outer) if len(summands(x)) > 1 and 0 < len(functions(x)) < 3)
-    mean = required(next((x for x in is_mean if all(f.head == "exp" for f in functions(x))), None))
+    sums = (x for x in (sides(statement)[0], *outer) if len(summands(x)) > 1 and 0 < len(functions(x)) < 3)
+    mean = required(next((x for x in sums if all(f.head == "exp" for f in functions(x))), None))
     calls, cloud = functions(mean), cloud_of(goal)
-    (x, y), p = [*(call.args[0] for call in calls), ZERO][:2], required(_factor(mean, calls[0]))
-    lemma = goal.lemma("hoeffding-lemma", x=x, y=y, p=p)
-    written_out, bound = sides(
-        library()["hoeffding-lemma"].general.conclusion.substitute({"x": x, "y": y, "p": p})
-    )
-    new, weight = rewritten(statement, {mean: bound}), written("p >= 0 and p <= 1", p=p)
-    require(cloud.holds(operator("<=", mean, written_out)) and cloud.holds(weight) and cloud.holds(new))
-    hints = [apart(goal.without(by_hoeffding), new), apart(goal, weight), lemma]
-    hints += [
-        apart(goal, equal(mean, written_out)),
-        *nonnegative(goal, cloud, mean),
-        *nonnegative(goal, cloud, bound),
-    ]
+    mass = Number(constant(rewritten(mean, dict.fromkeys(calls, ONE))) or 1)
+    x, y, *_ = *(call.args[0] for call in calls), ZERO
+    values = {"x": x, "y": y, "p": tidied(operator("/", required(_factor(mean, calls[0])), mass), {})}
+    said = library()["hoeffding-lemma"].general.conclusion.substitute(values)
+    same, bound = (tidied(operator("*", mass, side), {}) for side in sides(said))
+    needed = [rewritten(statement, {mean: bound}), written("0 <= p <= 1", **values), equal(mean, same)]
+    require(all(map(cloud.holds, (*needed[:2], operator("<=", mean, same)))))
+    hints = [apart(goal.without(by_hoeffding), part) for part in needed]
+    positive = [mean, bound]
     if (call := outer.get(mean)) and call.head == "log":
         hints.append(goal.lemma("logarithm-monotone", x=mean, y=bound))
     elif call:
-        hints += [
-            goal.lemma("power-order", x=mean, y=bound, p=call.args[1]),
-            *nonnegative(goal, cloud, call.args[1]),
-        ]
-    finish(goal, hints, effort=1)
+        hints.append(goal.lemma("power-order", x=mean, y=bound, p=call.args[1]))
+        positive.append(call.args[1])
+    hints += [hint for term in positive for hint in nonnegative(goal, cloud, term)]
+    finish(goal, [*hints, goal.lemma("hoeffding-lemma", **values)])
 
 
 def _shown(goal: Goal, cloud: Cloud, bound: _Bound) -> Reference:
