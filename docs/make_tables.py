@@ -56,7 +56,11 @@ def _formulas() -> str:
         return f"`{formula.name}({', '.join(name for name in formula.parameter_names[1:] if name != 'k')})`"
 
     return _table(
-        ("formula", "gives", "which is"), *((usage(f), f"a {f.space}", f.doc) for f in FORMULAS.values())
+        ("formula", "gives", "which is"),
+        *(
+            (usage(f), "a " + f.space.replace("interval", "function on an interval"), f.doc)
+            for f in FORMULAS.values()
+        ),
     )
 
 

@@ -127,7 +127,7 @@ CORE.operators["family"] = _Family(
 
 
 _LACKS = {
-    "value": "a point is outside the interval of its function",
+    **dict.fromkeys(("value", "*"), "a point is outside the interval of its function"),
     "^": "the order of a norm is below 1",
     "sum": "no single member is best",
     "matrix": "a point that must be real is not",

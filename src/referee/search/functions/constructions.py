@@ -74,6 +74,40 @@ def _spline(bounds: Container[str], is_least: bool) -> Construction:
     )
 
 
+def _on_an_interval(bounds: Container[str], is_least: bool) -> Iterator[Construction]:
+    """Broken lines, which may jump, and then curves with a continuous slope."""
+    bend = "-" if "concave" in bounds else "" if "convex" in bounds or is_least else None
+    trend = "-" if "decreasing" in bounds else "" if "increasing" in bounds else None
+    can_jump = bend is None and "continuous" not in bounds and "differentiable" not in bounds
+
+    def column(entry: str, length: str = "k") -> str:
+        return f"matrix({entry}, i in 1..{length}, j in 1..1)"
+
+    def signed(name: str, length: str, sign: str | None) -> str:
+        return f"{name} in vector({length})" if sign is None else f"{name} in nonnegative({length}, 1)"
+
+    let = ["k in 1..4", "u in I", "p in positive(k)", "c in real", "w in [0, 1]"]
+    let += [signed("q", "k + 1", trend if bend is None else bend), signed("r", "k", trend), "v in real"]
+    # The slopes before, between and after the knots. Those of a bent function are sums of its turns.
+    slopes = f"{trend or ''}q[i]" if bend is None else f"v + {bend}sum(q[l], l in 2..i)"
+    slopes = slopes if bend is None or trend is None else f"{'min' if trend else 'max'}({slopes}, 0)"
+    values = {
+        "k": "k",
+        "t": column("u + sum(p[l], l in 1..i - 1)"),
+        "g": column(slopes, "k + 1"),
+        "b": "g[1]",
+    }
+    values |= {"c": "c", "w": "w" if can_jump else "0", "e": f"{trend or ''}r" if can_jump else "zeros(k, 1)"}
+    minimiser = "t[min(k, max(1, count(g[l] < 0, l in 1..k + 1)))]"
+    if "differentiable" not in bounds:
+        lines = values | {"a": "zeros(k + 1, 1)", "s": column("g[i + 1] - g[i]")}
+        yield Construction("broken lines", "pieces", tuple(let), lines, minimiser, is_filtered=True)
+    last = "g[k + 1] - g[k]" if trend is None else f"{'min' if trend else 'max'}(g[k + 1] - g[k], 0)"
+    curvatures = f"0 if i == 1 else {last} if i > k else (g[i] - g[i - 1])/p[i - 1]"
+    curves = values | {"a": column(curvatures, "k + 1"), "s": "zeros(k, 1)", "e": "zeros(k, 1)", "w": "0"}
+    yield Construction("quadratic splines", "pieces", tuple(let), curves, "u", is_filtered=True)
+
+
 def _maps(bounds: Container[str], _: bool) -> Iterator[Construction]:
     if "mu" in bounds:
         let, matrix = ("P in psd(d)", "S in matrix(d, d)"), "mu*eye(d) + P + S - S.T"
@@ -96,6 +130,7 @@ def _sets(*_: object) -> Iterator[Construction]:
 
 CONSTRUCTIONS: dict[str, Callable[[Container[str], bool], Iterator[Construction]]] = {
     "function": _functions,
+    "interval": _on_an_interval,
     "map": _maps,
     "set": _sets,
 }

@@ -122,7 +122,7 @@ def _constructed(model: Model, name: str, construction: Construction) -> Model:
                 point.args[1:],
             )
             values[point.name] = CORE.functions["proj"](*sets, least) if sets else least
-            tests += [contains(point.within, point.symbol)] * len(sets)
+            tests += [contains(point.within, point.symbol)] * (len(sets) + len(variable.symbol.type.ends))
     claim = claim.stating(claim.conclusion, (*tests, *claim.hypotheses))
     return replace(
         model, claim=claim.substituted(values, declarations), kinds={**model.kinds, name: construction.kind}

@@ -24,7 +24,8 @@ class Formula(Word):
     answers: Mapping[str, str] = field(default_factory=dict)
     """The text of each operation that it has, in `x`, and in `h` or `K`.
 
-    `minimises` need only be sufficient. Each answer may assume that the formula `lies_in` its class.
+    A function on an interval also has its `piece` after the p-th knot. `minimises` need only be sufficient.
+    Each answer may assume that the formula `lies_in` its class.
     """
     tests: Mapping[str, str] = field(default_factory=dict)
     """For each bound of a class, a statement that is sufficient for the formula to meet it."""

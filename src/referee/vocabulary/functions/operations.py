@@ -8,11 +8,10 @@ from referee.language import Call, ClaimError, Expr, Type
 from referee.language.sizes import same_size
 from referee.language.terms import NONNEGATIVE, STATEMENT
 from referee.vocabulary import facts
-from referee.vocabulary.domain import contains
 from referee.vocabulary.evaluator import Frame
 from referee.vocabulary.functions.formula import Formula, formula_in
 from referee.vocabulary.registry import CORE
-from referee.vocabulary.word import ALWAYS, Word
+from referee.vocabulary.word import ALWAYS, Word, word_of
 
 _NEEDS = {
     "gradient": ("a convex or a smooth function on R^d", "Declare it with `convex(d)` or `smooth(d, L)`."),
@@ -105,7 +104,11 @@ def _called(function: Expr, point: Expr) -> Expr:
     value = VALUE(function, point)
     if not function.type.ends:
         return value
-    return CORE.operators["provided"](value, contains(function.type.ends[0], value.args[1]))
+    interval, x = function.type.ends[0], value.args[1]
+    (low, high), (opening, closing) = interval.args, word_of(interval).name
+    above = CORE.operators["<" if opening == "(" else "<="](low, x)
+    below = CORE.operators["<" if closing == ")" else "<="](x, high)
+    return CORE.operators["provided"](value, CORE.operators["and"](above, below))
 
 
 CORE.operator("called(f: map, x: value)", resolve=_called)

@@ -59,6 +59,8 @@ def derivatives(node: Expr, variable: Name, count: int) -> tuple[Derivative, ...
 def in_other_words(node: Call) -> Expr | None:
     """The node by its word's `elementary` form or its definition."""
     word = word_of(node)
+    if node.head in ("value", "grad"):
+        return node.unfolded
     if not word.elementary:
         return None if not word.definition or loses_a_condition(node) else node.unfolded
     return word.read(
@@ -124,6 +126,9 @@ class _Rules:
         match node.head:
             case "as_real":
                 self.stays_real(node.args[0])
+                return self(node.args[0])
+            case "provided" if node.args[0].head == "value":
+                self(node.args[1])
                 return self(node.args[0])
             case "if":
                 return self.of_cases(*node.args)

@@ -30,6 +30,7 @@ from referee.vocabulary.evaluator import Frame
 from referee.vocabulary.logic import or_nan
 from referee.vocabulary.oracles.asymptotics import Expander, approaching
 from referee.vocabulary.oracles.continuation import continued, is_regular
+from referee.vocabulary.oracles.knots import between_knots
 from referee.vocabulary.strictness import always_evaluated
 
 _MOST_BITS = 112
@@ -41,6 +42,8 @@ _NAN = acb(arb.nan(), arb.nan())
 
 
 def integral(frame: Frame, node: Call) -> Value:
+    if pieces := between_knots(node):
+        return frame(pieces)
     a, b = map(frame, node.args[1:])
     if frame.system.batched:
         return _in_floats(frame, node, a, b)
