@@ -25,6 +25,7 @@ Spend = Callable[[float], object]
 
 _MOST_REDUCTIONS = 10
 _MOST_POLISHED = 450
+"""Unknowns and equations together. Polishing is dense."""
 _NOISE = 1e-5
 """A margin below this may be 0."""
 _CHEAP = 3

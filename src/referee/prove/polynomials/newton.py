@@ -25,7 +25,7 @@ _MOST_MONOMIALS = 100_000
 
 
 class TooLarge(Exception):
-    pass
+    """A program, or the next step towards it, would cost more than may be spent."""
 
 
 def support(polynomial: fmpq_mpoly) -> Exponents:

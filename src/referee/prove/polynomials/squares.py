@@ -56,13 +56,12 @@ def sum_of_squares(
     zero: Sequence[fmpq_mpoly],
     budget: Budget,
     positive: Collection[int] = (),
-    most_work: float = inf,
     raises: Sequence[int] = range(12),
 ) -> Identity | None:
     """An identity that shows `target >= 0`, or None.
 
     `positive` has the numbers of those in `nonnegative` that are not 0. The identity's degree exceeds the
-    target's by one of `raises`. A program is not begun if it would take the work past `most_work`.
+    target's by one of `raises`. A program is not begun if the budget could not pay for it.
     """
     ring = target.context()
     if target.is_zero():
@@ -70,13 +69,10 @@ def sum_of_squares(
         return Identity([one], [], [ring.constant(0)] * len(zero))
     if not 0 < ring.nvars() <= _MOST_VARIABLES:
         return None
-    left = min(most_work, budget.work)
 
     def spend(units: float) -> None:
-        nonlocal left
-        if units > left or time.monotonic() + units / 150 > (budget.deadline or inf):
+        if units > budget.work or time.monotonic() + units / 150 > (budget.deadline or inf):
             raise TooLarge
-        left -= units
         budget.spend(units)
 
     try:
@@ -126,6 +122,7 @@ class _Search:
         self.ring, self.group = inequality.ring, inequality.group
         self.zeros: list[Zero] = []
         self._slices = cache(slices)
+        # A monomial is known by a random linear function of its exponents.
         keys = np.random.default_rng(0).integers(2**50, size=self.ring.nvars())
         self._keys = keys[np.array(self.group)].T
 
@@ -143,6 +140,7 @@ class _Search:
             zero.is_negative and not zero.vanishing and all(x != 0 for x in zero.point) for zero in self.zeros
         ):
             return None
+        # With the zeros known, a program that was tight may now be solved.
         again = [ansatz for ansatz in tried if self.zeros or ansatz.entries >= _SMALL]
         return next(filter(None, map(self.solve, chain(again[-3:], ansatzes))), None)
 
