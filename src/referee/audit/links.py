@@ -1,18 +1,23 @@
 """Why a statement is true or false at a point: the comparisons that decide it, with their sides."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from itertools import islice
 
 import numpy as np
 from flint import arb
 
-from referee.arithmetic import NoValue, Truth, Undecided
+from referee.arithmetic import NoValue, Truth, Undecided, Value
 from referee.arithmetic.scalars import ZERO, Exact, Infinite, Scalar, equal, less
 from referee.audit.result import Link
 from referee.language import Call, Claim, Expr
 from referee.language.syntax import COMPARISONS
 from referee.vocabulary import Frame
+from referee.vocabulary.oracles import optima
+from referee.vocabulary.oracles.optima.binders import BOUNDS, as_attained, is_open
+from referee.vocabulary.oracles.optima.certified import Problem
+from referee.vocabulary.strictness import always_evaluated
 
 _DIGITS = (6, 8, 10, 12, 15, 20, 25, 30, 40, 50, 70)
 _LONGEST_EXACT = 15
@@ -73,6 +78,12 @@ def _parts(whole: _Atom) -> list[_Atom]:
             _Atom(node.body, frame.bind({name: frame.system.number(k)}), whole.at | {name: str(k)})
             for k in range(first, min(last + 1, first + _MOST_INDICES))
         ]
+    if is_open(node):
+        problem = optima.solved(frame, node)
+        there = problem.point and problem.at(problem.point)
+        if not there or there(problem.nest.body) is not frame(node):
+            return []
+        return [_Atom(problem.nest.body, there, whole.at | _inner_point(problem))]
     if node.head == "if":
         inner = [node.args[0 if frame(node.args[1]).decided() else 2]]
     elif node.head in ("and", "or", "not", "iff"):
@@ -80,6 +91,36 @@ def _parts(whole: _Atom) -> list[_Atom]:
     else:
         inner = [node.unfolded] if node.unfolded else []
     return [replace(whole, node=part) for part in inner]
+
+
+def _inner_point(problem: Problem) -> dict[str, str]:
+    def written(value: Value) -> str:
+        rows = [", ".join(map(numeral, row)) for row in np.atleast_2d(value)]
+        rows = rows if np.shape(value)[1:] in ((), (1,)) else [f"[{row}]" for row in rows]
+        return f"[{', '.join(rows)}]" if np.shape(value) else rows[0]
+
+    return {
+        name.name: written(x) for (name, _), x in zip(problem.nest.variables, problem.point, strict=False)
+    }
+
+
+def _best_points(atom: _Atom) -> dict[str, str]:
+    """Where each optimum in a comparison is attained, or nearly so."""
+    found: dict[str, str] = {}
+    for node in (as_attained(part) or part for part in always_evaluated(atom.node)):
+        if is_open(node) and node.head in (*BOUNDS, "attained"):
+            assert isinstance(node, Call)
+            with suppress(NoValue, Undecided):
+                found = _inner_point(optima.solved(atom.frame, node)) | found
+    return found
+
+
+def _by_bounds(atom: _Atom) -> tuple[tuple[Scalar, Scalar], tuple[Scalar, Scalar]] | None:
+    """Bounds on the sides, where an optimum is known on one side only."""
+    if isinstance(atom.frame, optima.Bounding) and atom.node.head in COMPARISONS:
+        with suppress(NoValue, Undecided):
+            return atom.frame.bounds(atom.node.args[0]), atom.frame.bounds(atom.node.args[1])
+    return None
 
 
 def _sides(atom: _Atom) -> tuple[str, Scalar, Scalar] | None:
@@ -111,8 +152,15 @@ def _link(claim: Claim, atom: _Atom) -> Link:
     if atom.node.head == "is_psd" and atom.node.args[0].known("hermitian"):
         least = claim.scope.lexicon.functions["eig_min"](atom.node.args[0])
         atom = replace(atom, node=claim.scope.lexicon.operators[">="](least, claim.scope.read("0")))
+    atom = replace(atom, at=_best_points(atom) | atom.at)
     link = Link(text=claim.show(atom.node), holds=holds, at=atom.at)
-    if not (sides := _sides(atom)):
+    sides, words = _sides(atom), ["", ""]
+    if not sides and (bounds := _by_bounds(atom)):
+        is_below = less(bounds[1][0], bounds[0][1]) is not Truth.TRUE
+        sides = "", bounds[0][is_below], bounds[1][not is_below]
+        words = ["at most ", "at least "][:: 1 if is_below else -1]
+        words = [word * (low is not high) for word, (low, high) in zip(words, bounds, strict=True)]
+    if not sides:
         return link
     entry, left, right = sides
     texts = [f"({text}){entry}" if entry else text for text in map(claim.show, atom.node.args)]
@@ -124,8 +172,8 @@ def _link(claim: Claim, atom: _Atom) -> Link:
         at=atom.at | ({"entry": entry} if entry else {}),
         left=texts[0],
         right=texts[1],
-        left_value=numeral(left, digits),
-        right_value=numeral(right, digits),
+        left_value=words[0] + numeral(left, digits),
+        right_value=words[1] + numeral(right, digits),
         sign=sign,
         gap="" if sign == "~" else numeral(ZERO if sign == "==" else abs(left - right)),
     )

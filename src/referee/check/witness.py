@@ -16,10 +16,12 @@ from referee.language.points import Written, read_point
 from referee.vocabulary import CORE, Frame
 from referee.vocabulary.domain import membership_test
 from referee.vocabulary.guards import is_infinity
+from referee.vocabulary.oracles.optima import Bounding
+from referee.vocabulary.oracles.optima.binders import is_open
 from referee.vocabulary.sequences import Members
 
 _COSTLY_BITS = 256
-"""Precision stops rising here for integrals and infinite sums, most of which get no narrower."""
+"""Precision stops rising here for integrals, infinite sums and optima, most of which get no narrower."""
 _WIDEST_TIE = 1e-6
 
 
@@ -67,7 +69,7 @@ def examine(claim: Claim, witness: Witness, precisions: Sequence[int] = PRECISIO
 def frame_at(claim: Claim, witness: Witness, system: Rigorous) -> Frame | None:
     """The values at a point that is shown to meet the hypotheses. Use it inside `with system.active()`."""
     values: dict[str, Value] = {}
-    frame = Frame(system, values)
+    frame = Bounding(system, values)
     with suppress(NoValue, Undecided):
         requirements = _requirements(claim, read_point(claim, witness), frame, values)
         return frame if all(truth is Truth.TRUE for _, truth in requirements) else None
@@ -75,12 +77,13 @@ def frame_at(claim: Claim, witness: Witness, system: Rigorous) -> Frame | None:
 
 
 def _takes_a_limit(node: Expr) -> bool:
-    return node.head == "integral" or (node.head in ("sum", "prod") and any(map(is_infinity, node.args)))
+    is_series = node.head in ("sum", "prod") and any(map(is_infinity, node.args))
+    return is_series or node.head == "integral" or is_open(node)
 
 
 def _examined(claim: Claim, point: Mapping[str, Written], system: Rigorous) -> Examination:
     values: dict[str, Value] = {}
-    frame = Frame(system, values)
+    frame = Bounding(system, values)
     try:
         for reason, truth in _requirements(claim, point, frame, values):
             if truth is Truth.FALSE:
@@ -116,8 +119,8 @@ def _is_vague(frame: Frame, node: Expr) -> bool:
         return False
     assert isinstance(node, Call)
     if node.indices and node.unfolded is None:
-        if node.ends[0].head == "domain" or any(map(is_infinity, node.ends)):
-            return True
+        if is_open(node) or any(map(is_infinity, node.ends)):
+            return not is_open(node)
         first, last = (frame.system.integer(frame(end)) for end in node.args[1:])
         inner = (frame.bind({node.indices[0].name: frame.system.number(k)}) for k in range(first, last + 1))
         return any(_is_vague(each, node.body) for each in inner)

@@ -11,6 +11,7 @@ from referee.kernel.unfolding import HAS_VALUE, is_analytic, reached
 from referee.kernel.valued import may_be_infinite, sufficient, when_true
 from referee.language import Call, Expr, Scope
 from referee.vocabulary import CORE, evaluate, word_of
+from referee.vocabulary.oracles.optima.binders import as_attained, is_open
 
 
 def oracles_in(*terms: Expr) -> set[str]:
@@ -18,7 +19,9 @@ def oracles_in(*terms: Expr) -> set[str]:
     found = set()
     for node in (node for term in terms for node in term.walk() if isinstance(node, Call)):
         word = word_of(node)
-        if not node.indices or is_analytic(node) or any(map(infinite_sign, node.ends)):
+        if word.oracle == "optima" or as_attained(node):
+            found.add("optima" * is_open(as_attained(node) or node))
+        elif not node.indices or is_analytic(node) or any(map(infinite_sign, node.ends)):
             found.add(word.oracle)
         if word.definition and word not in reached(word) and node.unfolded:
             found |= oracles_in(node.unfolded)

@@ -18,6 +18,7 @@ from referee.search.optimising.near_ties import examine_near_ties
 from referee.search.sampling import methods as sampling
 from referee.search.sampling.explorer import Explorer
 from referee.search.sampling.integers import enumerate_exactly, enumerate_in_floats, try_convergents
+from referee.search.sampling.optima import examine_simple_points
 from referee.search.sampling.strategies import sample_by_hypothesis
 from referee.search.shrinking.shrinker import Shrinker
 from referee.search.space import FAILURES, FIXED_SECONDS, Exhausted
@@ -105,6 +106,7 @@ def _methods(explorer: Explorer) -> dict[Method, float]:
         sampling.in_all_styles: 2.5 if is_long else 5,
         sampling.over_wide_ranges: (5 if is_long else 0.7) * has_spectra / (4 if problem.equations else 1),
         examine_near_ties: 0.7 if has_margin and not integers else 1.2,
+        examine_simple_points: 6 * (problem.roles.inner_sizes is not None),
         try_convergents: 1,
         enumerate_in_floats: 5 * (integers and len(symbols) == 1),
         enumerate_exactly: 4 * (integers and len(symbols) == 1),

@@ -1,6 +1,6 @@
 """Words that run over a domain: quantifiers, sums, bounds and the points at which those are attained.
 
-Over a finite domain each is a word that runs over integers. Over any other, `oracles/optima.py` evaluates it.
+Over a finite domain each is a word that runs over integers. Over any other, `oracles/optima/` evaluates it.
 """
 
 from collections.abc import Callable
@@ -16,6 +16,7 @@ from referee.vocabulary.evaluator import Frame
 from referee.vocabulary.finite_domains import listing
 from referee.vocabulary.guards import is_infinity
 from referee.vocabulary.oracles import optima
+from referee.vocabulary.oracles.optima.binders import objective as objective
 from referee.vocabulary.registry import CORE
 from referee.vocabulary.word import ALWAYS, Word
 
@@ -36,11 +37,6 @@ def _only_if(spelling: str, term: Expr, condition: Expr) -> Expr:
         return (_FUNCTIONS["implies"] if spelling == "all" else _OPERATORS["and"])(condition, term)
     term = CORE.kinds["value" if spelling in ("sum", "prod") else "real"](term)
     return _OPERATORS["if"](term, condition, _neutral(spelling, term))
-
-
-def objective(term: Expr) -> tuple[Expr, Expr | None]:
-    """The term of an `inf` or the like, and its condition if it has one."""
-    return (term.args[0], term.args[1]) if term.head == "if" and is_infinity(term.args[2]) else (term, None)
 
 
 def _listed(spelling: str, function: Expr, domain: Expr) -> Expr | None:

@@ -41,6 +41,13 @@ class Budget:
             self._limit = self.total
         self.per_batch = min(max(self.total / 250, 8e-4), 4e-3)
 
+    def multiply(self, factor: float) -> None:
+        """For a claim whose points are dear. It leaves a deadline and a count of trials as they are."""
+        if self._fixed:
+            self._share, self.total, self._limit = (
+                factor * x for x in (self._share, self.total, self._limit)
+            )
+
     @property
     def spent(self) -> float:
         return time.monotonic() - self._start if self.is_timed else self.work

@@ -6,7 +6,11 @@ from functools import lru_cache
 
 from referee.language import Call, Expr, Name, Variable
 from referee.language.parser import parse_let
+from referee.search.space.members import NEAREST, construction, is_constructed
 from referee.vocabulary import CORE, Domain, Form, domain_of, word_of
+from referee.vocabulary.domain import ENTRIES
+from referee.vocabulary.oracles.optima.binders import as_attained, is_open
+from referee.vocabulary.over_domains import MINIMISERS
 
 _DEEPEST_DEFINITION = 6
 
@@ -23,6 +27,8 @@ class Roles:
     """A recurrence takes a step for each term, where a sum takes one for all of them."""
     shaped: bool = False
     """Whether a family with one index is a `Shape`, and not its separate members."""
+    inner_sizes: frozenset[str] | None = None
+    """The sizes of the variables that run over an infinite domain inside the claim, if there are any."""
 
     def __or__(self, other: "Roles") -> "Roles":
         return replace(self, shapes=self.shapes | other.shapes, lengths=self.lengths | other.lengths)
@@ -49,7 +55,14 @@ def member_of(variable: Variable) -> tuple[Variable, dict[Name, tuple[Expr, ...]
     return Variable.of(variable.name, domain), ranges
 
 
+def forms_of(variable: Variable) -> tuple[Form, ...]:
+    return (NEAREST,) if is_constructed(variable.within) else domain_of(variable.within).forms or (ENTRIES,)
+
+
 def parametrisation(variable: Variable, form: Form) -> Parametrisation:
+    if form is NEAREST:
+        start, value = construction(variable)
+        return Parametrisation((start,), value, Roles())
     args = variable.args[:1] * 2 if form.square_only else variable.args
     return _parametrisation(variable.name, domain_of(variable.within), form, args)
 
@@ -72,9 +85,12 @@ def _parametrisation(name: str, domain: Domain, form: Form, args: tuple[Expr, ..
 def roles(variables: Iterable[Variable], trees: Iterable[Expr]) -> Roles:
     variables = list(variables)
     shapes, lengths, has_recurrence = set[str](), set[str](), False
+    inner_sizes, trees = None, [*trees, *(v.within for v in variables if is_constructed(v.within))]
     for node in _nodes([*trees, *(v.symbol for v in variables), *(a for v in variables for a in v.args)]):
         shapes |= node.type.free
         has_recurrence |= node.head == "recursion"
+        if (is_open(node) and node.indices) or as_attained(node) or getattr(node, "word", None) is MINIMISERS:
+            inner_sizes = node.args[1].type.free | (inner_sizes or frozenset())
         if node.head in ("term", "provided"):
             # A recurrence runs from the index of its starting value to the one at which it is read.
             lengths |= node.args[1].free
@@ -92,7 +108,7 @@ def roles(variables: Iterable[Variable], trees: Iterable[Expr]) -> Roles:
             lengths |= ends
     ranges = (ends for variable in variables for ends in member_of(variable)[1].values())
     counts = frozenset[str]().union(*(end.free for ends in ranges for end in ends))
-    return Roles(frozenset(shapes), frozenset(lengths), counts, has_recurrence)
+    return Roles(frozenset(shapes), frozenset(lengths), counts, has_recurrence, inner_sizes=inner_sizes)
 
 
 def _nodes(trees: Iterable[Expr], depth: int = 0) -> Iterator[Expr]:

@@ -20,13 +20,15 @@ from referee.language.limits import MAX_ENTRIES, MAX_TERMS
 from referee.language.terms import REAL
 from referee.search.space.budget import Budget
 from referee.search.space.ends import assumed_ends
-from referee.search.space.forms import Roles, member_of, parametrisation
+from referee.search.space.forms import Roles, forms_of, member_of, parametrisation
 from referee.search.space.meter import Meter, metered
 from referee.search.space.shapes import BOUNDS, Shape
 from referee.vocabulary import CORE, Form, domain_of
 from referee.vocabulary.domain import ENTRIES, membership_test
 
 _DEEPEST_FORM = 8
+_LARGEST_INNER_SIDE = 4
+"""Past this, an inner search falls short, and little could be certified."""
 _EXACTLY_DRAWN = {"real", "integer", "vector", "positive", "matrix", "nonnegative"}
 
 
@@ -178,7 +180,10 @@ class Layout:
         return variable.name in self.roles.shapes and is_integer and variable.within.free <= self.sizes.keys()
 
     def _add_size(self, variable: Variable, chooser: Chooser) -> None:
-        size = self.sizes[variable.name] = chooser.size(variable.name, *self._bounds(variable))
+        low, high = self._bounds(variable)
+        if variable.name in (self.roles.inner_sizes or ()):
+            high = min(high, max(low, _LARGEST_INNER_SIDE))
+        size = self.sizes[variable.name] = chooser.size(variable.name, low, high)
         self._uniform[variable.name] = np.float64(size)
 
     def _integers(self, terms: Sequence[Expr], variable: Variable) -> list[int]:
@@ -200,7 +205,7 @@ class Layout:
         self, block: Block, variable: Variable, chooser: Chooser, within: tuple[str, ...], alias: bool = True
     ) -> None:
         name, domain = variable.name, domain_of(variable.within)
-        forms = [f for f in domain.forms or [ENTRIES] if not f.square_only or self._is_square(variable)]
+        forms = [f for f in forms_of(variable) if not f.square_only or self._is_square(variable)]
         if domain.name in within or len(within) > _DEEPEST_FORM // 2:
             forms = forms[:1]
         if len(within) > _DEEPEST_FORM:

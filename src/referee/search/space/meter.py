@@ -1,6 +1,6 @@
 """Frames that count their work and refuse what is too large, and that can show how much rounding matters."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from math import inf, prod
 
@@ -13,6 +13,8 @@ from referee.language.terms import APPLICATIONS, spine
 from referee.search.space.budget import Budget
 from referee.search.space.runs import Table, run_of
 from referee.vocabulary import CORE, Frame, word_of
+from referee.vocabulary.oracles.optima import numerical
+from referee.vocabulary.oracles.optima.binders import as_attained, is_open
 
 MOST_ENTRIES = 1_500_000
 """The most entries that one value may have over a whole batch."""
@@ -21,6 +23,8 @@ _NODE, _ENTRY, _FOREIGN_ENTRY, _READ = 9e-6, 2.5e-9, 1.5e-7, 1.5e-6
 """The work of a node, of an entry of its value, of one from a user's routine, and of reading a term."""
 _RUN, _STEP = 1e-4, 3e-6
 """The work of starting a sequence, and of a step beside that of its nodes."""
+_INNER_STEP, _INNER_POINT, _CUBES_A_SECOND = 2e-4, 4e-7, 2.5e6
+"""The work of one sample of an inner variable and of each point in it, and the unit of an optimum's price."""
 _ROUNDING = 2.0**-48
 _FACTORING = {
     **dict.fromkeys(("singular_values", "eigenvalues"), 0.6),
@@ -51,6 +55,8 @@ class Meter:
     peak: int = 0
     work: float = 0.0
     """The part of the work that grows with the number of points."""
+    is_inner: bool = False
+    """Whether it counts the search for an optimum, whose steps the checker will not have to repeat."""
 
     def hold(self, entries: int) -> None:
         """Count the making of a whole sequence."""
@@ -91,7 +97,19 @@ class MeteredFrame(Frame):
         # A term in these indices would be refused as too large, but only after it was computed.
         if self.meter.budget.trials and not self.meter.noise and prod(axes + self.axes) > 3 * MOST_ENTRIES:
             raise OutOfReach("a batch is too large")
+        if self.meter.is_inner and not values:
+            self.meter.work += (work := _INNER_POINT * prod(axes + self.axes))
+            self.meter.budget.work += work + _INNER_STEP
         return metered(self.meter, values, axes + self.axes, self)
+
+    def searched(self, call: Call, search: Callable[[Frame, numerical.Noise], Value]) -> Value:
+        """The result of a search over an inner variable."""
+        meter, inner = self.meter, Meter(self.meter.budget, is_inner=True)
+        value = search(metered(inner, {}, self.axes, self), meter.noise)
+        meter.work, meter.peak = meter.work + inner.work, max(meter.peak, inner.peak)
+        if not meter.is_inner:
+            meter.cubes += _CUBES_A_SECOND * numerical.price(self, call) * prod(self.axes)
+        return value
 
     def _compute(self, node: Expr) -> Value:
         meter = self.meter
@@ -99,6 +117,10 @@ class MeteredFrame(Frame):
             return table
         if node.head in APPLICATIONS and isinstance(table := self(spine(node)[0]), Table):
             value = table.take(self(node.args[1]), node.is_matrix)
+        elif whole := as_attained(node):
+            return self(whole)
+        elif isinstance(node, Call) and is_open(node):
+            value = self.searched(node, lambda inner, noise: numerical.value(inner, node, noise))
         else:
             value = super()._compute(node)
         if node.is_function:
@@ -143,7 +165,7 @@ class MeteredFrame(Frame):
                 raise OutOfReach("a matrix is too large for this budget")
         if not meter.nodes % 16 or work > 0.01:
             meter.budget.check()
-            if meter.nodes > most_nodes(meter.budget):
+            if meter.nodes > most_nodes(meter.budget) and not meter.is_inner:
                 raise OutOfReach("a point takes too many steps for this budget")
 
 

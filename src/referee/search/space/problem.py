@@ -51,6 +51,7 @@ class Problem:
         self.random = Random(seed)
         self.roles = roles(claim.variables, [*claim.hypotheses, claim.conclusion])
         self.nodes = [node for tree in (*claim.hypotheses, claim.conclusion) for node in tree.walk()]
+        budget.multiply(1 if self.roles.inner_sizes is None else 3)
         self.hypotheses = conditions(claim.hypotheses)
         self.equations = [condition for condition in self.hypotheses if condition.is_equation]
         conclusion = conclusion_of(claim.conclusion)
@@ -206,6 +207,11 @@ class Problem:
         cost = self.cost(layout)
         if self.pointwise or not layout.width:
             return 1
+        if self.roles.inner_sizes is not None:
+            # The steps of an inner search cost as much for one point as for a dozen.
+            seconds *= 10
+            if cost is None:
+                return 4
         if cost is None and self.roles.has_recurrence and self.costs:
             # Its steps cost as much for two points as for a hundred.
             return int(min(max(seconds / self.forecast(layout), 2), 256))

@@ -16,14 +16,16 @@ import threading
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
+from fractions import Fraction
 from functools import lru_cache
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 Answer = tuple[str, tuple[int, ...]]
 """`sat`, `unsat` or `unknown`, and the premises that an `unsat` needs."""
 
 _UNKNOWN: Answer = "unknown", ()
 _BYTES_PER_CHARACTER = 40
+_DIGITS = 30
 _TICK_SECONDS = 0.1
 _STEPS_OF_A_GLANCE = 30_000
 _sessions = threading.local()
@@ -85,6 +87,29 @@ def _solved(query: Query) -> Answer:
     with _interrupted_after(query.seconds, context.interrupt):
         found = str(solver.check(*premises))
     return found, tuple(sorted(int(str(p)[1:]) for p in solver.unsat_core())) if found == "unsat" else ()
+
+
+@lru_cache(maxsize=512)
+def solution(query: Query, names: tuple[str, ...]) -> tuple[str, tuple[tuple[Fraction, Fraction], ...]]:
+    """The answer to a small problem. With `sat` come bounds on each of these reals in a model."""
+    import z3
+
+    def ends(value: Any) -> tuple[Fraction, Fraction]:
+        if z3.is_rational_value(value):
+            return value.as_fraction(), value.as_fraction()
+        near, error = value.approx(_DIGITS).as_fraction(), Fraction(1, 10**_DIGITS)
+        return near - error, near + error
+
+    context = z3.Context()
+    solver = z3.Tactic(query.tactic, context).solver()
+    solver.set(rlimit=query.steps)
+    solver.from_string(query.text)
+    with suppress(z3.Z3Exception):
+        with _interrupted_after(query.seconds, context.interrupt):
+            found = str(solver.check())
+        values = (solver.model().eval(z3.Real(name, context), model_completion=True) for name in names)
+        return found, tuple(map(ends, values)) if found == "sat" else ()
+    return "unknown", ()
 
 
 @contextmanager
