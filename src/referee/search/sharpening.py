@@ -6,15 +6,18 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from decimal import ROUND_CEILING, ROUND_FLOOR, Context, Decimal
 from functools import cached_property
-from itertools import count, product
+from itertools import count, islice, product
 
 from referee.arithmetic import Floats, NoValue, Undecided
 from referee.check import Outcome, examine
+from referee.check.formulas import is_abstract
 from referee.language import Claim, ClaimError, Expr, Statement, Witness, did_you_mean, read_claim
 from referee.language.parser import parse, parse_abbreviation
 from referee.search.certifying.certifier import QUICK
 from referee.search.engine import in_floats, interleave
 from referee.search.findings import Effort
+from referee.search.functions.by_tables import search_by_tables
+from referee.search.functions.models import Model, models
 from referee.search.optimising.methods import maximise_violation
 from referee.search.sampling.explorer import Explorer
 from referee.search.shrinking.shrinker import Shrinker
@@ -25,6 +28,8 @@ DIGITS = 8
 _WORKING = Context(prec=DIGITS + 4)
 _ROUNDS = 6
 _FIRST_TRIALS = 100
+_GAIN = Decimal("1e-4")
+"""A table is harder to read than a formula, so it must give a bound that is better by this share."""
 _PRODUCTS = ("*", "@", "scale")
 _LINEAR = {"+", "-", "negate", "as_real", "as_scalar", "as_matrix", "tr"}
 _LINEAR |= {"<", "<=", ">", ">=", "is_psd", "and"}
@@ -53,8 +58,40 @@ def sharpen(claim: Claim, constant: str, effort: Effort) -> Iterator[Sharpening]
     It yields nothing if no value of the constant is found to fail.
     """
     claims = _Parametrised(claim, constant, effort)
+    return _over_all_kinds(claims) if any(map(is_abstract, claim.variables)) else _sharpened(claims)
+
+
+def _over_all_kinds(claims: "_Parametrised") -> Iterator[Sharpening]:
+    """The best bound from any kind of formula, which tables may then raise."""
+    best, effort, kinds = None, claims.effort, len([*models(claims.claim)])
+    for k in range(kinds):
+        deadline = effort.deadline and (now := time.monotonic()) + (effort.deadline - now) / (kinds + 1 - k)
+        within = _InModel(claims.claim, claims.constant, replace(effort, deadline=deadline), k)
+        for found in _sharpened(within):
+            if best is None or (found.bound - best.bound) * best.direction >= 0:
+                point, statement = (
+                    within.model(found.bound).witness(found.point),
+                    claims.at(found.bound).statement,
+                )
+                if claims.fails(point, found.bound):
+                    best = replace(found, point=point, statement=statement, settled=False)
+                    yield best
+    for _ in range(_ROUNDS):
+        if best and not best.direction:
+            return
+        value = best.bound + best.direction * (abs(best.bound) or 1) * _GAIN if best else claims.guess
+        witness = next((f.witness for f in search_by_tables(claims.at(value), effort) if f.witness), None)
+        if witness is None:
+            yield from [replace(best, settled=not claims.is_late)] if best else []
+            return
+        direction, failing, _ = claims.edge(witness, value, best.direction if best else 0)
+        best = claims.sharpening(failing, witness, direction)
+        yield best
+
+
+def _sharpened(claims: "_Parametrised") -> Iterator[Sharpening]:
     # Each value gets a few trials first, or the values that hold would use up the time.
-    tries = product((_FIRST_TRIALS, effort.trials), _first_values(claims.guess))
+    tries = product((_FIRST_TRIALS, claims.effort.trials), _first_values(claims.guess))
     found = next(filter(None, (claims.violation(value, trials) for trials, value in tries)), None)
     best, direction = None, 0
     for _ in range(_ROUNDS):
@@ -205,6 +242,20 @@ class _Parametrised:
         bound = bound if self.fails(witness, bound) else failing.normalize()
         bound = bound + 0 if bound.adjusted() < 12 else bound
         return Sharpening(bound, witness, self.at(bound).statement, direction, is_monotone=self.is_monotone)
+
+
+class _InModel(_Parametrised):
+    """With one kind of formula for each function and set."""
+
+    def __init__(self, claim: Claim, constant: str, effort: Effort, position: int) -> None:
+        super().__init__(claim, constant, effort)
+        self.position = position
+
+    def model(self, value: Decimal) -> Model:
+        return next(islice(models(super().at(value)), self.position, None))
+
+    def at(self, value: Decimal) -> Claim:
+        return self.model(value).claim
 
 
 def _run(steps: Iterator[None]) -> None:

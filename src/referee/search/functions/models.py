@@ -9,7 +9,7 @@ import numpy as np
 from referee.arithmetic import Rigorous
 from referee.arithmetic.scalars import Exact
 from referee.check.formulas import is_abstract, levels_of, over_levels
-from referee.language import Claim, Expr, Lambda, Number, Scope, Variable, Witness
+from referee.language import Call, Claim, Expr, Lambda, Number, Scope, Variable, Witness
 from referee.language.parser import parse_let
 from referee.language.terms import function_of
 from referee.search.certifying.exact import exact_text, values_at
@@ -48,7 +48,7 @@ class Model:
             parts = zip(FORMULAS[formula.head].parameter_names[1:], formula.args[1:], strict=True)
             texts = (self._written(arg, frame, point) for name, arg in parts if name != "k")
             return f"{formula.head}({', '.join(map(inline, texts))})"
-        table = np.atleast_2d(frame(term))
+        table, term = np.atleast_2d(frame(term)), _without_formulas(term)
         rows = [[exact_text(entry, {}) for entry in row] for row in table]
         for (i, j), entry in np.ndenumerate(table):
             if not isinstance(entry, Exact) and term.free <= point.keys():
@@ -58,6 +58,13 @@ class Model:
                     part.substitute({name: scope.read(inline(point[name])) for name in term.free})
                 )
         return rows if term.is_matrix else rows[0][0]
+
+
+def _without_formulas(term: Expr) -> Expr:
+    """A formula cannot be named inside the text of a number, so each operation on one is written out."""
+    if isinstance(term, Call) and term.args and formula_in(term.args[0]) and term.unfolded:
+        return _without_formulas(term.unfolded)
+    return term.rebuilt([*map(_without_formulas, term.args)]) if term.args else term
 
 
 def inline(value: str | list[list[str]]) -> str:

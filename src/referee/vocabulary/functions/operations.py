@@ -105,9 +105,9 @@ def _called(function: Expr, point: Expr) -> Expr:
     if not function.type.ends:
         return value
     interval, x = function.type.ends[0], value.args[1]
-    (low, high), (opening, closing) = interval.args, word_of(interval).name
-    above = CORE.operators["<" if opening == "(" else "<="](low, x)
-    below = CORE.operators["<" if closing == ")" else "<="](x, high)
+    (low, high), brackets = interval.args, word_of(interval).name
+    above = CORE.operators["<" if brackets[0] == "(" else "<="](low, x)
+    below = CORE.operators["<" if brackets[1] == ")" else "<="](x, high)
     return CORE.operators["provided"](value, CORE.operators["and"](above, below))
 
 
