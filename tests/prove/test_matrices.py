@@ -29,10 +29,10 @@ CASES = {
         ("inv(A) - inv(B)", "B^2 - A^2"),
     ),
     "completed square": (
-        "dot(x, A*x) - 2*dot(b, x) >= -dot(b, inv(A)*b)",
+        "x.T*A*x - 2*b.T*x >= -b.T*inv(A)*b",
         "A in pd(n); x, b in vector(n)",
         "",
-        ("2*dot", "3*dot"),
+        ("2*b", "3*b"),
     ),
     "schur": (
         "is_psd(C - B.T*inv(A)*B)",

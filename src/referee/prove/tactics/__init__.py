@@ -81,6 +81,7 @@ TACTICS = (
     Tactic(rewriting.by_turning),
     Tactic(rewriting.by_expanding, nesting=2),
     Tactic(matrices.by_matrix_algebra),
+    Tactic(matrices.by_linearity, nesting=1),
     Tactic(matrices.by_matrix_telescoping),
     Tactic(loewner.by_schur_complement, nesting=1),
     Tactic(matrices.by_eliminating),

@@ -17,6 +17,7 @@ from referee.prove.tactics.terms import (
     constant,
     distance,
     equal,
+    givens,
     known_facts,
     parts,
     rewritten,
@@ -91,8 +92,11 @@ class Algebra(Ring):
         for part in sorted(parts(goal.statement), key=lambda part: part.depth):
             if part.is_matrix and part.head in ("name", *_DEFINITIONS):
                 self(part), self(adjoint(part))
+        # An earlier step about numbers has been used, and would only undo its own work.
+        given = givens(goal.context)
         for fact in self.facts:
-            self._know(fact)
+            if fact in given or any(side.is_matrix for side in fact.args):
+                self._know(fact)
 
     def meet(self, expansion: Expansion) -> Expansion:
         """Learns what defines each of its factors."""

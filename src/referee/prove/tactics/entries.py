@@ -29,7 +29,6 @@ from referee.vocabulary import CORE
 Table = list[list[Expr]]
 
 _LARGEST, _HIGHEST_POWER = 4, 8
-_LINEAR = ("+", "-", "negate", "scale", "T", "H", "eye", "zeros", "as_matrix")
 
 
 def _size(side: Expr) -> int:
@@ -84,6 +83,15 @@ def _determinant(table: Table) -> Expr:
     return _inner(table[0], [_cofactor(table, 0, j) for j in range(len(table))]) if table else ONE
 
 
+def _as_product(matrix: Expr) -> Expr:
+    """A small power is the product of its halves."""
+    if matrix.head != "matrix_power" or constant(matrix.args[1]) not in range(_HIGHEST_POWER + 1):
+        return matrix
+    base, k = matrix.args[0], int(constant(matrix.args[1]) or 0)
+    halves = (written("A^k", A=base, k=Number(part)) for part in (k // 2, k - k // 2))
+    return operator("@", *halves) if k > 1 else base if k else written("eye(m)", m=base.rows)
+
+
 def _conjugate(x: Expr) -> Expr:
     return x if x.known("real") else CORE.functions["conj"](x)
 
@@ -99,12 +107,18 @@ class _Writer:
     def table(self, matrix: Expr) -> Table:
         if matrix not in self._tables:
             table, hints = self._written(matrix)
-            if matrix.head not in ("name", *_LINEAR) or hints is not None:
+            if hints is not None:
                 cells = product(range(len(table)), range(len(table[0])))
                 stated = both(*(equal(_entry(matrix, i, j), table[i][j]) for i, j in cells))
-                self.goal.have(stated, *hints or ())
+                self._have(stated, hints)
             self._tables[matrix] = table
         return self._tables[matrix]
+
+    def _have(self, stated: Expr, hints: list[Reference]) -> None:
+        """The entries of a table repeat its matrix, and the work is that of the distinct terms."""
+        self.goal.budget.spend(1 + len(hints) / 3 + sum(1 for _ in stated.walk()) / 60)
+        with self.goal.subgoal(stated) as inner:
+            require(inner.derivation.attempt(*hints, effort=0, careful=True))
 
     def _written(self, matrix: Expr) -> tuple[Table, list[Reference] | None]:
         """Its entries, and the hints that show them, or None if the kernel sees them by itself."""
@@ -132,18 +146,15 @@ class _Writer:
                 c, table = self.value(args[0]), self.table(args[1])
                 pairs = ((_entry(args[1], i, j), x) for i, j, x in _cells(table))
                 hints = [hint for entry, x in pairs for hint in self._same_product(args[0], entry, c, x)]
-                return _tabulated(matrix, lambda i, j: _apply("*", c, table[i][j])), hints
+                return _tabulated(matrix, lambda i, j: _apply("*", c, table[i][j])), hints or None
             case "list":
                 width = _size(args[0])
                 table = _tabulated(matrix, lambda i, j: self.value(args[1 + i * width + j]))
                 return table, [goal.rule("literal", matrix)]
             case "@":
-                return self._product(*args)
+                return self._product(args[0], args[1])
             case "matrix_power" if constant(args[1]) in range(_HIGHEST_POWER + 1):
-                k = int(constant(args[1]) or 0)
-                halves = (written("A^k", A=args[0], k=Number(part)) for part in (k // 2, k - k // 2))
-                same = operator("@", *halves) if k > 1 else args[0] if k else written("eye(m)", m=matrix.rows)
-                return self.table(same), []
+                return self.table(_as_product(matrix)), None
             case "matrix_power":
                 return self.table(self._by_recurrence(matrix)), []
             case "inv":
@@ -155,7 +166,7 @@ class _Writer:
 
     def _same_product(self, a: Expr, b: Expr, x: Expr, y: Expr) -> list[Reference]:
         equation = equal(operator("*", a, b), operator("*", x, y))
-        return [] if (a, b) == (x, y) else [self.goal.rule("congruence", equation)]
+        return [] if Normaliser()(equation) == YES else [self.goal.rule("congruence", equation)]
 
     def _product(self, a: Expr, b: Expr) -> tuple[Table, list[Reference]]:
         rows, columns = self.table(a), [list(column) for column in zip(*self.table(b), strict=True)]
@@ -258,8 +269,10 @@ class _Writer:
             same = both(*(equal(x, y) for *_, x, y in cells if Normaliser()(equal(x, y)) != YES))
             return same if node.head == "==" else operator("not", same), []
         if node.head == "tr":
-            diagonal = [line[k] for k, line in enumerate(self.table(matrix))]
-            return _inner(diagonal, [ONE] * size), [goal.lemma("short-trace", A=matrix)]
+            whole = _as_product(matrix)
+            table, hints = self._product(*whole.args) if whole.head == "@" else (self.table(matrix), [])
+            diagonal = [line[k] for k, line in enumerate(table)]
+            return _inner(diagonal, [ONE] * size), [*hints[:: size + 1], goal.lemma("short-trace", A=matrix)]
         if node.head == "det" and size > 1:
             table = self.table(matrix)
             self.have_equal(matrix, _literal(table))

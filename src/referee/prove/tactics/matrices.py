@@ -9,13 +9,13 @@ from referee.language import Expr
 from referee.language.terms import ONE, ZERO
 from referee.prove.combining import Expansion, Monomial, Ring, Word, number
 from referee.prove.matching import shifted, unguarded
-from referee.prove.tactics.algebra import MOST_RULES, Algebra, Shares, eye, gram_of, traced
+from referee.prove.tactics.algebra import MOST_RULES, Algebra, Shares, eye, factors_of, gram_of, traced
 from referee.prove.tactics.completion import Share
 from referee.prove.tactics.elements import atoms
 from referee.prove.tactics.goal import Goal, require
 from referee.prove.tactics.scalars import briefly
 from referee.prove.tactics.sums import telescoped
-from referee.prove.tactics.terms import equal, parts, rewritten, written
+from referee.prove.tactics.terms import equal, parts, product, rewritten, written
 from referee.vocabulary import CORE
 from referee.vocabulary.facts import is_single
 
@@ -100,6 +100,19 @@ def by_eliminating(goal: Goal) -> None:
         reasons = algebra.reasons([Share(fmpq(1), (), (), rule, ())], eye(ONE), traces=True)
         goal.have(equal(algebra.scalar(rule.difference), ZERO), *reasons)
     goal.close(effort=1)
+
+
+def by_linearity(goal: Goal) -> None:
+    """In an equation, the trace of a sum of matrices becomes the sum of their traces."""
+    sums = {}
+    for node in parts(goal.statement, "tr") if goal.statement.head == "==" else ():
+        scalars, factors = factors_of(node.args[0])
+        if whole := next((factor for factor in factors if factor.head == "sum"), None):
+            require(factors.count(whole) == 1 and whole.indices[0].name not in node.free)
+            term = product([*scalars, *(whole.body if factor == whole else factor for factor in factors)])
+            sums[node] = whole.over(written("tr(X)", X=term))
+    require(sums)
+    briefly(goal, _WORK, lambda goal: goal.reduce_to(rewritten(goal.statement, sums)))
 
 
 def _operands(call: Expr) -> list[Expr]:

@@ -99,6 +99,11 @@ def _lemmas_on(
         if a.rows == a.columns and not a.args:
             yield "least-stretch", {"A": a, "B": matrix.args[1]}, [("sigma_min", a)]
             yield from [("definite", {"A": a}, [])] if a.known("psd") else ()
+    if word == "norm" and matrix.head == "inv" and matrix.args[0].head == "+":
+        a, change = matrix.args[0].args
+        if written("inv(A)*E", A=a, E=change) in _measured(both(*givens(goal.context))):
+            yield "inverse-perturbation", {"A": a, "E": change}, []
+            return
     if word == "norm" and _is_isometry(goal, matrix):
         yield "isometry-singular-values", {"A": matrix}, []
     if matrix.head == "@" and word == "rank":
@@ -299,7 +304,7 @@ def by_factoring(goal: Goal) -> None:
         statement = rewritten(
             goal.statement, {part: part.rebuilt([other]) for part in parts(small, "norm", "fro")}
         )
-        _by_bounds(goal, statement, structural(goal, statement, pieces))
+        _by_bounds(goal, statement, structural(goal, statement, [m for m in pieces if m.head != "@"]))
 
     ways = islice(_factorings(algebra, matrix, large, pieces), 2)
     goal.first(partial(by_terms, terms=terms) for terms in ways if list(terms) != [matrix])

@@ -87,9 +87,13 @@ def _equal(node: Expr, name: str, values: Values, right: Expr, goal: Goal) -> Ex
     for key, symbol in library()[name].fact.symbols.items():
         shape = (side.substitute(values) for side in symbol.type.shape)
         require(all(map(same_size, shape, values[key].type.shape)))
-    if name == "determinant-update":
+    if name == "determinant-update" and values["A"].head == "eye":
         # From the identity it leads back to the same form, which is progress only if that is 1 x 1.
-        require(values["A"].head != "eye" or values["k"] == ONE)
+        require(values["k"] == ONE)
+        u = values["U"] if node.args[0].head == "+" else operator("negate", values["U"])
+        right = written(f"det(eye(1) {node.args[0].head} V*U)", **values)
+        goal.have(equal(node, right), goal.lemma("sylvester", A=u, B=values["V"]))
+        return right
     value = right.substitute(values)
     if (
         name == "determinant-scalar"
