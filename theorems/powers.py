@@ -2,6 +2,8 @@
 
 from analysis import mean_value
 
+from referee.prove import automatically
+
 
 def as_exponential(d, *powers):
     return [d.use("principal-power", z=z, p=p) for z, p in powers]
@@ -260,6 +262,32 @@ def root_order(d):
         positive.conclude(inner, outer, *signs, d.use("logarithm-monotone", x="(x^(1/p))^p", y="x"))
     d.have("(x^(1/p))^p == x", *signs)
     d.conclude(d.use("power-order", x="x^(1/p)", y="y", p="p"))
+
+
+def pinsker_inequality(d):
+    """Each term exceeds a square over a weight, and the weights sum to 2."""
+    with d.block("t*log(t) - t + 1 >= 3*(t - 1)^2/(2*(t + 2))", let="t in (0, oo)") as line:
+        automatically(line)
+    with d.block("x*log(x/y) - x + y >= 3*(x - y)^2/(2*(x + 2*y))", let="x, y in (0, oo)") as term:
+        term.have("x/y > 0 and y*(3*(x/y - 1)^2/(2*(x/y + 2))) == 3*(x - y)^2/(2*(x + 2*y))")
+        term.have("y*(x/y*log(x/y) - x/y + 1) == x*log(x/y) - x + y")
+        scaled = d.use("scaling", c="y", x="3*(x/y - 1)^2/(2*(x/y + 2))", y="x/y*log(x/y) - x/y + 1")
+        term.conclude(line.fact(t="x/y"), scaled)
+    f, g, h = "3*(p[i] - q[i])^2/(2*(p[i] + 2*q[i]))", "2*(p[i] + 2*q[i])/3", "abs(p[i] - q[i])"
+    positive = d.have("p[i] > 0 and q[i] > 0", let="i in 1..n")
+    each = term.fact(x="p[i]", y="q[i]")
+    d.have(f"sum(p[i]*log(p[i]/q[i]) - p[i] + q[i], (i, 1, n)) >= sum({f}, (i, 1, n))", each, positive(i="i"))
+    d.have(f"sum({g}, (i, 1, n)) == 2")
+    schwarz = d.use("cauchy-schwarz-sums", a=1, b="n", f=f"i: {f}", g=f"i: {g}", h=f"i: {h}")
+    over, square = "(i, 1, n)", "3*(x - y)^2/(2*(x + 2*y))"
+    weight, size = "2*(x + 2*y)/3", "abs(x - y)"
+    needed = "{f} >= 0 and {g} >= 0 and im({h}) == 0 and re({h})^2 <= ({f})*({g})"
+    general = d.have(needed.format(f=square, g=weight, h=size), let="x, y in (0, oo)")
+    terms = d.have(
+        needed.format(f=f, g=g, h=h), general(x="p[i]", y="q[i]"), positive(i="i"), let="i in 1..n"
+    )
+    d.have(f"sum({h}, {over})^2 <= sum({f}, {over})*sum({g}, {over})", schwarz, terms)
+    d.conclude(d.use("multiply", a=f"sum({g}, {over})", b=2, c=f"sum({f}, {over})"))
 
 
 def holder_step(d):

@@ -123,15 +123,10 @@ def nonnegative(goal: Goal, cloud: Cloud, term: Expr) -> Hints:
 
 
 def _by_tactics(goal: Goal, cloud: Cloud, term: Expr) -> Hints:
-    if not is_strict(cloud, term):
-        return (
-            []
-            if term.known("nonnegative") and not term.args
-            else [*real(goal, cloud, term), apart(goal, operator(">=", term, ZERO))]
-        )
-    if operator("<", ZERO, term) in comparisons(goal.context):
+    sign = "<" if is_strict(cloud, term) else "<="
+    if operator(sign, ZERO, term) in comparisons(goal.context):
         return []
-    return [*real(goal, cloud, term), apart(goal, operator(">", term, ZERO))]
+    return [*real(goal, cloud, term), apart(goal, operator(sign.replace("<", ">"), term, ZERO))]
 
 
 def real(goal: Goal, cloud: Cloud, term: Expr) -> Hints:
@@ -143,9 +138,7 @@ def real(goal: Goal, cloud: Cloud, term: Expr) -> Hints:
     for atom in (atom for atom in atoms(term) if not atom.known("real")):
         if atom.head == "log":
             hints += [*nonnegative(goal, cloud, atom.args[0]), goal.lemma("logarithm-bound", x=atom.args[0])]
-        elif atom.head in ("sqrt", "^", "exp") and all(
-            map(cloud.is_nonnegative, atom.args[: atom.head != "exp"])
-        ):
+        elif atom.head == "exp" or (atom.head in ("sqrt", "^") and cloud.is_nonnegative(atom.args[0])):
             hints += nonnegative(goal, cloud, atom)
         else:
             hints.append(apart(goal, written("im(z) == 0", z=atom)))

@@ -126,7 +126,7 @@ class _Search:
         likes = [other.args[0] for other in others if other.head == head]
         inverses = [other for other in others if {head, other.head} == {"exp", "log"}]
         yield [*likes, *inverses, *(written("1/v", v=v) for v in likes if head == "log")]
-        if not others and len(self.goal.statement.free) == 1:
+        if len(self.goal.statement.free) == 1 and not likes:
             return
         units = [written("pi")] if head in _CIRCULAR else [*likes * (head != "exp"), ONE]
         ratios = [(self.tight()(x)[0] / (self.tight()(v)[0] or pi), v) for v in units]
