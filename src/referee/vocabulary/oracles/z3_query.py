@@ -75,7 +75,7 @@ def _solved(query: Query) -> Answer:
 
     # A fresh context, so that the answer does not depend on what was asked before.
     context = z3.Context()
-    solver = z3.Tactic(query.tactic, context).solver() if query.tactic else z3.SimpleSolver(context)
+    solver = _tactic(query, context).solver() if query.tactic else z3.SimpleSolver(context)
     solver.set(rlimit=query.steps, unsat_core=True)
     if not query.tactic:
         solver.set("arith.nl.nra", False)
@@ -110,6 +110,17 @@ def solution(query: Query, names: tuple[str, ...]) -> tuple[str, tuple[tuple[Fra
         values = (solver.model().eval(z3.Real(name, context), model_completion=True) for name in names)
         return found, tuple(map(ends, values)) if found == "sat" else ()
     return "unknown", ()
+
+
+def _tactic(query: Query, context: Any) -> Any:
+    """z3 can corrupt its heap if its steps run out as it factors, so it does that only in its own process."""
+    import z3
+
+    if query.megabytes or query.tactic != "qfnra-nlsat":
+        return z3.Tactic(query.tactic, context)
+    plain = z3.With("simplify", elim_and=True, blast_distinct=True, ctx=context)
+    before = ("propagate-values", "solve-eqs", "elim-uncnstr", "elim-term-ite")
+    return z3.Then(plain, *before, plain, "tseitin-cnf-core", plain, "nlsat", ctx=context)
 
 
 @contextmanager
