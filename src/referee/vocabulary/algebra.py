@@ -280,6 +280,8 @@ def _matrix_power(frame: Frame, node: Call) -> Array:
 MATRIX_POWER: Word = CORE.operator(
     "matrix_power(A: square, p: real)",
     spelling="^",
+    # So that all that is known of the inverse applies.
+    resolve=lambda a, p: CORE.functions["inv"](a) if p.nodes < 3 and constant(p) == -1 else None,
     result=_matrix_power_type,
     requires="(floor(p) == p or is_psd(A)) and (p >= 0 or det(A) != 0)",
     partials=(Partial("sum(A^j*d*A^(p - 1 - j), (j, 0, p - 1))", "floor(p) == p and p >= 0"),),
