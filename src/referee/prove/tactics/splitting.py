@@ -24,7 +24,7 @@ from referee.prove.tactics.products import (
 from referee.prove.tactics.signs import Hints, finish, is_strict, nonnegative, real, simpler
 from referee.prove.tactics.terms import ORDERS, gap, givens, product, rewritten, sides, total
 
-_MOST_PARTS = 13
+_MOST_PARTS = 15
 
 
 def terms_of(goal: Goal) -> tuple[Signed, ...]:
@@ -61,7 +61,7 @@ def _subsets(*kinds: list[bool]) -> Array:
 def _unrelated(goal: Goal, items: list[Expr]) -> list[Expr]:
     """Some terms whose variables have nothing to do with the others, if they have a constant to share."""
     links, varying = [x.free for x in (*items, *givens(goal.context))], [x for x in items if x.free]
-    names = linked(varying[0].free, links) if 1 < len(varying) < len(items) else None
+    names = linked(varying[0].free, links) if 1 < len(varying) < len(items) < _MOST_PARTS - 1 else None
     return [x for x in varying if x.free <= names] if names and not product(varying).free <= names else []
 
 
