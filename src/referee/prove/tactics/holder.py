@@ -18,11 +18,22 @@ from referee.arithmetic.system import Array
 from referee.kernel.connectives import both, operator
 from referee.language import Expr, Name, Number
 from referee.language.terms import ONE, ZERO
+from referee.prove.polynomials.tactic import by_certificate
 from referee.prove.tactics.cloud import Cloud, cloud_of, simplest, tightest
 from referee.prove.tactics.goal import Goal, require
 from referee.prove.tactics.powers import index_of, raised
 from referee.prove.tactics.products import added, exponent_of, monomial, power, powers, summands, tidied
-from referee.prove.tactics.signs import apart, finish, is_strict, nonnegative, real, simpler, step
+from referee.prove.tactics.signs import (
+    apart,
+    finish,
+    in_its_place,
+    is_strict,
+    narrow,
+    nonnegative,
+    real,
+    simpler,
+    step,
+)
 from referee.prove.tactics.splitting import terms_of
 from referee.prove.tactics.terms import equal, product, signed, total, variables_of, written
 
@@ -222,7 +233,11 @@ class _Sum:
                 *nonnegative(goal, cloud, power(t, q)),
             ]
             hints.append(goal.lemma("sign-of-product", x=a, y=power(t, q)))
-        hints.append(simpler(goal, left))
+        with in_its_place(goal).subgoal(left) as inner:
+            narrow(inner)
+            # z3 may crash on such a problem, so a certificate is tried first.
+            inner.first([by_certificate, lambda goal: goal.without(by_certificate).solve()])
+        hints.append(inner.derivation.fact)
         for term, m, partner in zip(self.terms, ms, partners, strict=True):
             u, laws = raised(goal, term, q)
             x, y = (u, power(m, n)) if self.is_below else (power(m, n + 1), u)
