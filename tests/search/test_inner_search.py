@@ -6,6 +6,7 @@ from referee.check import Outcome, examine
 from referee.language import Statement, read_claim
 from referee.search.engine import search
 from referee.search.findings import Effort
+from referee.search.survey import Survey
 from referee.vocabulary import standard
 
 PAIRS = [
@@ -47,3 +48,14 @@ def test_a_true_claim_survives_and_its_neighbour_is_refuted(pair):
     assert found.example is not None
     claim, found = searched(pair[0].format(pair[2]), pair[3:], 1)
     assert examine(claim, found.witness).outcome is Outcome.VIOLATED
+
+
+@pytest.mark.parametrize(
+    "statement",
+    [
+        Statement("x >= 0", ("x in minimisers(abs(y - 1), y in [0, 2])",)),
+        Statement("inf(f(u) + norm(u - x)^2, u in vector(d)) <= f(x)", ("f in convex(d)", "x in vector(d)")),
+    ],
+)
+def test_the_survey_finds_a_value_at_ordinary_points(statement):
+    assert Survey(read_claim(statement, standard().lexicon), 0).thin_part() is None

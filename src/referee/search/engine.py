@@ -102,9 +102,14 @@ def _methods(explorer: Explorer) -> dict[Method, float]:
     has_margin, is_long = problem.has_margin, total > 0.5
     has_sizes = any(symbol.name in problem.roles.shapes for symbol in symbols)
     has_spectra = problem.has_matrices and has_margin
+    # An inner search gives a margin with few digits, and none at extreme scales.
+    accuracy = 1 if problem.roles.inner_sizes is None else 0.2
     shares: dict[Method, float] = {
         sampling.in_all_styles: 2.5 if is_long else 5,
-        sampling.over_wide_ranges: (5 if is_long else 0.7) * has_spectra / (4 if problem.equations else 1),
+        sampling.over_wide_ranges: (5 if is_long else 0.7)
+        * has_spectra
+        * accuracy
+        / (4 if problem.equations else 1),
         examine_near_ties: 0.7 if has_margin and not integers else 1.2,
         examine_simple_points: 6 * (problem.roles.inner_sizes is not None),
         try_convergents: 1,
@@ -113,7 +118,7 @@ def _methods(explorer: Explorer) -> dict[Method, float]:
         sampling.find_roots: 2 * (bool(problem.zeros) and not integers),
         sampling.on_hypotheses: 1.5 if problem.equations else 0.3 * bool(problem.hypotheses),
         sampling.at_multiples_of_pi: 2 * (explorer.is_periodic and bool(problem.equations)),
-        optimising.multistart_bfgs: (5 if is_long else 2.5) * (has_margin and not integers),
+        optimising.multistart_bfgs: (5 if is_long else 2.5) * (has_margin and not integers) * accuracy,
         optimising.evolution_strategy: 0.7 * (has_margin or bool(problem.hypotheses)),
         optimising.continuation_in_size: 1.5 * (has_margin and has_sizes),
         continuation_in_horizon: 4 * bool(problem.horizons),

@@ -10,6 +10,7 @@ from dataclasses import dataclass
 
 from referee.arithmetic import Floats
 from referee.check import Outcome, examine
+from referee.check.formulas import is_abstract
 from referee.kernel.connectives import TRUE, both, conjuncts, implies, linked, operator
 from referee.kernel.valued import in_plain_terms, sufficient
 from referee.language import Claim, Expr, Lambda, Name, Witness
@@ -17,6 +18,7 @@ from referee.language.terms import ZERO
 from referee.search.certifying.certifier import QUICK, Certification, Certifier
 from referee.search.engine import search
 from referee.search.findings import Effort, Findings
+from referee.search.functions.models import models
 from referee.search.sampling.ordinary import ordinary_points
 from referee.search.space import FAILURES, Budget, Candidate, Problem
 from referee.search.space.projection import shortened
@@ -106,6 +108,9 @@ class Survey:
         return self._thin(self.claim.stating(statement, _linked(statement, given, self.claim)), statement)
 
     def _thin(self, claim: Claim, part: Expr) -> ThinPart | None:
+        if any(map(is_abstract, claim.variables)):
+            model = next(models(claim), None)
+            return model and self._thin(model.claim, part)
         if not claim.variables:
             return None
         condition = in_plain_terms(claim.conclusion)
@@ -171,10 +176,12 @@ def _is_total(node: Expr) -> bool:
 def _ends(domain: Expr) -> Iterator[tuple[Expr, Expr]]:
     """Each argument of a domain, and a statement that has a value just where that has one."""
     for end in domain.operands:
-        if end.type.kind == "domain":
+        if end.type.kind == "domain" and not domain.indices:
+            yield from _ends(end)
+        elif end.type.kind == "domain":
             for inner, each in _ends(end):
                 yield inner, CORE.binders["all"](Lambda(domain.indices[0], each), *domain.ends)
-        elif not is_infinity(end):
+        elif end.type.kind in ("scalar", "matrix") and not is_infinity(end):
             yield end, operator("==", end, end)
 
 

@@ -24,7 +24,7 @@ from referee.vocabulary.oracles.z3_query import Query, solution
 
 ALGEBRAIC = {"real", "between", "root", "reciprocal", "max", "if"}
 _MOST_UNKNOWNS, _LONGEST_TEXT, _LONGEST_NUMBER, _SECONDS = 12, 12_000, 50, 2
-_STEPS = {"qfnra-nlsat": 150_000, "nlqsat": 100_000}
+_STEPS, _FEW_STEPS = 150_000, 25_000
 _FAR = 10**12
 
 
@@ -85,7 +85,10 @@ def _ask(unknowns: Unknowns, formula: Formula, shown: list[int]) -> tuple[str, l
     if len(text) > _LONGEST_TEXT or max(map(len, text.split())) > _LONGEST_NUMBER:
         return "unknown", []
     tactic = "nlqsat" if script.bound else "qfnra-nlsat"
-    query = Query(text, tactic, 0, _STEPS[tactic], seconds=_SECONDS)
+    # Among more than two variables, the steps of a quantified problem soon take far longer than they count.
+    variables = [k for k in unknowns.behind(*formula.polynomials) if unknowns[k].is_variable]
+    is_wild = script.bound and len(variables) > 2 and max(p.total_degree() for p in formula.polynomials) > 1
+    query = Query(text, tactic, 0, _FEW_STEPS if is_wild else _STEPS, seconds=_SECONDS)
     found, model = solution(query, tuple(f"x{k}" for k in shown))
     return found, [between(*(fmpq(end.numerator, end.denominator) for end in ends)) for ends in model]
 

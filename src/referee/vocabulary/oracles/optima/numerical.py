@@ -190,18 +190,13 @@ def _evolved(land: Landscape, noise: Noise, origin: Array) -> tuple[Sample, Arra
     is_valued = ~(np.isnan(sample.height[: 2 * count]) & (sample.violation[: 2 * count] <= 0)).any(axis=0)
     scale = np.median(np.nan_to_num(abs(sample.height[count : 2 * count]), posinf=0), axis=0)
     is_cone = land.is_a_cone(sample) if is_quantifier else np.zeros(axes, dtype=bool)
-    best = sample.ranked(1)
-    # A cone's apex is a tie that would draw the search to it.
-    leader = sample._replace(violation=sample.violation + (is_cone & ~sample.z.any(axis=-1)))
     if is_cone.any():
-        leader = leader._replace(
-            height=np.where(
-                is_cone & (np.arange(3 * count) >= 2 * count).reshape(-1, *[1] * len(axes)),
-                -inf,
-                leader.height,
-            )
-        )
-    centre, elite = leader.ranked(1).z[0], max(count // 5, 2)
+        # A cone's apex is a tie that would draw the search to it, so only rows of about length 1 may lead.
+        length = np.linalg.norm(sample.z, axis=-1)
+        is_idle = is_cone & (sample.height < 0) & (abs(length - 1) > 0.7)
+        sample = sample._replace(height=np.where(is_idle, -inf, sample.height))
+    best = sample.ranked(1)
+    centre, elite = best.z[0], max(count // 5, 2)
     size = np.where(np.any(centre, axis=-1), abs(centre).max(axis=-1), 1.0)[..., None, None]
     spread = np.eye(width) * size * 0.4 + 0 * centre[..., None]
     for _ in range(generations if width else 0):
