@@ -120,3 +120,27 @@ def matrix_sum_swap_below(d):
 def matrix_sum_swap_above(d):
     rows, columns = ("r in a..b", "s in r + e..d"), ("s in a + e..d", "r in a..s - e")
     from_scalars(d, "sum-swap-above", "abde", ("F(r, s)", *rows), ("F(r, s)", *columns))
+
+
+def power_integral(d):
+    """The antiderivative is convex or concave, and the rectangle is the rise of its tangent."""
+    d.have("im(x^p) == 0", d.use("real-power", x="x", p="p"))
+    d.have("im(y^(p + 1)) == 0", d.use("real-power", x="y", p="p + 1"))
+    d.have("x^(p + 1) == x^p*x^1", d.use("power-sum", z="x", p="p", q=1))
+    dividing = d.have(
+        "(v - w)/q - u*(y - x) == (v - w*(1 + q*(y/x - 1)))/q",
+        let="u, v, w, q in real",
+        assume=("w == u*x", "q != 0"),
+    )
+    d.write("above = re(y^(p + 1)) - re(x^(p + 1))*(1 + (p + 1)*(y/x - 1))")
+    d.have("im(x^(p + 1)) == 0", d.use("real-power", x="x", p="p + 1"))
+    d.have(
+        "re(excess) == above/(p + 1)", dividing(u="re(x^p)", v="re(y^(p + 1))", w="re(x^(p + 1))", q="p + 1")
+    )
+    d.have("implies(p >= 0 or p < -1, above >= 0)", d.use("convex-power-tangent", x="y", y="x", p="p + 1"))
+    d.have("implies(-1 < p <= 0, above <= 0)", d.use("concave-power-tangent", x="y", y="x", p="p + 1"))
+    signs = d.have(
+        "implies(q > 0, iff(u/q > 0, u > 0) and iff(u/q < 0, u < 0)) and implies(q < 0 <= u, u/q <= 0)",
+        let="u, q in real",
+    )
+    d.conclude(signs(u="above", q="p + 1"))

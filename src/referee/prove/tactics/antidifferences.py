@@ -1,18 +1,19 @@
 """Sums of formulas in the index: exactly by Gosper's algorithm, and between bounds by an integral."""
 
 from collections import defaultdict
+from fractions import Fraction
 from functools import partial
 from itertools import pairwise
 from typing import NamedTuple
 
 from referee.kernel.connectives import both, operator
-from referee.language import Expr, Lambda, Name
+from referee.language import Expr, Name
 from referee.language.terms import ONE, ZERO
 from referee.prove.combining import Expansion
 from referee.prove.matching import shifted
 from referee.prove.tactics.elements import elements, is_counted
 from referee.prove.tactics.examples import seems
-from referee.prove.tactics.goal import Goal, require
+from referee.prove.tactics.goal import Goal, Inapplicable, require
 from referee.prove.tactics.summands import (
     Summands,
     added,
@@ -23,9 +24,17 @@ from referee.prove.tactics.summands import (
     nothing,
     tidied,
 )
-from referee.prove.tactics.sums import by_linearity, by_multiple, compare_terms, sums_of, telescoped
+from referee.prove.tactics.sums import (
+    by_linearity,
+    by_multiple,
+    compare_terms,
+    identically,
+    sums_of,
+    surely,
+    telescoped,
+)
 from referee.prove.tactics.symbolic import Symbolic
-from referee.prove.tactics.terms import ORDERS, equal, parts, throughout, written
+from referee.prove.tactics.terms import ORDERS, constant, equal, parts, throughout, written
 from referee.vocabulary import CORE
 
 # Each is how many terms are kept as they are, and where the k-th term's unit interval starts, less k.
@@ -49,6 +58,15 @@ def _with_others(whole: Expr, other: Expr, *values: Expr) -> Expr:
     return added([*[whole.over(other)] * (other != nothing(whole)), *values], whole)
 
 
+def _simply(goal: Goal, value: Expr) -> None:
+    """Shows of a value what the goal says of its gap. In an inequality, what cancels is first left out."""
+    symbolic = Symbolic()
+    simpler = symbolic.tree(symbolic.sympy.expand_mul(symbolic(value)))
+    is_worth_it = goal.statement.head != "==" and 3 * simpler.nodes < 2 * value.nodes > 50
+    goal.aside(compared(goal.statement, simpler if is_worth_it else value))
+    identically(goal, value, simpler if is_worth_it else value)
+
+
 def by_closed_form(goal: Goal) -> None:
     """The terms that are constant are counted, and Gosper's algorithm finds what the formula is a step of."""
     require(goal.statement.head in (*ORDERS, "==") and sums_of(goal.statement))
@@ -63,7 +81,7 @@ def by_closed_form(goal: Goal) -> None:
     formula, [k] = added([formula, fixed], whole), whole.indices
     g = whole.over(_antidifference(goal, formula, k))
     value = tidied(operator("-", g.at(shifted(whole.ends[1], 1)), g.at(whole.ends[0])))
-    goal.aside(compared(goal.statement, _with_others(whole, other, value, rest)))
+    _simply(goal, _with_others(whole, other, value, rest))
     telescoped(goal, whole.over(formula), g.body)
     return by_linearity(goal, whole)
 
@@ -80,11 +98,45 @@ def _antidifference(goal: Goal, formula: Expr, k: Name) -> Expr:
 
 
 class _Integrand(NamedTuple):
-    """A formula in the index, as a multiple of one whose integral is known."""
+    """A formula in the index, as a multiple of a power or of the logarithm of `base`, which is linear."""
 
     scale: Expr
-    shape: Lambda
-    integral: Lambda
+    base: Expr
+    power: Expr | None
+    slope: Expr
+
+    @property
+    def shape(self) -> Expr:
+        return written("log(u)", u=self.base) if self.power is None else self._raised(self.power)
+
+    @property
+    def is_algebraic(self) -> bool:
+        return self.power is None or (constant(self.power) or Fraction(1, 3)).denominator <= 2
+
+    def _raised(self, power: Expr) -> Expr:
+        symbolic = Symbolic()
+        raised = operator("^", self.base, power)
+        return symbolic.tree(symbolic(raised)) if self.is_algebraic else raised
+
+    @property
+    def integral(self) -> Expr:
+        if self.power is None or constant(self.power) == -1:
+            along = written("log(u)" if self.power else "u*log(u) - u", u=self.base)
+        else:
+            along = operator("/", self._raised(shifted(self.power, 1)), shifted(self.power, 1))
+        return along if self.slope == ONE else operator("/", along, self.slope)
+
+
+def _integrand(formula: Expr, k: Name) -> _Integrand:
+    symbolic = Symbolic([k.name])
+    sympy, x = symbolic.sympy, symbolic(k)
+    scale, shape = sympy.factor(symbolic(formula)).as_independent(x, as_Add=False)
+    base, power = sympy.powdenest(sympy.powsimp(shape)).as_base_exp()
+    is_logarithm = base.func == sympy.log and power == 1
+    base = base.args[0] if is_logarithm else base
+    require(base.has(x) and not base.diff(x).has(x) and not power.has(x))
+    c, u, p, slope = map(symbolic.tree, (scale, base, power, base.diff(x)))
+    return _Integrand(c, u, None if is_logarithm else p, slope)
 
 
 def by_an_integral(goal: Goal) -> None:
@@ -93,16 +145,15 @@ def by_an_integral(goal: Goal) -> None:
     whole, rest = gathered(goal)
     (fixed, formula, other), [k] = _sorted_terms(whole), whole.indices
     require(formula != ZERO and not parts(formula, "binomial", "gamma", "sin", "cos"))
-    symbolic = Symbolic([k.name])
-    sympy, x = symbolic.sympy, symbolic(k)
+    ring = Summands()
+    # Failing the whole formula, its first term is taken.
+    first, *later = (ring.term({monomial: weight}) for monomial, weight in ring(formula).items())
     with goal.budget.for_sympy():
-        scale, shape = sympy.factor(symbolic(formula)).as_independent(x, as_Add=False)
-        integral = sympy.integrate(
-            sympy.powsimp(shape), x, conds="none", risch=False, meijerg=False, heurisch=False
-        )
-    require(not integral.has(sympy.Integral, sympy.Piecewise))
-    integrand = _Integrand(symbolic.tree(scale), *(Lambda(k, symbolic.tree(f)) for f in (shape, integral)))
-    beside = _with_others(whole, added([fixed, other], whole), rest)
+        try:
+            integrand, later = _integrand(formula, k), []
+        except Inapplicable:
+            integrand, formula = _integrand(first, k), first
+    beside = _with_others(whole, added([fixed, other, *later], whole), rest)
     way = partial(_by_integral, whole=whole.over(formula), beside=beside, integrand=integrand)
     goal.first(partial(way, kept=kept, offset=offset) for kept, offset in _COMPARISONS)
 
@@ -116,18 +167,26 @@ def _by_integral(
     tail, is_positive = tails[-1], seems(goal.context, operator(">=", scale, ZERO))
 
     def integral(place: Expr) -> Expr:
-        return tidied(integrand.integral.body.substitute({k.name: shifted(place, offset)}))
+        return tidied(integrand.integral.substitute({k.name: shifted(place, offset)}))
 
     step = operator("-", integral(shifted(k, 1)), integral(k))
-    each = throughout(tail, operator(">=" if is_positive else "<=", integrand.shape.body, step))
+    each = throughout(tail, operator(">=" if is_positive else "<=", integrand.shape, step))
     value = written("c*(b - a)", c=scale, a=integral(tail.ends[0]), b=integral(shifted(last, 1)))
     terms = [tidied(whole.at(longer.ends[0])) for longer in tails[:-1]]
-    reduced = compared(goal.statement, added([*terms, value, beside], whole))
+    reduced = added([*terms, value, beside], whole)
     require(is_counted(goal.context, operator(">=", count_of(tail), ZERO)))
-    require(seems(goal.context, both(each, reduced), valued=True))
-    goal.aside(reduced)
+    require(seems(goal.context, both(each, compared(goal.statement, reduced)), valued=True))
+    _simply(goal, reduced)
     x = goal.variable("x", CORE.domains["[)"](tail.ends[0], operator("oo")))
-    comparison = goal.aside(each.at(x.symbol), let=[x])
+    if integrand.power is None or integrand.is_algebraic:
+        comparison = goal.aside(each.at(x.symbol), let=[x])
+    else:
+        here, there = (
+            tidied(integrand.base.substitute({k.name: shifted(x.symbol, j)})) for j in (0, 2 * offset + 1)
+        )
+        with goal.subgoal(each.at(x.symbol), let=[x]) as unit:
+            surely(unit, goal.lemma("power-integral", x=here, y=there, p=integrand.power))
+        comparison = unit.derivation.fact
 
     def by_shape(goal: Goal, j: Expr) -> None:
         by_multiple(

@@ -9,7 +9,7 @@ from referee.kernel.context import Context
 from referee.kernel.proof import Rejected
 from referee.kernel.unfolding import HAS_VALUE, is_analytic
 from referee.language import Expr
-from referee.language.terms import ZERO, remembered, spine
+from referee.language.terms import ONE, ZERO, fresh_name, remembered, spine
 from referee.oracles.solver import entails
 from referee.prove.derivation import Reference
 from referee.prove.matching import unguarded
@@ -95,8 +95,7 @@ def instances(goal: Goal, about: Expr, *assumed: Expr) -> list[Instance]:
         for place in _places(fact, about):
             goal.budget.spend(0.05)
             if is_counted(goal.context, within(place, fact), *assumed):
-                hint = goal.rule("instance", fact)
-                [name] = goal.context.fact(hint.use).symbols
+                hint, name = goal.rule("instance", fact), fresh_name(fact.indices[0].name, fact.free)
                 for part in conjuncts(fact.at(place)):
                     yield from of(part, (*hints, hint(**{name: place})))
 
@@ -136,7 +135,8 @@ def _bounds(goal: Goal, about: Expr) -> Iterator[Instance]:
     """A term lies between the extremes, and below a sum of terms that are not negative."""
     for whole in parts(about, "max_over", "min_over", "sum"):
         is_sum = whole.head == "sum"
-        if is_analytic(whole) or whole.is_matrix or (is_sum and not whole.known("nonnegative")):
+        is_idle = is_sum and (not whole.known("nonnegative") or parts(about, "log", "exp"))
+        if is_analytic(whole) or whole.is_matrix or is_idle:
             continue
         bound = throughout(whole, operator(">=" if whole.head == "min_over" else "<=", whole.body, ZERO))
         for place in _places(bound, about):
@@ -150,7 +150,7 @@ def by_instances(goal: Goal) -> None:
     """What is known of the goal's elements becomes its hypotheses, where every tactic will see it."""
     statement, known = goal.statement, givens(goal.context)
     require(statement.head != HAS_VALUE.name and elements(statement))
-    require(_is_at_an_index(goal) or not folds(statement))
+    require(is_at_an_index(goal) or not folds(statement))
     found = instances(goal, statement)
     # The elements that these bring in have their domains too.
     more = instances(goal, both(*(i.statement for i in found))) if found else []
@@ -161,7 +161,7 @@ def by_instances(goal: Goal) -> None:
     goal.close(*{str(hint): hint for hints in new.values() for hint in hints}.values())
 
 
-def _is_at_an_index(goal: Goal) -> bool:
+def is_at_an_index(goal: Goal) -> bool:
     """Whether it is about one term, and its sums are mere numbers, as the mean is in `(x[k] - mean)^2`."""
     places = {name for _, its in elements(goal.statement).values() for place in its for name in place.free}
     return bool(places.difference(*(fold.free for fold in folds(goal.statement))))
@@ -189,7 +189,7 @@ def by_generalising(goal: Goal) -> None:
     """Each element, sum or norm becomes a real variable, of which the bounds that are known are kept."""
     statement, own = goal.statement, atoms(goal.statement)
     require(statement.head in (*ORDERS, "==", "!=") and own and all(atom.known("real") for atom in own))
-    require(elements(statement) or not is_algebraic(statement))
+    require(elements(statement) or not is_algebraic(rewritten(statement, dict.fromkeys(own, ONE))))
     for atom in own:
         is_positive(goal, atom)
     facts = [f for f in known_facts(goal.context) if f.head in (*ORDERS, "==") and _is_real(atoms(f))]
@@ -217,11 +217,18 @@ def is_positive(goal: Goal, term: Expr) -> bool:
     positive = operator(">", unguarded(term), ZERO)
     if not term.known("nonnegative") or positive in known_facts(goal.context):
         return term.known("nonnegative")
-    if term.head == "sum":
-        each = throughout(term, operator(">", term.body, ZERO))
-        is_likely = seems(goal.context, both(positive, each)) and is_counted(
-            goal.context, operator("<=", *term.ends)
-        )
-        return is_likely and goal.succeeds(lambda goal: goal.show(positive))
+    if term.head == "sum" and goal.holds(
+        positive, goal.lemma("sum-exceeds-term", c=term.ends[0], **range_of(term, f=term.body))
+    ):
+        return True
+    if term.head in ("sum", "prod"):
+        is_needed = any(_is_factor(term, node.args[-1]) for node in parts(goal.statement, "log", "/"))
+        is_likely = is_needed and seems(goal.context, throughout(term, operator(">", term.body, ZERO)))
+        needed = positive if term.head == "sum" else operator("!=", term, ZERO)
+        return is_likely and goal.succeeds(lambda goal: goal.have(positive, goal.show(needed)))
     hints = ["definite-eigenvalues"] * bool(parts(term, "eigenvalues"))
     return bool(hints or folds(term) or not elements(term)) and goal.holds(positive, *hints)
+
+
+def _is_factor(term: Expr, node: Expr) -> bool:
+    return term == node or (node.head in ("*", "/", "sqrt") and any(_is_factor(term, x) for x in node.args))

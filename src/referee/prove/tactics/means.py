@@ -8,7 +8,7 @@ from operator import and_
 
 from flint import fmpq
 
-from referee.kernel.connectives import operator
+from referee.kernel.connectives import conclusion_of, operator, premises_of
 from referee.language import Expr, Name, Number
 from referee.language.terms import ONE, ZERO
 from referee.prove.combining import Expansion
@@ -17,12 +17,22 @@ from referee.prove.matching import unguarded
 from referee.prove.tactics.elements import elements
 from referee.prove.tactics.examples import seems
 from referee.prove.tactics.goal import Goal, require
-from referee.prove.tactics.summands import Summands, count_of, gathered, linearity, new_index, nothing, summed
+from referee.prove.tactics.summands import (
+    Summands,
+    compared,
+    count_of,
+    gathered,
+    linearity,
+    new_index,
+    nothing,
+    summed,
+)
 from referee.prove.tactics.sums import compare_terms, sums_of, surely
 from referee.prove.tactics.symbolic import Symbolic
 from referee.prove.tactics.terms import (
     ORDERS,
     equal,
+    gap,
     parts,
     product,
     range_of,
@@ -40,7 +50,10 @@ def by_cauchy_schwarz(goal: Goal) -> None:
     """Two of the goal's sums bound the square of a third, or a squared sum is bounded through weights."""
     require(goal.statement.head in ("<=", ">="))
     (small, large), sums = sides(goal.statement), scalar_sums(goal.statement)
-    squared = [whole for whole in sums if operator("^", whole, Number(2)) in parts(small)]
+    squares = (ring := Summands())(small) if sums else {}
+    squared = [
+        s for s in sums if any([ring.factors[f] for f in factors].count(s) == 2 for factors, _ in squares)
+    ]
     ways = []
     for a, b in combinations([whole for whole in sums if whole not in squared], 2):
         (k,), symbolic = a.indices, Symbolic()
@@ -49,13 +62,20 @@ def by_cauchy_schwarz(goal: Goal) -> None:
             middles = [symbolic.tree(symbolic.sympy.sqrt(symbolic(a.body) * symbolic(b.at(k))))]
         ways += [partial(_cauchy_schwarz, first=a, g=b.at(k), h=h) for h in middles]
     for whole in squared:
-        weights = (*constraints_on(goal, whole), (ONE, count_of(whole)))
+        others = [
+            (other.at(*whole.indices), other) for other in sums if other.ends == whole.ends and other != whole
+        ]
+        weights = (*constraints_on(goal, whole), (ONE, count_of(whole)), *others)
         ways += [partial(_with_weights, whole=whole, weight=weight, size=size) for weight, size in weights]
     goal.first(ways)
 
 
 def _cauchy_schwarz(goal: Goal, first: Expr, g: Expr, h: Expr) -> None:
-    goal.apply(goal.lemma("cauchy-schwarz-sums", **range_of(first, f=first.body, g=g, h=h)))
+    lemma = goal.lemma("cauchy-schwarz-sums", **range_of(first, f=first.body, g=g, h=h))
+    instance = goal.context.instance(lemma.use)
+    for needed in (part for part in premises_of(instance) if part.head == "all"):
+        goal.show(needed)
+    goal.have(conclusion_of(instance), lemma)
     surely(goal)
 
 
@@ -63,8 +83,16 @@ def _with_weights(goal: Goal, whole: Expr, weight: Expr, size: Expr) -> None:
     h = whole.body
     square = written("x^2", x=h.args[0] if h.head == "abs" and h.args[0].known("real") else h)
     squares = whole.over(square if weight == ONE else operator("/", square, weight))
+    if size.head == "sum":
+        symbolic = Symbolic()
+        squares = whole.over(symbolic.tree(symbolic.sympy.powsimp(symbolic(squares.body))))
+    bound = operator("*", size, squares)
+    if (statement := rewritten(goal.statement, {written("x^2", x=whole): bound})) == goal.statement:
+        symbolic = Symbolic()
+        difference = symbolic(gap(statement)).subs(symbolic(whole) ** 2, symbolic(bound))
+        statement = compared(statement, symbolic.tree(difference))
+    goal.show(statement)
     goal.have(equal(whole.over(weight), size))
-    goal.show(rewritten(goal.statement, {written("x^2", x=whole): operator("*", size, squares)}))
     _cauchy_schwarz(goal, squares, weight, h)
 
 

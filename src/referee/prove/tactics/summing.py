@@ -7,16 +7,44 @@ from typing import NamedTuple
 from referee.kernel.connectives import conjuncts, operator
 from referee.kernel.unfolding import is_analytic
 from referee.language import Expr, Name
-from referee.language.terms import ZERO
+from referee.language.terms import ONE
 from referee.prove.matching import shifted
 from referee.prove.tactics.elements import atoms, elements, instances, within
 from referee.prove.tactics.examples import seems
 from referee.prove.tactics.goal import Goal, require
 from referee.prove.tactics.recurrences import Definition
-from referee.prove.tactics.summands import Summands, added, compared, count_of, gathered, summed, tidied
-from referee.prove.tactics.sums import by_linearity, by_multiple, compare_terms, sums_of, surely, telescoped
+from referee.prove.tactics.summands import (
+    Summands,
+    added,
+    compared,
+    count_of,
+    gathered,
+    lemma_for,
+    summed,
+    tidied,
+)
+from referee.prove.tactics.sums import (
+    by_linearity,
+    by_multiple,
+    compare_terms,
+    identically,
+    sums_of,
+    surely,
+    telescoped,
+)
 from referee.prove.tactics.symbolic import Symbolic
-from referee.prove.tactics.terms import ORDERS, distance, gap, parts, rewritten, sides, throughout, written
+from referee.prove.tactics.terms import (
+    ORDERS,
+    distance,
+    equal,
+    folds,
+    gap,
+    parts,
+    rewritten,
+    sides,
+    throughout,
+    written,
+)
 from referee.prove.tactics.termwise import by_sharing, term_by_term
 
 _MOST_BOUNDS = 6
@@ -31,19 +59,20 @@ class Bound(NamedTuple):
 
 
 def bounded(term: Expr, atom: Expr, fact: Expr) -> Bound | None:
-    """If the fact is linear in the atom, or in a power of it, and speaks of it."""
+    """If the fact is linear in the atom, or in its square."""
     symbolic = Symbolic()
     sympy, u, f, h = symbolic.sympy, symbolic(atom), symbolic(term), symbolic(gap(fact))
-    rest, own = sympy.expand(h, power_exp=False, power_base=False, log=False).as_independent(u, as_Add=True)
-    scale, power = sympy.factor_terms(own).as_independent(u, as_Add=False)
-    if power.as_base_exp()[0] != u:
+    power = u**2 if h.has(u**2) else u
+    linear = h.xreplace({power: (v := sympy.Dummy())})
+    scale, rest = linear.diff(v), linear.xreplace({v: sympy.S.Zero})
+    if scale == 0 or scale.has(u, v) or rest.has(u):
         return None
     new = f.subs(power, -rest / scale)
     if new.has(u, sympy.zoo, sympy.nan):
         return None
-    factor = sympy.cancel((f - new) / h)
+    factor = sympy.cancel(f.diff(u) / scale if power == u and not f.diff(u).has(u) else (f - new) / h)
     is_plain = not sympy.denom(factor).has(u) and not any(x.has(u) for x in factor.atoms(sympy.Function))
-    new = sympy.expand(new, power_exp=False, power_base=False, log=False, multinomial=False)
+    new = sympy.expand_mul(new)
     return Bound(symbolic.tree(new), fact, symbolic.tree(sympy.factor(factor)) if is_plain else None)
 
 
@@ -82,6 +111,28 @@ def by_a_hypothesis(goal: Goal) -> None:
     goal.first(partial(_by_bound, whole=whole, rest=rest, bound=bound) for bound in bounds())
 
 
+def by_a_crude_bound(goal: Goal) -> None:
+    """A factor gives way to its value at one end, or a product of neighbours to the mean of their squares."""
+    require(goal.statement.head in ORDERS and sums_of(goal.statement))
+    (whole, rest), ring = gathered(goal), Summands()
+    [k], terms = whole.indices, []
+    for monomial, weight in ring(whole.body).items():
+        varying = [ring.factors[f] for f in monomial[0] if k.name in ring.factors[f].free]
+        term = ring.term({monomial: weight})
+        others = ring.term({m: x for m, x in ring(whole.body).items() if m != monomial})
+        for factor in (f for f in varying if varying[1:] and not elements(f) and not folds(f)):
+            inner = factor.args[1] if factor.head == "/" else factor
+            values = (rewritten(term, {inner: tidied(inner.substitute({k.name: end}))}) for end in whole.ends)
+            terms += [added([others, value], whole) for value in values if k.name in value.free]
+        if len(varying) == 2 and _is_shifted(varying[0], varying[1], k):
+            c = rewritten(term, dict.fromkeys(varying, ONE))
+            squares = written("c*(u^2 + v^2)/2", c=c, u=varying[0], v=varying[1])
+            terms.append(ring.collected(operator("+" if weight < 0 else "-", others, squares)))
+    bounds = (Bound(term, operator(">=", whole.body, term), None) for term in terms[:_MOST_BOUNDS])
+    likely = (b for b in bounds if seems(goal.context, throughout(whole, b.fact), valued=True))
+    goal.first(partial(_by_bound, whole=whole, rest=rest, bound=bound) for bound in likely)
+
+
 def _is_shifted(a: Expr, b: Expr, k: Name) -> bool:
     return any(tidied(a.substitute({k.name: shifted(k, j)})) == tidied(b) for j in (-2, -1, 1, 2))
 
@@ -107,24 +158,40 @@ def by_a_potential(goal: Goal) -> None:
     """What the bound says of the first iterate is said of each, and the terms pay for its fall."""
     require(goal.statement.head in ORDERS and sums_of(goal.statement))
     (whole, rest), ring = gathered(goal), Summands()
-    [k], (first, last), moved = whole.indices, whole.ends, dict[Expr, Expr]()
-    for term in parts(whole.body, "term"):
-        for index, start in Definition.of(term).starts.items():
-            if (offset := distance(index, first)) in (-1, 0, 1):
-                there = term.rebuilt([term.args[0], shifted(k, int(offset or 0))])
-                moved |= {term.rebuilt([term.args[0], index]): there} | ({start: there} if start.free else {})
-    potential = ring.term(
-        {m: x for m, x in ring(rest).items() if rewritten(t := ring.term({m: x}), moved) != t}
-    )
-    require(potential != ZERO)
-    g = whole.over(rewritten(potential, moved))
-    fall = operator("-", g.at(k), tidied(g.at(shifted(k, 1))))
-    remainder = ring.collected(written("r - p + e", r=rest, p=potential, e=tidied(g.at(shifted(last, 1)))))
-    paid = whole.over(operator("+", whole.body, fall))
+    moved = _starts(whole)
+    terms = {m: x for m, x in ring(rest).items() if rewritten(t := ring.term({m: x}), moved) != t}
+    require(terms)
+    way = partial(_by_potential, whole=whole, rest=rest, start=ring.term(terms), moved=moved)
+    goal.first(partial(way, spared=spared) for spared in (False, True))
+
+
+def _starts(whole: Expr) -> dict[Expr, Expr]:
+    """The first elements of the sequences that the terms speak of, each with its like at the index."""
+    [k], first, moved = whole.indices, whole.ends[0], dict[Expr, Expr]()
+    for element in (element for element in elements(whole.body) if k.name in element.free):
+        starts = Definition.of(element).starts if element.head == "term" else {}
+        for there in (tidied(element.substitute({k.name: shifted(k, j)})) for j in (0, -1, 1)):
+            moved[at_first := tidied(there.substitute({k.name: first}))] = there
+            moved |= {x: there for i, x in starts.items() if x.free and distance(i, at_first.args[1]) == 0}
+    return moved
+
+
+def _by_potential(
+    goal: Goal, whole: Expr, rest: Expr, start: Expr, moved: dict[Expr, Expr], spared: bool
+) -> None:
+    """If the last term is `spared`, it need not pay, since no step follows it."""
+    [k], (first, last), g = whole.indices, whole.ends, whole.over(rewritten(start, moved))
+    paying = whole.over(whole.body, first, tidied(shifted(last, -spared)))
+    fall, end = operator("-", g.body, tidied(g.at(shifted(k, 1)))), tidied(g.at(shifted(paying.ends[1], 1)))
+    paid, left = paying.over(operator("+", whole.body, fall)), [tidied(whole.at(last))] * spared
+    remainder = Summands().collected(added([operator("-", rest, start), end, *left], rest))
+    require(seems(goal.context, throughout(paid, equal(paid.body, paid.body)), valued=True))
     with goal.subgoal(compared(goal.statement, operator("+", paid, remainder))) as stronger:
         stronger.first([term_by_term, by_sharing])
-    goal.show(operator("==", g.at(first), potential))
-    telescoped(goal, whole.over(fall), operator("negate", g.body))
+    identically(goal, tidied(g.at(first)), start)
+    telescoped(goal, paying.over(fall), operator("negate", g.body))
+    if spared:
+        goal.have(equal(whole, operator("+", paying, *left)), lemma_for(goal, "sum-last", whole))
     by_linearity(goal, whole, paid)
 
 

@@ -66,12 +66,18 @@ def compare_terms(
     goal.have(operator(sign, whole, whole.over(other)), each.derivation.fact, lemma)
 
 
+def identically(goal: Goal, a: Expr, b: Expr) -> None:
+    """Shows an equation that algebra gave."""
+    if a != b and not goal.holds(equal(a, b)):
+        goal.aside(equal(a, b))
+
+
 def by_multiple(goal: Goal, known: Expr, factor: Expr, *hints: Reference) -> None:
     """The goal's gap is `factor` times that of a comparison which follows from the hints."""
-    if goal.closes(*hints):
+    if not factor.free and goal.closes(*hints):
         return
     goal.have(known, *hints)
-    goal.aside(equal(gap(goal.statement), operator("*", factor, gap(known))))
+    identically(goal, gap(goal.statement), operator("*", factor, gap(known)))
     if known.head == "==":
         goal.close(goal.lemma("multiply", a=gap(known), b=ZERO, c=factor))
     else:

@@ -1,5 +1,6 @@
 """Inequalities between sums over the elements of a vector or a family, by way of a few numbers."""
 
+from collections import Counter
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from functools import partial
@@ -10,11 +11,12 @@ from referee.kernel.unfolding import is_analytic
 from referee.language import Expr
 from referee.language.terms import ONE, ZERO
 from referee.prove.matching import unguarded
-from referee.prove.tactics.elements import is_positive
+from referee.prove.tactics.elements import is_at_an_index, is_positive
 from referee.prove.tactics.examples import seems
-from referee.prove.tactics.goal import Goal, Inapplicable, require
+from referee.prove.tactics.goal import Goal, Inapplicable, require, required
 from referee.prove.tactics.summands import (
     Gathered,
+    Summands,
     compared,
     count_of,
     gathered,
@@ -25,6 +27,7 @@ from referee.prove.tactics.symbolic import Symbolic
 from referee.prove.tactics.terms import (
     ORDERS,
     equal,
+    gap,
     givens,
     integers,
     parts,
@@ -90,21 +93,26 @@ def constraints_on(goal: Goal, whole: Expr) -> list[tuple[Expr, Expr]]:
 def term_by_term(goal: Goal) -> None:
     """The gap is a sum of terms that are not negative, or that vanish, and a rest which is so too."""
     require(goal.statement.head in (*ORDERS, "=="))
-    goal.without(by_undoing).first(partial(_apart, whole=w, rest=rest) for w, rest in _gatherings(goal))
+    found = _gatherings(goal, products=goal.statement.head != "==" and not is_at_an_index(goal))
+    goal.without(by_undoing).first(partial(_apart, whole=whole, rest=rest) for whole, rest in found)
 
 
 def by_sharing(goal: Goal) -> None:
     """Each term takes a share of the rest, and multiples of the constraints, and is then not negative."""
     require(goal.statement.head in ("<=", ">="))
-    pairs = [(w, r) for w, r in _gatherings(goal) if not any(map(scalar_sums, parts(r, "abs", "norm")))]
+    pairs = [
+        (w, r)
+        for w, r in _gatherings(goal, products=not is_at_an_index(goal))
+        if not any(map(scalar_sums, parts(r, "abs", "norm")))
+    ]
     goal.without(by_undoing).first(way for whole, rest in pairs for way in _shared(goal, whole, rest))
 
 
-def _gatherings(goal: Goal) -> list[Gathered]:
+def _gatherings(goal: Goal, *, products: bool) -> list[Gathered]:
     found = []
-    for products in (False, True) if sums_of(goal.statement) else ():
+    for way in (False, True)[: 1 + products] if sums_of(goal.statement) else ():
         with suppress(Inapplicable):
-            found.append(gathered(goal, products=products))
+            found.append(gathered(goal, products=way))
     return list(dict.fromkeys(found))
 
 
@@ -187,3 +195,16 @@ def by_undoing(goal: Goal) -> None:
         goal.show(written("exp(x) == y", x=side, y=value))
     monotone = (goal.lemma("exponential-monotone", x=x, y=y) for x, y in (pair, pair[::-1]))
     return goal.reduce_to(operator(statement.head, *raised), *monotone)
+
+
+def by_cancelling(goal: Goal) -> None:
+    """A sum that multiplies or divides both sides, and is not negative, is left out."""
+    require(goal.statement.head in ("<=", ">=") and len(scalar_sums(goal.statement)) > 1)
+    ring = Summands()
+    difference = ring(gap(goal.statement))
+    common = set.intersection(*(set(factors) for factors, _ in difference)) if difference else set()
+    f = required(next((f for f in sorted(common) if scalar_sums(ring.factors[f])), None))
+    rest = {(tuple(sorted((Counter(s) - Counter([f])).elements())), w): x for (s, w), x in difference.items()}
+    goal.show(reduced := operator(">=", ring.term(rest), ZERO))
+    goal.show(operator(">=", ring.factors[f], ZERO))
+    goal.close(goal.lemma("multiple-sign", x=ring.factors[f], y=gap(reduced)))
