@@ -175,6 +175,10 @@ class Normaliser:
         if not is_opaque(call):
             raise Rejected(f"`has_value` is not for `{call}`, which has a value if {sufficient(call)}")
         function, args, inner = self._parts(call)
+        if call.head == "attained":
+            # Of two bounds that are equal, only one may be attained.
+            problem, args, inner = self._parts(call.args[0])
+            function = function, call.args[1], problem
         return self.unknowns.statement(("has_value", function), args, inner)
 
     def _unknown(

@@ -4,6 +4,7 @@ from collections.abc import Callable
 
 from referee.kernel.connectives import FALSE, TRUE, both, implies, infinite_sign, operator
 from referee.kernel.fact import Fact, declared
+from referee.kernel.optima import OPTIMA, PLACES, problem_of
 from referee.kernel.proof import Rejected
 from referee.kernel.unfolding import (
     HAS_VALUE,
@@ -13,10 +14,11 @@ from referee.kernel.unfolding import (
     hides_infinity,
     is_analytic,
 )
-from referee.kernel.valued import is_opaque, may_be_infinite, necessary, sufficient
+from referee.kernel.valued import is_opaque, is_plain, may_be_infinite, necessary, sufficient
 from referee.language import Call, Expr, Lambda, Name, Number, Scope
-from referee.language.terms import fresh_name, remembered
-from referee.vocabulary import CORE, facts
+from referee.language.terms import ZERO, fresh_name, remembered
+from referee.vocabulary import CORE, contains, facts, word_of
+from referee.vocabulary.finite_domains import listing
 from referee.vocabulary.over_domains import FOR_ALL
 
 Source = Callable[[Scope, str], Fact]
@@ -59,6 +61,42 @@ def instance(scope: Scope, text: str) -> Fact:
     return Fact(
         implies(whole, there) if whole.head in ("all", "for_all") else implies(there, whole), (member,)
     )
+
+
+def optimum(scope: Scope, text: str) -> Fact:
+    """What a `sup`, an `inf`, a `max` or a `min` is, if its term is finite at each feasible point.
+
+    It is finite just if some point is feasible and some number is a bound, and it is then the best bound.
+    That number is a variable. An `argmin` or an `argmax` is the point that is better than every other.
+    """
+    call = scope.read(text)
+    if call.head not in OPTIMA:
+        raise Rejected(f"{text} is no optimum over a domain")
+    c = declared(fresh_name("c", call.free), CORE.domains["real"]())
+    problem = problem_of(call, frozenset([c.name]))
+    if not all(is_plain(domain) and x.type.kind in ("scalar", "matrix") for x, domain in problem.variables):
+        raise Rejected(f"{text} must run over numbers or matrices, in a domain of the core")
+    valued, feasible = sufficient(problem.is_bounded_by(ZERO)), problem.some()
+    if call.head in PLACES:
+        [(x, domain)] = problem.variables
+        if word_of(domain).name == "eigvals":
+            raise Rejected("an eigenvalue may occur twice, and is then not the only best one")
+        z = Name(c.name, x.type)
+        found = implies(problem.is_solved_only_by(z), both(HAS_VALUE(call), operator("==", call, z)))
+        is_best = implies(HAS_VALUE(call), both(contains(domain, call), problem.is_solved_only_by(call)))
+        return Fact(implies(valued, both(is_best, FOR_ALL(Lambda(z, found), domain))))
+    bound = call.args[0] if call.head == "attained" else call
+    is_finite, is_reached = HAS_VALUE(bound), problem.some(operator("==", problem.term, bound))
+    is_tight = both(is_finite, operator(f"{problem.sign}=", bound, c.symbol))
+    parts = [
+        implies(is_finite, both(feasible, problem.is_bounded_by(bound))),
+        implies(both(feasible, problem.is_bounded_by(c.symbol)), is_tight),
+    ]
+    if all(listing(domain) for _, domain in problem.variables):
+        parts.append(implies(feasible, both(is_finite, is_reached)))
+    if call is not bound:
+        parts += [_same(call, bound), _same(HAS_VALUE(call), both(is_finite, is_reached))]
+    return Fact(implies(valued, both(*parts)), (c,))
 
 
 def congruence(scope: Scope, text: str) -> Fact:
@@ -118,4 +156,6 @@ def _alike_in_calculus(a: Call, b: Call, index: Name) -> Expr:
     return both(ends, operator("<", *a.ends), FOR_ALL(test, CORE.domains["()"](*a.ends)))
 
 
-SOURCES: dict[str, Source] = {rule.__name__: rule for rule in (definition, literal, instance, congruence)}
+SOURCES: dict[str, Source] = {
+    rule.__name__: rule for rule in (definition, literal, instance, optimum, congruence)
+}

@@ -10,6 +10,7 @@ from functools import partial
 
 from referee.arithmetic import NoValue, Rigorous, Truth, Undecided, Value
 from referee.kernel.connectives import FALSE, TRUE, both, implies, infinite_sign, operator
+from referee.kernel.optima import OPTIMA, problem_of
 from referee.kernel.unfolding import (
     HAS_VALUE,
     PROOF_WORDS,
@@ -21,7 +22,7 @@ from referee.kernel.unfolding import (
 )
 from referee.language import Call, Expr, Lambda, Lexicon, Name
 from referee.language.syntax import COMPARISONS
-from referee.language.terms import APPLICATIONS, ONE, remembered
+from referee.language.terms import APPLICATIONS, ONE, ZERO, remembered
 from referee.vocabulary import ALWAYS, CORE, evaluate, facts, word_of
 from referee.vocabulary.over_domains import FOR_ALL
 
@@ -114,11 +115,27 @@ def when_true(statement: Expr) -> Expr:
     if statement.head == "and":
         return both(*map(when_true, statement.args))
     known = implies(sufficient(statement), statement)
+    if statement.head in COMPARISONS:
+        a, b = statement.args
+        turned = statement.head.translate(str.maketrans("<>", "><"))
+        known = both(_finite_optimum(a, statement.head, b), _finite_optimum(b, turned, a), known)
     if statement.head in ("<", "<=", "=="):
         value, bound = statement.args
         if not may_be_infinite(bound) or (statement.head == "<" and bound.head == "oo"):
             return both(_short_of_infinity(value), known)
     return known
+
+
+def _finite_optimum(node: Expr, sign: str, other: Expr) -> Expr:
+    """What a true comparison shows of an optimum whose terms are finite. Only a `sup` or `inf` may not be."""
+    if node.head not in OPTIMA or may_be_infinite((problem := problem_of(node)).is_bounded_by(ZERO)):
+        return TRUE
+    if not all(is_plain(domain) for _, domain in problem.variables):
+        return TRUE
+    if node.head not in ("sup", "inf"):
+        return HAS_VALUE(node)
+    is_bounded = sign == problem.sign or (sign in ("==", f"{problem.sign}=") and not may_be_infinite(other))
+    return implies(problem.some(), HAS_VALUE(node)) if is_bounded else TRUE
 
 
 def _short_of_infinity(node: Expr) -> Expr:
@@ -165,7 +182,7 @@ def is_plain(domain: Expr) -> bool:
 
 
 def _is_unbounded(node: Call) -> bool:
-    if is_analytic(node):
+    if is_analytic(node) or node.head == "attained":
         return node.head not in ("diff", "bounded")
     word = word_of(node)
     return word.may_be_infinite or any(other.may_be_infinite for other in reached(word))
