@@ -110,7 +110,7 @@ class Survey:
     def _thin(self, claim: Claim, part: Expr) -> ThinPart | None:
         if any(map(is_abstract, claim.variables)):
             model = next(models(claim), None)
-            return model and self._thin(model.claim, part)
+            return self._thin(model.claim, part) if model else None
         if not claim.variables:
             return None
         condition = in_plain_terms(claim.conclusion)

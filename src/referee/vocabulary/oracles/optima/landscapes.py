@@ -1,7 +1,7 @@
 """An inner problem in float64, as a function of rows of free numbers. It proposes, and never decides."""
 
 from functools import reduce
-from math import inf, prod
+from math import inf
 from typing import NamedTuple
 
 import numpy as np
@@ -55,7 +55,8 @@ class Landscape:
         names = [name for name, _ in self.nest.variables]
         self.kinds = [domain_of(domain).name for _, domain in self.nest.variables]
         self.shapes = [frame.system.shape(*map(frame, n.type.shape)) if n.is_matrix else () for n in names]
-        self.widths = [prod(s) * (2 - n.known("real")) for n, s in zip(names, self.shapes, strict=True)]
+        self.masks = [*map(_free_entries, self.kinds, self.shapes)]
+        self.widths = [int(m.sum()) * (2 - n.known("real")) for n, m in zip(names, self.masks, strict=True)]
         self.width = sum(self.widths)
         if self.width > _WIDEST:
             raise OutOfReach("an inner variable has too many entries")
@@ -69,10 +70,15 @@ class Landscape:
     def members(self, z: Array) -> tuple[Frame, list[Value], Array]:
         """The frame at the rows, the variables' values, and how far those are from their domains."""
         frame, values, outside, start = self.frame.bind({}, z.shape[:1]), [], np.zeros(z.shape[:-1]), 0
-        for (name, domain), shape, width in zip(self.nest.variables, self.shapes, self.widths, strict=True):
+        for (name, domain), mask, width in zip(self.nest.variables, self.masks, self.widths, strict=True):
             x, start = z[..., start : start + width], start + width
             x = x if name.known("real") else x[..., ::2] + 1j * x[..., 1::2]
-            kind, x = domain_of(domain).name.removeprefix("complex "), x.reshape(*z.shape[:-1], *shape)
+            entries = np.zeros((*z.shape[:-1], mask.size), dtype=x.dtype)
+            entries[..., mask.ravel()] = x
+            kind, x = (
+                domain_of(domain).name.removeprefix("complex "),
+                entries.reshape(z.shape[:-1] + mask.shape),
+            )
             values.append(_member(kind, x, [or_nan(frame, end) for end in domain.args if kind in _REACHED]))
             if kind not in _REACHED or kind in (*_RANGES, "ball"):
                 inner = frame.bind({MEMBER: values[-1]})
@@ -138,6 +144,13 @@ class Landscape:
         return z
 
 
+def _free_entries(kind: str, shape: tuple[int, ...]) -> Array:
+    """An entry that the domain ignores would only slow the search, and hide the apex of a cone."""
+    if kind.endswith("diagonal"):
+        return np.eye(shape[0], dtype=bool)
+    return np.tri(shape[0], dtype=bool) if kind in ("symmetric", "psd", "pd") else np.ones(shape, dtype=bool)
+
+
 def _is_a_system(node: Expr) -> bool:
     return node.head == "all" and node.body.head == "==" and not node.body.args[0].is_matrix
 
@@ -180,9 +193,7 @@ def _member(kind: str, x: Array, args: list[Value]) -> Value:
             weights = abs(x) + 1e-12
             return weights / weights.sum(axis=-1 if kind == "stochastic" else -2, keepdims=True)
         case "symmetric" | "hermitian":
-            return (x + adjoint(x)) / 2
-        case "diagonal":
-            return x * np.eye(x.shape[-1])
+            return x + adjoint(x) - x.real * np.eye(x.shape[-1])
         case "psd" | "pd":
             return x @ adjoint(x) + 1e-12 * (kind == "pd") * np.eye(x.shape[-1])
         case "orthogonal" | "unitary":

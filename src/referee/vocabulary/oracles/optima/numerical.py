@@ -119,7 +119,7 @@ def _best(land: Landscape, noise: Noise, start: Array | None = None) -> tuple[Sa
     """The best point, and the size of an ordinary height."""
     axes = land.frame.axes
     origin = np.zeros((*axes, land.width))
-    if start is not None and land.nest.variables[0][0].known("real") and not land.shapes[1:]:
+    if start is not None and land.nest.variables[0][0].known("real") and land.width == prod(land.shapes[0]):
         origin = np.broadcast_to(start, (*axes, *land.shapes[0])).reshape(origin.shape)
     if _is_quadratic(land.call):
         return _of_a_quadratic(land, origin), np.zeros(axes)
