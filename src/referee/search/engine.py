@@ -15,6 +15,7 @@ from referee.search.functions.by_kinds import search_by_kinds
 from referee.search.optimising import methods as optimising
 from referee.search.optimising.horizons import continuation_in_horizon
 from referee.search.optimising.near_ties import examine_near_ties
+from referee.search.restating.restatements import search_restated
 from referee.search.sampling import methods as sampling
 from referee.search.sampling.explorer import Explorer
 from referee.search.sampling.integers import enumerate_exactly, enumerate_in_floats, try_convergents
@@ -35,7 +36,11 @@ def search(claim: Claim, effort: Effort) -> Iterator[Findings]:
     """Look for a violation. Yields what is established whenever that changes, and once more at the end."""
     if any(map(is_abstract, claim.variables)):
         yield from search_by_kinds(claim, effort, search)
-        return
+    else:
+        yield from search_restated(claim, effort, _search_as_written)
+
+
+def _search_as_written(claim: Claim, effort: Effort) -> Iterator[Findings]:
     explorer = Explorer(claim, effort)
     last, reported = explorer.certifier.findings, 0.0
     for _ in in_floats(_steps(explorer, effort)):

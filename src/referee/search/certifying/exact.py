@@ -1,17 +1,19 @@
 """From a row of floats to an exact witness, and back."""
 
 from collections.abc import Mapping
+from contextlib import suppress
 from fractions import Fraction
 from functools import reduce
 from typing import Any
 
 import numpy as np
 
-from referee.arithmetic import Array, Floats, NoValue, Rigorous, System, Value
+from referee.arithmetic import Array, Floats, NoValue, OutOfReach, Rigorous, System, Value
 from referee.arithmetic.rigorous import to_complex
 from referee.arithmetic.scalars import Exact, Scalar
 from referee.check.formulas import in_numbers, is_abstract
 from referee.language import Claim, ClaimError, Expr, Name, Number, Scope, Type, Variable, Witness
+from referee.language.limits import MAX_DIGITS
 from referee.language.points import read_point
 from referee.search.functions.callables import Member
 from referee.search.space import Batch, Block, Derived, Layout, Leaf
@@ -122,7 +124,10 @@ def exact_text(value: Scalar, constants: Constants) -> str:
 
 def _real_text(value: Scalar, constants: Constants) -> str:
     if isinstance(value, Exact):
-        return written(Fraction(int(value.re.p), int(value.re.q)))
+        with suppress(ValueError):
+            if len(text := written(Fraction(int(value.re.p), int(value.re.q)))) <= 2 * MAX_DIGITS:
+                return text
+        raise OutOfReach("a number is too long to write")
     number = identified(0.0 if value.ball.contains(0) else to_complex(value).real, constants)
     return written(number) if isinstance(number, Fraction) else number
 

@@ -17,7 +17,7 @@ from referee.search.space.projection import MET, Constraints, exact_solutions
 from referee.search.space.resizing import trimmings
 from referee.vocabulary import Frame
 
-_IRRATIONAL = (
+IRRATIONAL = (
     "the statement fails near this point, where the hypotheses have a solution with no short closed form"
 )
 
@@ -130,7 +130,7 @@ class Triage:
         is_excluded = all(result.outcome is Outcome.EXCLUDED for result in results)
         if is_costly or (is_excluded and problem.equations and _is_near_a_violation(problem, point)):
             suspect = witness_at(point.layout, point.row, problem.constants)
-            self.certifier.update(suspect=suspect, reason=TOO_COSTLY if is_costly else _IRRATIONAL)
+            self.certifier.update(suspect=suspect, reason=TOO_COSTLY if is_costly else IRRATIONAL)
 
     @property
     def _allowance(self) -> float:

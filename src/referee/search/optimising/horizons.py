@@ -42,7 +42,11 @@ class _Climb:
     def __init__(self, explorer: Explorer, layout: Layout, names: list[str]) -> None:
         self.explorer, self.problem, self.budget = explorer, explorer.problem, explorer.budget
         self.layout, self.shortest, self.names = layout, layout, names
-        self.objective = Objective(explorer.random.choice(self.problem.goals))
+        goal = explorer.random.choice(self.problem.goals)
+        # A relative margin also falls where both sides only grow, so at times it is the gap that is lowered.
+        self.objective = Objective(
+            goal, raw=goal.is_order and explorer.record.has_ties and explorer.random.random() < 0.3
+        )
         self.best, self.lowest = np.zeros((0, layout.width)), inf
         self.count = 64
         self.price = 0.0

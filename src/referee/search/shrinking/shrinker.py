@@ -3,6 +3,7 @@
 from collections.abc import Generator, Iterator
 from contextlib import suppress
 from dataclasses import replace
+from functools import reduce
 from math import inf, prod
 
 import numpy as np
@@ -72,7 +73,7 @@ class Shrinker:
         for name in start.layout.plain().sizes:
             if name not in self.problem.horizons:
                 self._lowered(name, 1)
-        for children in (CHILDREN, 1):
+        for children in (CHILDREN, CHILDREN, 1):
             for name in self.problem.horizons:
                 self._lowered(name, children)
                 yield
@@ -84,22 +85,29 @@ class Shrinker:
 
     def _lowered(self, name: str, children: int) -> None:
         """Bisect a size, trying the point and so many random changes to it at each."""
-        passing, problem = 0, self.problem
+        passing = 0
         while (size := self.point.layout.sizes.get(name, 0)) > passing + 1 and self._has_time():
-            old, trial = self.point, (size + passing) // 2
-            if children > 1 and (size - passing < size / 40 or not self._has_time(AFTER_RESAMPLING)):
+            old, trial = self.point, max((size + passing) // 2 if passing else size // 4, passing + 1)
+            if children > 1 and (size - passing < size / 40 or not self._has_time(AFTER_BISECTION)):
                 return
             with suppress(*FAILURES):
-                layout = old.layout.resized({name: trial})
-                rows = trimmings(old, layout)[:1]
-                count = min(children, problem.affordable(old.layout, problem.overhead(old.layout) + 1e-3))
-                rows = np.vstack([rows, rounded(mutated(problem, layout, rows.repeat(count - 1, 0)), 2)])
-                batch = problem.at(layout, rows)
-                slack = np.where(problem.feasible(batch) & batch.verdict.false, batch.verdict.slack, 0)
-                if layout.sizes[name] < size and slack.min() < 0:
-                    rows = batch.points[np.argsort(slack)[: (slack < slack.min() * 0.7).sum()][:16]]
-                    self._adopted(layout, self._failing(layout, rows), 1)
+                if (layout := old.layout.resized({name: trial})).sizes[name] < size:
+                    self._adopted(layout, self._failing(layout, self._evolved(layout, children)), 1)
             passing = trial if self.point is old else passing
+
+    def _evolved(self, layout: Layout, children: int) -> Array:
+        """The clearest violations among the point at these sizes and two generations of changes to it."""
+        problem, old, rows = self.problem, self.point.layout, trimmings(self.point, layout)[:1]
+        count = min(children, problem.affordable(old, problem.overhead(old) + 1e-3)) - 1
+        for _ in range(2 if count else 1):
+            changed = rounded(mutated(problem, layout, rows[:1].repeat(count, 0)), 2)
+            batch = problem.at(layout, np.vstack([rows[:1], changed]))
+            gaps = (goal.slack(batch.frame) for goal in problem.goals)
+            slack = np.where(problem.feasible(batch), np.fmin(reduce(np.minimum, gaps), inf), inf)
+            rows = batch.points[np.argsort(slack, kind="stable")]
+            if slack.min() < 0:
+                return rows[: min((slack < 0.7 * slack.min()).sum(), 16)]
+        return rows[:0]
 
     def _has_time(self, reserve: float = 0) -> bool:
         return self.budget.spent < self._until - reserve * self._seconds and self.budget.until_deadline > 0
