@@ -20,6 +20,8 @@ from referee.language.terms import remembered
 from referee.vocabulary.oracles.z3_query import Query, answer, at_a_glance
 
 _MOST_CONGRUENCES = 40
+_MOST_PRODUCTS = 100_000
+"""Of terms, in clearing denominators. Past this, the truth of a comparison is left open."""
 _HIGHEST_CORE_DEGREE = 7
 """Past this the core solver spends seconds that `rlimit` does not count."""
 
@@ -221,6 +223,7 @@ class _Polynomials(_Problem):
     tactic = "qfnra-nlsat"
     resources = (15_000, 200_000, 2_000_000, 12_000_000)
     megabytes = (0, 2, 3, 5)
+    products = 0
 
     def comparison(self, formula: Formula) -> str:
         real = formula.polynomial
@@ -236,8 +239,12 @@ class _Polynomials(_Problem):
         """Multiplied through by one denominator. Where that is zero, the truth is left open."""
         below, terms = self.unknowns.reciprocals[number], formula.polynomial.terms
         degree, powers = max(term.count(number) for term, _ in terms), [UNITY]
-        while len(powers) <= degree:
+        while len(powers) <= degree and self.products <= _MOST_PRODUCTS:
+            self.products += len(powers[-1].terms) * len(below.terms)
             powers.append(powers[-1] * below)
+        self.products += len(terms) * len(powers[-1].terms)
+        if self.products > _MOST_PRODUCTS:
+            return self.coded(formula, "Bool")
         above = total(
             monomial(*(k for k in term if k != number)).times(factor) * powers[degree - term.count(number)]
             for term, factor in terms
