@@ -5,11 +5,8 @@ import pytest
 import referee
 from referee.check import Rejected, check_proof
 from referee.prove import derive
-from referee.prove.tactics import (
-    TACTICS,
-    Budget,
-    Exhausted,
-    Goal,
+from referee.prove.tactics import TACTICS, Budget, Exhausted, Goal
+from referee.prove.tactics.scalars import (
     am_gm,
     cloud,
     holder,

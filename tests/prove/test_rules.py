@@ -14,7 +14,7 @@ from referee.language import ClaimError
 from referee.oracles import enclosure
 from referee.prove import derive
 from referee.prove.tactics import TACTICS, Budget, Goal
-from referee.prove.tactics.calculus import by_theorem
+from referee.prove.tactics.calculus.closed_forms import by_theorem
 from referee.prove.tactics.terms import REALS
 from referee.vocabulary import evaluate
 

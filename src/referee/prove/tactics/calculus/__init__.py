@@ -1,0 +1,1 @@
+"""Tactics for derivatives, limits and integrals, and for inequalities between real functions."""

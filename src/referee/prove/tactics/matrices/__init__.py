@@ -1,0 +1,1 @@
+"""Tactics for matrices, their norms and the semidefinite order."""

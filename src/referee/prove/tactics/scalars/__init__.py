@@ -1,0 +1,1 @@
+"""Tactics for identities and inequalities between numbers, with roots, powers, `exp` and `log`."""
