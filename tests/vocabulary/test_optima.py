@@ -22,6 +22,8 @@ def outcome(states):
     "states",
     [
         "all(x^2 >= 0, x in real)",
+        "argmin(max(abs(1 - h*s), s in [1, 3]), h in (0, oo)) == 1/2",
+        "all(rank([[z - 1, 1], [0, z]]) >= 1, z in real)",
         "any(x^2 == 2, x in real)",
         "all(1/x^2 > 0, x in real if x != 0)",
         "sup(x*(1 - x), x in [0, 1]) == 1/4",
@@ -61,6 +63,8 @@ def test_a_true_statement_holds(states):
     "states",
     [
         "max(x - x^3, x in [0, 1]) == 2/sqrt(27)",
+        "max(log(det(X)) - 2*tr(X), X in pd(1)) == -log(2) - 1",
+        "sup(abs(1/(exp(1j*w) - 1/2)), w in [-1, 3]) == 2",
         "argmin(norm(x - [1, 2]), x in ball(2, 1)) == [1, 2]/sqrt(5)",
         "argmin(norm(x - [1, 2])^2, x in ball(2, 1)) == [1, 2]/sqrt(5)",
         "sup(dot(x, [[1, 2], [2, 3]]*x), x in vector(2) if norm(x) == 1) == 2 + sqrt(5)",
@@ -86,6 +90,7 @@ def test_an_irrational_optimum_is_enclosed_closely(states):
     "states",
     [
         "all(x^2 > 0, x in real)",
+        "all(rank([[z - 1, 1], [0, z]]) == 2, z in real)",
         "any(x^2 == 2, x in integer)",
         "sup(3*x - exp(x), x in real) >= 0.3",
         "2*sup(eig_max([[x, 1], [1, -x]]), x in [0, 1]) + 1 <= 3",
@@ -119,6 +124,7 @@ def test_a_false_statement_is_violated(states):
     "states",
     [
         "all(1/x^2 > 1, x in real)",
+        "argmax(min(x, 1), x in real) == 1",
         "any(1/x > 0, x in real)",
         "max(x, x in (0, 1)) == 1",
         "argmin(norm([[1, 2], [2, 4]]*x - [1, 1])^2, x in vector(2)) == [0, 0]",
@@ -145,6 +151,7 @@ def test_a_gap_or_a_missed_extreme_leaves_no_value(states):
         "sup(sqrt(x), x in [-1, 4]) >= 1",
         "argmax(cos(x), x in [-1, 7]) < 1",
         "max(-exp(x), x in real) <= 1",
+        "max(exp(-x), x in [0, 1] if x != 0) <= 2",
         "max(eig_max([[x, 1], [1, -x]]), x in (0, 1)) >= 1",
         "sup(eig_max([[x, 1], [1, -x]]), x in real) - sup(eig_max([[y, 2], [2, y]]), y in real) <= oo",
     ],

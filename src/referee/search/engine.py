@@ -23,6 +23,7 @@ from referee.search.sampling.optima import examine_simple_points
 from referee.search.sampling.strategies import sample_by_hypothesis
 from referee.search.shrinking.shrinker import Shrinker
 from referee.search.space import FAILURES, FIXED_SECONDS, Exhausted
+from referee.vocabulary.oracles.optima.work import charged_to
 
 Method = Callable[[Explorer], Iterator[None]]
 """A method of search. It yields after each small step, and ends if it has nothing more to try."""
@@ -143,7 +144,8 @@ def interleave(explorer: Explorer) -> Iterator[None]:
         method, before, trials = min(used, key=used.__getitem__), budget.spent, budget.trials
         budget.work += 2e-5
         try:
-            next(running[method])
+            with charged_to(budget.add):
+                next(running[method])
         except (StopIteration, *FAILURES):
             del used[method]
             continue

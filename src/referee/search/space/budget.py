@@ -41,6 +41,9 @@ class Budget:
             self._limit = self.total
         self.per_batch = min(max(self.total / 250, 8e-4), 4e-3)
 
+    def add(self, work: float) -> None:
+        self.work += work
+
     def multiply(self, factor: float) -> None:
         """For a claim whose points are dear. It leaves a deadline and a count of trials as they are."""
         if self._fixed:

@@ -7,11 +7,12 @@ import numpy as np
 from flint import fmpq
 
 from referee.arithmetic import NoValue, OutOfReach, Truth, Undecided, Value
-from referee.arithmetic.scalars import Exact, Infinite, Scalar
-from referee.vocabulary.oracles.optima.certified import TIE, Optimum, simplest
+from referee.arithmetic.scalars import ZERO, Exact, Infinite, Scalar
+from referee.vocabulary.oracles.optima.certified import TIE, Optimum, simplest, values_at
 from referee.vocabulary.oracles.optima.concavity import is_strictly_concave
 from referee.vocabulary.oracles.optima.decisions import Decision, between, decide, is_bounded
-from referee.vocabulary.oracles.optima.formulas import RING, Formula, Term, compared, exists, joined
+from referee.vocabulary.oracles.optima.formulas import RING, Formula, compared, exists, joined
+from referee.vocabulary.oracles.optima.problems import Opened
 
 _SHARES = (fmpq(1, 2**22), fmpq(1, 2**10))
 """The radii, against its centre, of the boxes in which an optimal point is sought."""
@@ -33,11 +34,11 @@ class Extremum(Optimum):
                 frame = self.point and self.at(self.point)
                 if frame and self.frame.system.equal(frame(self.nest.body), self.value) is Truth.TRUE:
                     return True
-        if self.opened and self.is_exact:
-            level = RING.constant(self.nest.sign * self._floor)
-            truth = decide(self.unknowns, self.translation.beyond(self.nest, level, False).formula).truth
-            if truth is not Truth.UNKNOWN:
-                return truth is Truth.TRUE
+        if (
+            self._best_points
+            and (truth := decide(self.unknowns, self._best_points.formula).truth) is not Truth.UNKNOWN
+        ):
+            return truth is Truth.TRUE
         if self._has_a_compact_level_set():
             return True
         return self._best_of_all(is_alone=False).truth is Truth.TRUE
@@ -52,9 +53,11 @@ class Extremum(Optimum):
         low = self._floor
         level_set = self._level_set(simplest(low - (1 + abs(low)) / 1000, low - (1 + abs(low)) / 2000))
         # A strict inequality does no harm if the set keeps away from its boundary.
-        strict = [part for part in level_set.conjuncts if part.kind == ">"]
-        closed = (compared(">=", part.polynomial) if part in strict else part for part in level_set.conjuncts)
-        near = joined("or", (compared(">", TIE - part.polynomial) for part in strict))
+        powers = {">": 1, "!=": 2}
+        strict = [part.polynomial ** powers[part.kind] for part in level_set.conjuncts if part.kind in powers]
+        closed = [part for part in level_set.conjuncts if part.kind not in powers]
+        closed += (compared(">=", side) for side in strict)
+        near = joined("or", (compared(">", TIE - side) for side in strict))
         return (
             self.unknowns.is_closed(joined("and", closed))
             and decide(self.unknowns, level_set & near).truth is Truth.FALSE
@@ -84,20 +87,37 @@ class Extremum(Optimum):
         elif not (is_unique := self._is_the_only_one() or self._is_cornered()):
             found = self._best_of_all(is_alone=True)
             if is_unique := found.truth is Truth.TRUE:
-                if self.opened and self.opened.numbers and not found.point:
+                if not self.opened or (self.opened.numbers and not found.point):
                     raise self.failure()
-                self.point = self.values_at(found.point)
+                self.point = values_at(self.opened, found.point)
         if not is_unique:
             raise NoValue(f"`{self.call}` is attained at no point, or at several")
         return self.point[0]
 
     def _is_the_only_one(self) -> bool:
-        """Whether the optimum is shown to be attained at the known point, and at no other."""
-        if not (self.parts and self.opened and self._has_an_exact_point and self.is_exact):
+        """Whether an exact optimum is shown to be attained at a rational point, and at no other."""
+        if (
+            not (best := self._best_points)
+            or (found := decide(self.unknowns, best.formula)).truth is not Truth.TRUE
+        ):
             return False
-        there = np.frompyfunc(lambda x: Term(RING.constant(x.re), RING.constant(x.im)), 1, 1)(self.point[0])
-        others = self.passing(self._floor, ">=") & _differ(self.opened.values[0], there)
-        return decide(self.unknowns, others).truth is Truth.FALSE and self._is_attained()
+        there = {k: found.point.get(k, ZERO) for k in best.numbers}
+        others = [compared("!=", RING.gen(k) - x.re) for k, x in there.items() if isinstance(x, Exact)]
+        # The optimum is attained, so if no other point does that, this one must.
+        if (
+            len(others) < len(there)
+            or decide(self.unknowns, best.formula & joined("or", others)).truth is not Truth.FALSE
+        ):
+            return False
+        self.point = values_at(best, there)
+        return True
+
+    @cached_property
+    def _best_points(self) -> Opened | None:
+        """Those that attain the optimum, if that is exact."""
+        if not (self.opened and self.is_exact):
+            return None
+        return self.translation.beyond(self.nest, RING.constant(self.nest.sign * self._floor), False)
 
     @property
     def _has_an_exact_point(self) -> bool:
@@ -120,8 +140,8 @@ class Extremum(Optimum):
                 with suppress(OutOfReach):
                     is_alone = not centre or is_strictly_concave(self.unknowns, *self.parts, [*centre], box)
                     if is_alone and (not centre or self._has_a_compact_level_set()):
-                        self.point = self.values_at(
-                            {k: between(x - radius, x + radius) for k, x in centre.items()}
+                        self.point = values_at(
+                            self.opened, {k: between(x - radius, x + radius) for k, x in centre.items()}
                         )
                         return True
                 break

@@ -20,6 +20,7 @@ from referee.vocabulary.oracles.optima.formulas import (
     number_of,
     numbers_in,
 )
+from referee.vocabulary.oracles.optima.work import charge
 
 Interval = tuple[arb, arb]
 Box = dict[int, Interval]
@@ -43,6 +44,7 @@ def bisect(unknowns: Unknowns, formula: Formula) -> tuple[Truth, dict[int, fmpq]
             if not pending:
                 return Truth.FALSE, {}
             box, depth = pending.popleft()
+            charge(8e-5 * len(numbers))
             if any(low > high for low, high in box.values()):
                 continue
             centre = {k: _centre(*side).floor() if k in whole else _centre(*side) for k, side in box.items()}

@@ -92,12 +92,6 @@ class Problem:
             frame = frame.bind({name.name: frame.system.settle(value, name.type.facts)})
         return frame
 
-    def values_at(self, numbers: dict[int, Scalar]) -> list[Value]:
-        """The variables, given the unknowns in which they are affine."""
-        assert self.opened
-        entry = np.frompyfunc(lambda x: _affine(x.re, numbers) + _affine(x.im, numbers) * UNIT, 1, 1)
-        return [*map(entry, self.opened.values)]
-
     @cached_property
     def rays(self) -> list[Infinite]:
         """The ways in which the one real variable of a problem that is not algebraic runs to infinity."""
@@ -128,7 +122,7 @@ class Problem:
         points = []
         for most in _DENOMINATORS if all(np.isfinite(value).all() for value in proposal) else ():
             point = [numerical.rational(value, most) for value in proposal]
-            points.append(self.values_at(self.numbers_at(point)) if self.opened else point)
+            points.append(values_at(self.opened, self.numbers_at(point)) if self.opened else point)
         return points
 
     def numbers_at(self, point: list[Value]) -> dict[int, Scalar]:
@@ -174,7 +168,7 @@ class Quantifier(Problem):
             else Decision(Truth.UNKNOWN)
         )
         if found.truth is Truth.TRUE and found.point:
-            self.point = self.values_at(found.point)
+            self.point = values_at(self.opened, found.point)
         return found.truth
 
     def _by_a_point(self) -> Truth:
@@ -204,7 +198,7 @@ class Optimum(Problem):
         if self.is_quadratic:
             self.low = self.high = Exact(self.peak.value) if self.peak else INFINITY
             if self.peak:
-                self.point = self.values_at({k: Exact(x) for k, x in self.peak.point.items()})
+                self.point = values_at(self.opened, {k: Exact(x) for k, x in self.peak.point.items()})
         elif is_valued or self._is_a_sequence:
             self._enclose()
         # That no term of a sequence passes a level shows that each has a value.
@@ -261,7 +255,9 @@ class Optimum(Problem):
         if not (self.is_quadratic and self.peak):
             return point
         numbers = self.numbers_at(point)
-        return self.values_at(numbers | {k: _affine(p, numbers) for k, p in self.peak.solution.items()})
+        return values_at(
+            self.opened, numbers | {k: _affine(p, numbers) for k, p in self.peak.solution.items()}
+        )
 
     @property
     def _is_a_sequence(self) -> bool:
@@ -358,11 +354,18 @@ class Optimum(Problem):
             found = (
                 Decision(Truth.TRUE) if self.is_exact else decide(self.unknowns, self.passing(level, ">="))
             )
-            self.point = self.values_at(found.point) if found.point else self.point
+            self.point = values_at(self.opened, found.point) if found.point else self.point
             missed = compared(">", level - self.level) & ~exists(self.opened.numbers, self.opened.formula)
             if found.truth is Truth.TRUE or decide(self.unknowns, missed).truth is Truth.FALSE:
                 self.low = self.high
         return self.is_exact
+
+
+def values_at(opened: Opened | None, numbers: dict[int, Scalar]) -> list[Value]:
+    """The variables, given the unknowns in which they are affine."""
+    assert opened
+    entry = np.frompyfunc(lambda x: _affine(x.re, numbers) + _affine(x.im, numbers) * UNIT, 1, 1)
+    return [*map(entry, opened.values)]
 
 
 def _affine(p: Polynomial, numbers: dict[int, Scalar]) -> Scalar:

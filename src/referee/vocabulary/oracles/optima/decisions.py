@@ -20,6 +20,7 @@ from referee.vocabulary.oracles.optima.formulas import (
     number_of,
 )
 from referee.vocabulary.oracles.optima.quadratics import peak
+from referee.vocabulary.oracles.optima.work import charge
 from referee.vocabulary.oracles.z3_query import Query, solution
 
 ALGEBRAIC = {"real", "between", "root", "reciprocal", "max", "if"}
@@ -90,6 +91,7 @@ def _ask(unknowns: Unknowns, formula: Formula, shown: list[int]) -> tuple[str, l
     is_wild = script.bound and len(variables) > 2 and max(p.total_degree() for p in formula.polynomials) > 1
     query = Query(text, tactic, 0, _FEW_STEPS if is_wild else _STEPS, seconds=_SECONDS)
     found, model = solution(query, tuple(f"x{k}" for k in shown))
+    charge(0.02 if found == "unknown" else 0.003)
     return found, [between(*(fmpq(end.numerator, end.denominator) for end in ends)) for ends in model]
 
 

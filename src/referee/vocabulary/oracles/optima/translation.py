@@ -16,6 +16,7 @@ from referee.vocabulary.evaluator import Frame
 from referee.vocabulary.guards import is_infinity
 from referee.vocabulary.oracles.optima.formulas import (
     FALSE,
+    NOUGHT,
     RING,
     TRUE,
     Formula,
@@ -233,6 +234,15 @@ class Translation(Frame):
                 return x
             case "det":
                 return sums_of_minors(x)[-1]
+            case "rank":
+                gram = x @ adjoint(x) if len(x) <= x.shape[1] else adjoint(x) @ x
+                signs = (compared(">", total.re) for total in sums_of_minors(gram))
+                return Term(
+                    sum(self.unknowns.new("if", RING.constant(1), NOUGHT, condition=each) for each in signs)
+                )
+            case "exp" if not is_real:
+                size = term_of(1) if x.re == 0 else Term(self.unknowns.new("exp", x.re))
+                return size * Term(self.unknowns.new("cos", x.im), self.unknowns.new("sin", x.im))
             case "is_psd":
                 # The eigenvalues are real, so by Descartes none is negative exactly when no sum is.
                 signs = (compared(">=", total.re) for total in sums_of_minors(x))
