@@ -47,7 +47,7 @@ CASES = {
     "long and backward, in an abbreviation": (
         ("first < 1", "n in 0..", ["P[n] = 1", "P[k - 1] = P[k] + 1/k", "first = P[0]"]),
         {"n": "1000"},
-        "in range(1000, 0, -1):",
+        "in range(1000, -1, -1):",
     ),
     "in mpmath": (
         ("x[n] >= 1/3^n + 1e-30", "n in 0..", ["x[0] = 1", "x[t] = x[t - 1]/3"]),

@@ -1,6 +1,6 @@
 """Why a statement is true or false at a point: the comparisons that decide it, with their sides."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from itertools import islice
@@ -10,10 +10,12 @@ from flint import arb
 
 from referee.arithmetic import NoValue, Truth, Undecided, Value
 from referee.arithmetic.scalars import ZERO, Exact, Infinite, Scalar, equal, less
+from referee.audit.as_typed import Show
 from referee.audit.result import Link
 from referee.language import Call, Claim, Expr
 from referee.language.syntax import COMPARISONS
 from referee.vocabulary import Frame
+from referee.vocabulary.finite_domains import listing
 from referee.vocabulary.oracles import optima
 from referee.vocabulary.oracles.optima.binders import BOUNDS, as_attained, is_open
 from referee.vocabulary.oracles.optima.certified import Problem
@@ -24,6 +26,7 @@ _LONGEST_EXACT = 15
 _NEGLIGIBLE = 1e-9
 _MOST_SHOWN = 4
 _MOST_INDICES = 2000
+_DECISIVE = {"and": Truth.FALSE, "all": Truth.FALSE, "or": Truth.TRUE, "any": Truth.TRUE}
 
 
 @dataclass(frozen=True)
@@ -35,20 +38,20 @@ class _Atom:
     at: dict[str, str]
 
 
-def statement_links(claim: Claim, frame: Frame) -> list[Link]:
+def statement_links(claim: Claim, frame: Frame, show: Show) -> list[Link]:
     """Of a false statement, the links that make it so, the main one last. Of another, the tightest."""
     atoms = list(_deciding(_Atom(claim.conclusion, frame, {})))
     shown = atoms[-_MOST_SHOWN:] if frame(claim.conclusion) is Truth.FALSE else [min(atoms, key=_slack)]
-    return [_link(claim, atom) for atom in shown]
+    return [_link(claim, atom, show) for atom in shown]
 
 
-def hypothesis_links(claim: Claim, frame: Frame) -> Iterator[Link]:
+def hypothesis_links(claim: Claim, frame: Frame, show: Show) -> Iterator[Link]:
     for hypothesis in claim.hypotheses:
         atoms = list(_deciding(_Atom(hypothesis, frame, {})))
         if any(atom.frame(atom.node) is not Truth.TRUE for atom in atoms):
             atoms = [_Atom(hypothesis, frame, {})]
         for atom in atoms if len(atoms) <= _MOST_SHOWN else [min(atoms, key=_slack)]:
-            yield _link(claim, atom)
+            yield _link(claim, atom, show)
 
 
 def _deciding(whole: _Atom) -> Iterator[_Atom]:
@@ -62,7 +65,7 @@ def _deciding(whole: _Atom) -> Iterator[_Atom]:
         yield whole
         return
     # One false part decides `and`, and one true part decides `or`. Otherwise every part counts.
-    decisive = {"and": Truth.FALSE, "all": Truth.FALSE, "or": Truth.TRUE, "any": Truth.TRUE}.get(node.head)
+    decisive = _DECISIVE.get(node.word.spelling)
     if frame(node) is decisive:
         parts = list(islice((part for part in parts if part.frame(part.node) is decisive), 1))
     yield from [atom for part in parts for atom in _deciding(part)] or [whole]
@@ -77,6 +80,14 @@ def _parts(whole: _Atom) -> list[_Atom]:
         return [
             _Atom(node.body, frame.bind({name: frame.system.number(k)}), whole.at | {name: str(k)})
             for k in range(first, min(last + 1, first + _MOST_INDICES))
+        ]
+    if node.head in ("for_all", "exists") and (members := listing(node.ends[0], node.args[0].free)):
+        first, last = (frame.system.integer(frame(end)) for end in (members.first, members.last))
+        places = (frame.system.number(k) for k in range(first, min(last + 1, first + _MOST_INDICES)))
+        values = (frame.bind({members.index.name: k})(members.member) for k in places)
+        name = node.indices[0].name
+        return [
+            _Atom(node.body, frame.bind({name: x}), whole.at | {name: written(x, numeral)}) for x in values
         ]
     if is_open(node):
         problem = optima.solved(frame, node)
@@ -93,15 +104,16 @@ def _parts(whole: _Atom) -> list[_Atom]:
     return [replace(whole, node=part) for part in inner]
 
 
-def _inner_point(problem: Problem) -> dict[str, str]:
-    def written(value: Value) -> str:
-        rows = [", ".join(map(numeral, row)) for row in np.atleast_2d(value)]
-        rows = rows if np.shape(value)[1:] in ((), (1,)) else [f"[{row}]" for row in rows]
-        return f"[{', '.join(rows)}]" if np.shape(value) else rows[0]
+def written(value: Value, entry: Callable[[Scalar], str]) -> str:
+    """A number, a vector or a matrix. One with a single entry is written as that."""
+    rows = [", ".join(map(entry, row)) for row in np.atleast_2d(value)]
+    rows = rows if np.shape(value)[1:] in ((), (1,)) else [f"[{row}]" for row in rows]
+    return f"[{', '.join(rows)}]" if np.size(value) > 1 else rows[0]
 
-    return {
-        name.name: written(x) for (name, _), x in zip(problem.nest.variables, problem.point, strict=False)
-    }
+
+def _inner_point(problem: Problem) -> dict[str, str]:
+    pairs = zip(problem.nest.variables, problem.point, strict=False)
+    return {name.name: written(x, numeral) for (name, _), x in pairs}
 
 
 def _best_points(atom: _Atom) -> dict[str, str]:
@@ -146,14 +158,14 @@ def _slack(atom: _Atom) -> float:
     return float(abs(left - right) / (abs(left) + abs(right))) if left != right else 0.0
 
 
-def _link(claim: Claim, atom: _Atom) -> Link:
+def _link(claim: Claim, atom: _Atom, show: Show) -> Link:
     truth = atom.frame(atom.node)
     holds = None if truth is Truth.UNKNOWN else truth is Truth.TRUE
     if atom.node.head == "is_psd" and atom.node.args[0].known("hermitian"):
         least = claim.scope.lexicon.functions["eig_min"](atom.node.args[0])
         atom = replace(atom, node=claim.scope.lexicon.operators[">="](least, claim.scope.read("0")))
     atom = replace(atom, at=_best_points(atom) | atom.at)
-    link = Link(text=claim.show(atom.node), holds=holds, at=atom.at)
+    link = Link(text=show(atom.node), holds=holds, at=atom.at)
     sides, words = _sides(atom), ["", ""]
     if not sides and (bounds := _by_bounds(atom)):
         is_below = less(bounds[1][0], bounds[0][1]) is not Truth.TRUE
@@ -163,7 +175,7 @@ def _link(claim: Claim, atom: _Atom) -> Link:
     if not sides:
         return link
     entry, left, right = sides
-    texts = [f"({text}){entry}" if entry else text for text in map(claim.show, atom.node.args)]
+    texts = [f"({text}){entry}" if entry else text for text in map(show, atom.node.args)]
     sign = _sign(left, right)
     apart = (n for n in _DIGITS if numeral(left, n) != numeral(right, n))
     digits = _DIGITS[0] if sign in ("==", "~") else next(apart, _DIGITS[0])

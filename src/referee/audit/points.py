@@ -9,9 +9,11 @@ import numpy as np
 
 from referee.arithmetic import NoValue, Undecided
 from referee.arithmetic.rigorous import PRECISIONS
+from referee.audit.as_typed import as_typed
+from referee.audit.iterates import iterates
 from referee.audit.links import hypothesis_links, statement_links
 from referee.audit.result import Point
-from referee.audit.witness_text import as_text, in_order
+from referee.audit.witness_text import as_text, in_order, without_brackets
 from referee.check import Examination, Outcome, examine
 from referee.check.formulas import in_numbers
 from referee.kernel.connectives import both, conjuncts
@@ -54,15 +56,18 @@ def explained(claim: Claim, point: Witness, found: Examination) -> Point:
         # The tests that its formulas lie in their classes come first, and are no hypotheses of the claim's.
         own = concrete.hypotheses[len(concrete.hypotheses) - len(claim.hypotheses) :]
         with found.frame.system.active(), suppress(NoValue, Undecided):
-            parts["hypotheses"] = tuple(hypothesis_links(replace(concrete, hypotheses=own), found.frame))
-            *also, parts["link"] = statement_links(concrete, found.frame)
+            show = as_typed(claim, concrete)
+            parts["hypotheses"] = (*hypothesis_links(replace(concrete, hypotheses=own), found.frame, show),)
+            *also, parts["link"] = statement_links(concrete, found.frame, show)
             parts["also"] = tuple(also)
+            if found.outcome is Outcome.VIOLATED:
+                parts["iterates"] = tuple(iterates(concrete, found.frame))
     return point_of(claim, point, outcome=found.outcome.value, reason=found.reason, **parts)
 
 
 def point_of(claim: Claim, values: Witness, **parts: Any) -> Point:
     values = in_order(claim, values)
-    return Point(values=values, text=as_text(values), **parts)
+    return Point(values=values, text=as_text(without_brackets(claim, values)), **parts)
 
 
 def oracles_at(claim: Claim, witness: Witness) -> tuple[str, ...]:

@@ -55,6 +55,18 @@ class Link:
 
 
 @dataclass(frozen=True, kw_only=True)
+class Table:
+    """A term's values as its index grows or nears a point. No verdict rests on them."""
+
+    term: str
+    index: str
+    at: str = ""
+    """The claim's variables, as text."""
+    rows: tuple[tuple[str, str], ...] = ()
+    """A value of the index, and the term's certain digits there. A row that has no value is left out."""
+
+
+@dataclass(frozen=True, kw_only=True)
 class Point:
     """An exact point, and what the claim does there."""
 
@@ -71,6 +83,8 @@ class Point:
     hypotheses: tuple[Link, ...] = ()
     margin: float | None = None
     """The statement's relative slack as the search measured it: negative where it is broken."""
+    iterates: tuple[Table, ...] = ()
+    """Of a violation, the first and last terms of each sequence."""
 
     def __str__(self) -> str:
         indices = [f"{name} = {value}" for name, value in self.link.at.items()] if self.link else []
@@ -112,18 +126,6 @@ class Agreement:
 
     label: str
     digits: int
-
-
-@dataclass(frozen=True, kw_only=True)
-class Table:
-    """A term's values as its index grows or nears a point. No verdict rests on them."""
-
-    term: str
-    index: str
-    at: str = ""
-    """The claim's variables, as text."""
-    rows: tuple[tuple[str, str], ...] = ()
-    """A value of the index, and the term's certain digits there. A row that has no value is left out."""
 
 
 @dataclass(frozen=True, kw_only=True)

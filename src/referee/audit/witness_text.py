@@ -136,15 +136,19 @@ def typed_points(texts: Iterable[str]) -> list[dict[str, str]]:
     """
     points: list[dict[str, str]] = []
     for text in texts:
-        before, *parts = _NAMING.split(text)
-        if before.strip() or not parts:
-            raise ClaimError(f"`{text}` is not a point", 'Write `--at "x = 1/2, A = [[1, 0], [0, 2]]"`.')
-        for name, value in zip(parts[::2], parts[1::2], strict=True):
+        for name, value in assignments(text):
             given = _one_by_one(name, value.strip())
             if not points or given.keys() & points[-1].keys():
                 points.append({})
             points[-1] |= given
     return points
+
+
+def assignments(text: str) -> list[tuple[str, str]]:
+    before, *parts = _NAMING.split(text)
+    if before.strip() or not parts:
+        raise ClaimError(f"`{text}` is not a point", 'Write `--at "x = 1/2, A = [[1, 0], [0, 2]]"`.')
+    return [*zip(parts[::2], parts[1::2], strict=True)]
 
 
 def _one_by_one(name: str, value: str) -> dict[str, str]:
@@ -194,6 +198,15 @@ def _rows(claim: Claim, text: str) -> list[list[str]]:
                 return [[f"{x.re} + {x.im}*1j" if x.im else str(x.re) for x in row] for row in table]
     numbers = [Syntax("number", str(k + 1)) for k in range(max(rows, columns))]
     return [[str(Syntax("index", parts=(syntax, i, j))) for j in numbers[:columns]] for i in numbers[:rows]]
+
+
+def without_brackets(claim: Claim, point: Witness) -> Witness:
+    """With a number for each vector of length 1."""
+    vectors = {v.name for v in claim.variables if v.symbol.type.value.shape[1:] == (Number(1),)}
+    return {
+        key: value[0][0] if name_of(key) in vectors and [*map(len, value)] == [1] else value
+        for key, value in point.items()
+    }
 
 
 def as_text(point: Witness, *, by_rule: bool = True) -> str:

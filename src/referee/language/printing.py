@@ -7,10 +7,10 @@ from referee.language.syntax import BINDING, COMPARISONS, Syntax, numeral
 from referee.language.terms import APPLICATIONS, Call, Expr, Lambda, Name, Number, parameters_of, spine
 
 
-def to_syntax(node: Expr, abbreviated: Mapping[Expr, str] | None = None) -> Syntax:
-    """`node` as it would be written, with the names in `abbreviated` standing for their subtrees."""
+def to_syntax(node: Expr, abbreviated: Mapping[Expr, str | Syntax] | None = None) -> Syntax:
+    """`node` as it would be written, with what is in `abbreviated` standing for those subtrees."""
     if abbreviated and node in abbreviated:
-        return Syntax("name", abbreviated[node])
+        return known if isinstance(known := abbreviated[node], Syntax) else Syntax("name", known)
     if isinstance(node, Number):
         return numeral(node.value)
     if isinstance(node, Name):
@@ -31,7 +31,7 @@ def to_syntax(node: Expr, abbreviated: Mapping[Expr, str] | None = None) -> Synt
     return _over_indices(node, parts) if node.indices else _applied(node, parts)
 
 
-def _at_indices(node: Call, abbreviated: Mapping[Expr, str] | None) -> Syntax:
+def _at_indices(node: Call, abbreviated: Mapping[Expr, str | Syntax] | None) -> Syntax:
     function, places = spine(node)
     if isinstance(function, Lambda) and node.unfolded and function not in (abbreviated or ()):
         return to_syntax(node.unfolded, abbreviated)

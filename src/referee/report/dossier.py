@@ -13,8 +13,10 @@ from referee.report.exhibits import Exhibit
 from referee.report.findings import (
     FEW_AXIOMS,
     counted,
+    coverage_of,
     dependants_of,
     foundations,
+    grid_of,
     heading_of,
     is_the_statement,
     own_words_behind,
@@ -24,6 +26,7 @@ from referee.report.findings import (
 )
 from referee.report.formulas import Formulas, is_rounded, joined
 from referee.report.markup import Code, Reference, Text, with_code
+from referee.report.members import MOST_DESCRIBED, members_of
 from referee.report.outline import outline
 from referee.report.reasons import Math
 
@@ -104,7 +107,13 @@ class Dossier:
 
     def _refutation(self, point: Point) -> Iterator[Fact]:
         formulas, link = self.formulas, point.link
-        yield Fact("Witness", [joined(formulas.point(point.values), ", ") or "The claim has no variables."])
+        members = {member.name: member for member in members_of(self.result.statement, point.values)}
+        lines = [line for member in [*members.values()][:MOST_DESCRIBED] for line in formulas.member(member)]
+        lines += [f"and likewise {len(members) - MOST_DESCRIBED} more"] * (len(members) > MOST_DESCRIBED)
+        numbers = formulas.point({key: value for key, value in point.values.items() if key not in members})
+        yield Fact("Witness", [*filter(None, [joined(numbers)]), *lines] or ["The claim has no variables."])
+        yield Fact("To try it", [Code(f'--at "{point.text}"')] if members else [])
+        yield Fact("Iterates", [formulas.grid(grid_of(point.iterates))] if point.iterates else [])
         caveat = ["Each holds in full; of a long range, one index is shown."]
         has_range = any(each.at for each in point.hypotheses) and "all(" in str(self.result.statement)
         yield Fact("Hypotheses", [*map(formulas.link, point.hypotheses), *caveat * has_range])
@@ -136,14 +145,16 @@ class Dossier:
         caveat = " This is evidence, not proof." * (result.verdict is Verdict.SURVIVED)
         kind = "certified violation" if result.suspect else "violation"
         yield Fact("Search", [f"No {kind} in {counted(result.trials, 'trial')}.{caveat}"])
-        spans = [
-            [self.formulas(name), f": {span.replace('..', ' to ')}"] for name, span in result.coverage.items()
-        ]
-        yield Fact("Coverage", [joined(spans, "; ")] if spans else [])
+        yield Fact("Coverage", [self._spans(texts) for texts in coverage_of(result).values()])
         if result.tightest and result.verdict is not Verdict.PROVED:
             margin = result.tightest.margin
             relative = [] if margin is None else [f"The relative margin there is {margin:.3g}."]
             yield Fact("Tightest", [*self._seen(result.tightest), *relative])
+
+    def _spans(self, texts: dict[str, str]) -> Text:
+        return joined(
+            ([self.formulas(x), f": {text.replace('..', ' to ')}"] for x, text in texts.items()), "; "
+        )
 
     def _seen(self, point: Point) -> list[Text]:
         place = ["At ", *joined(self.formulas.point(point.values))] if point.values else []

@@ -1,12 +1,13 @@
 """How much a result matters, and the words for it. Every kind of report uses these."""
 
+import re
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from itertools import product
 from math import inf
 
-from referee.audit.result import Link, Result, Results, Verdict, rested_on
+from referee.audit.result import Link, Result, Results, Table, Verdict, rested_on
 from referee.language import ClaimError
 from referee.language.parser import parse
 
@@ -20,6 +21,7 @@ OF_FORMAT_1 = (
 FEW_AXIOMS = 5
 """A summary names no more than these."""
 _LONGEST_CONDITION = 60
+_WIDEST_GRID = 80
 _REFUTED = {"result": "False results", "step": "Broken steps", "slip": "Slips", "remark": "False remarks"}
 _REFUTED_OURS = "False repairs and extensions"
 _OPEN = {Verdict.ERROR: "Errors", Verdict.UNDECIDED: "Undecided"}
@@ -98,6 +100,30 @@ def foundations(result: Result, most: float = inf) -> str:
     if len(result.axioms) > most:
         parts[0] = counted(len(result.axioms), "axiom")
     return " and ".join(parts)
+
+
+def coverage_of(result: Result) -> dict[str, dict[str, str]]:
+    """The ranges of the numbers and horizons, and apart from those the kinds of function or set."""
+    kinds = {name: text for name, text in result.coverage.items() if re.match(r"(?!modulus)[A-Za-z]", text)}
+    spans = {name: text for name, text in result.coverage.items() if name not in kinds}
+    return {label: texts for label, texts in (("covered", spans), ("kinds tried", kinds)) if texts}
+
+
+def grid_of(tables: Sequence[Table]) -> list[list[str]]:
+    """Side by side under their headings, as many as fit on a page. Dots stand for the rows left out."""
+    indices = sorted({k for table in tables for k, _ in table.rows}, key=_whole)
+    for k in reversed(range(1, len(indices))):
+        indices[k:k] = [""] * (_whole(indices[k]) != _whole(indices[k - 1]) + 1)
+    columns, width = [[tables[0].index, *(k or "..." for k in indices)]] if tables else [], 0
+    for table in tables:
+        column = [table.term, *(dict(table.rows).get(k, "") for k in indices)]
+        width += 2 + max(map(len, column))
+        columns += [column] * (width <= _WIDEST_GRID or not columns[1:])
+    return [[*line] for line in zip(*columns, strict=True)]
+
+
+def _whole(text: str) -> int:
+    return int(text) if re.fullmatch(r"-?[0-9]{1,18}", text) else 0
 
 
 def counted(number: int, noun: str) -> str:

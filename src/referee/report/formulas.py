@@ -1,13 +1,17 @@
 """The texts of a result, typeset. One that cannot be read, or is too long for a page, is shown as it is."""
 
 import re
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
+from dataclasses import replace
+from itertools import groupby
 
 from referee.audit.result import Line, Link
+from referee.audit.witness_text import as_text, assignments, name_of
 from referee.language import ClaimError, Statement, Witness
 from referee.language.parser import parse, parse_abbreviation, parse_let
 from referee.report.markup import Code, Text
+from referee.report.members import Member, is_a_formula
 from referee.report.notation import Box, row
 from referee.report.reasons import Math
 from referee.report.typesetting import SIGNS, Hold, Typesetter, table
@@ -32,7 +36,8 @@ class Formulas:
     def __init__(self, statement: Statement, hidden_words: tuple[str, ...] = ()) -> None:
         self.statement = statement
         own = frozenset(re.split(r"\W", line)[0] for line in statement.where)
-        self._set = Typesetter(own.union(hidden_words), frozenset(re.findall(r"(\w+)\[", str(statement))))
+        indexed = frozenset(re.findall(r"(\w+)\[", str(statement)))
+        self._set = Typesetter(own.union(hidden_words), indexed, frozenset(_functions_in(statement)))
 
     def __call__(self, text: str) -> Text:
         return _or_code(text, lambda: self._set(parse(text)))
@@ -68,10 +73,9 @@ class Formulas:
     def equation(self, left: str, value: str) -> Text:
         return self.compared(left, "~" if is_rounded(value) else "==", value)
 
-    def compared(self, left: str, sign: str, right: str) -> Text:
+    def compared(self, left: str, sign: str, right: str, least: Hold = Hold.SUM) -> Text:
         def laid() -> Box:
-            sides = (self._set(parse(side), Hold.SUM) for side in (left, right))
-            return row(next(sides), SIGNS.get(sign, "≈"), next(sides))
+            return row(self._set(parse(left), Hold.SUM), SIGNS.get(sign, "≈"), self._set(parse(right), least))
 
         return _or_code(f"{left} {sign} {right}", laid)
 
@@ -88,9 +92,50 @@ class Formulas:
         return [" at ", *joined(indices)] if indices else ""
 
     def point(self, values: Witness) -> list[Text]:
-        return [self._value(variable, value) for variable, value in values.items()]
+        """A long family is given by its rule, if it has one."""
+        texts: list[Text] = []
+        for _, keys in groupby(values, name_of):
+            own = {key: _number_if_single(values[key]) for key in keys}
+            with suppress(ClaimError, LookupError):
+                if len(own) > _LARGEST_TABLE and " for t in " in (rules := as_text(own)):
+                    texts += (self._rule(*each) for each in assignments(rules))
+                    continue
+            texts += (self._value(*each) for each in own.items())
+        return texts
+
+    def _rule(self, variable: str, rule: str) -> Text:
+        value, _, span = rule.strip().partition(" for t in ")
+        ends = span.split("..")
+        return [
+            self.compared(variable, "==", value),
+            *([" for ", self("t"), f" from {ends[0]} to {ends[-1]}"] * bool(span)),
+        ]
+
+    def member(self, member: Member) -> Iterator[Text]:
+        words = [self(part) if k % 2 else part for k, part in enumerate(member.words.split("`"))]
+        formula = [": ", self.compared(f"{member.name}({member.u})", "==", member.value, Hold.LOOSE)]
+        yield [self(member.name), " is ", words, formula * bool(member.value)]
+        if member.grid:
+            yield self.grid(member.grid)
+
+    def grid(self, cells: Sequence[Sequence[str]]) -> Text:
+        """A table with its headings. A vector in it is written across."""
+        small = replace(self._set, small=True)
+
+        def cell(text: str) -> Box:
+            if text in ("", "..."):
+                return row(*"…" * bool(text))
+            node = parse(text)
+            return Box("row", parts=(small(replace(node, form="tuple") if node.form == "list" else node),))
+
+        def laid() -> Box:
+            return Box("grid", parts=tuple(Box("row", parts=tuple(map(cell, line))) for line in cells))
+
+        return _or_code("; ".join(map(", ".join, cells)), laid)
 
     def _value(self, variable: str, value: str | list[list[str]]) -> Text:
+        if isinstance(value, str) and is_a_formula(value):
+            return [self(variable), " = ", Code(value)]
         if isinstance(value, str):
             return self.compared(variable, "==", value)
         text = f"{variable} = [{', '.join('[' + ', '.join(line) + ']' for line in value)}]"
@@ -127,6 +172,18 @@ class Formulas:
         if assumed:
             yield ["if ", self(assumed), ", then "]
         yield self(states)
+
+
+def _functions_in(statement: Statement) -> Iterator[str]:
+    yield from re.findall(r"^(\w+)\(", "\n".join(statement.where), re.MULTILINE)
+    for line in statement.let:
+        names, _, domain = line.partition(" in ")
+        if re.match(r"(strongly_)?convex\(|smooth\(|lipschitz\(", domain):
+            yield from re.findall(r"\w+", re.sub(r"\[.*?\]", "", names))
+
+
+def _number_if_single(value: str | list[list[str]]) -> str | list[list[str]]:
+    return value[0][0] if isinstance(value, list) and [*map(len, value)] == [1] else value
 
 
 def _or_code(text: str, laid: Callable[[], Box]) -> Text:

@@ -1,5 +1,6 @@
 """The two sides of a failing comparison as one variable moves away from the witness."""
 
+import re
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
@@ -14,12 +15,14 @@ from referee.audit.result import Link, Point
 from referee.audit.witness_text import name_of
 from referee.check.formulas import in_numbers
 from referee.check.witness import frame_at
-from referee.language import Claim, Witness
-from referee.report.snippets import scope_at, sides_of
+from referee.language import Claim, ClaimError, Number, Witness
+from referee.language.sizes import constant
+from referee.report.snippets import places_of, scope_at, sides_of
 
 _STEPS = 16
 """On each side of the witness."""
 _INTEGERS = 10
+_FEWEST_TIMES, _MOST_TIMES = 3, 30
 _MOST_TRIED = 5
 _FEWEST_POINTS = 5
 _LARGEST_MATRIX = 64
@@ -60,6 +63,8 @@ def sweep_for(claim: Claim, point: Point) -> Sweep | None:
     """Along a variable where the sides cross, or else the first where they move. None if no plot helps."""
     if not point.link or not point.link.sign or not _sides(claim, point.link, point.values):
         return None
+    if sweep := _over_time(claim, point.link, point.values):
+        return sweep
     moving = []
     for name, is_integer, start, moved in islice(_directions(claim, point.link, point.values), _MOST_TRIED):
         if is_integer and abs(start) > _FARTHEST_INTEGER:
@@ -75,6 +80,42 @@ def sweep_for(claim: Claim, point: Point) -> Sweep | None:
                 return _zoomed(sweep)
             moving.append(sweep)
     return _zoomed(moving[0]) if moving else None
+
+
+def _over_time(claim: Claim, link: Link, witness: Witness) -> Sweep | None:
+    """Along the index or the horizon at which the link reads a sequence or a family, from its start."""
+    node = scope_at(claim, link).read(link.text)
+    ends = (
+        end
+        for part in node.walk()
+        if part.head in ("sum", "prod", "max_over", "min_over")
+        for end in part.ends
+    )
+    reads = [part.args[1] for part in node.walk() if part.head in ("term", "member")]
+    times = frozenset[str]().union(*(index.free for index in (*reads, *(ends if reads else ())))) & node.free
+    for name, text in (*link.at.items(), *witness.items()):
+        if name not in times or not re.fullmatch(r"\d{1,6}", str(text)):
+            continue
+        last = (there := int(str(text))) + max(_INTEGERS // 2, there // 4)
+        places = sorted({there, *range(0, last + 1, 1 + last // _MOST_TIMES)})
+        if name in link.at:
+            sides = [_sides(claim, replace(link, at=link.at | {name: str(k)}), witness) for k in places]
+        else:
+            sides = [_sides(claim, link, _cut(claim, witness, name, k)) for k in places]
+        sweep = Sweep(name, True, there, tuple(map(float, places)), tuple(sides))
+        if len(sweep.known) >= _FEWEST_TIMES:
+            return sweep
+    return None
+
+
+def _cut(claim: Claim, witness: Witness, horizon: str, value: int) -> Witness:
+    """With another horizon, and without the members of families that then fall outside their ranges."""
+    moved = {**witness, horizon: str(value)}
+    whole = {key: Number(int(str(x))) for key, x in moved.items() if re.fullmatch(r"-?\d{1,9}", str(x))}
+    members = (v.members(lambda end: int(constant(end.substitute(whole)) or 0)) for v in claim.variables)
+    return {
+        each.name: moved[each.name] for family in members for each in family.values() if each.name in moved
+    }
 
 
 def _zoomed(sweep: Sweep) -> Sweep:
@@ -126,19 +167,18 @@ def _moved(witness: Witness, name: str, place: Sequence[int], value: str) -> Wit
 
 def _sides(claim: Claim, link: Link, point: Witness) -> Sides | None:
     system = Rigorous(64)
-    with system.active(), suppress(NoValue, Undecided, OverflowError):
-        claim, point = in_numbers(claim, point)
-        if frame := frame_at(claim, point, system):
-            frame = frame.bind(
-                {name: system.number(int(k)) for name, k in link.at.items() if name != "entry"}
-            )
-            values = [*map(frame, sides_of(claim, link))]
+    with system.active(), suppress(NoValue, Undecided, OverflowError, ClaimError):
+        concrete, point = in_numbers(claim, point)
+        formulas = concrete.scope.variables
+        if frame := frame_at(concrete, point, system):
+            frame = frame.bind({name: frame(x) for name, x in places_of(claim, link, link.text).items()})
+            values = [frame(side.substitute(formulas)) for side in sides_of(claim, link)]
             if all(not isinstance(value, Infinite) and value.is_real for value in values):
                 left, right = balls = [value.ball.real for value in values]
                 size = abs(float(left)) + abs(float(right))
                 if (not size or 1 / _HUGE < size < _HUGE) and all(
                     float(ball.rad()) <= 1e-3 * (size or 1) for ball in balls
                 ):
-                    truth = frame(scope_at(claim, link).read(link.text))
+                    truth = frame(scope_at(claim, link).read(link.text).substitute(formulas))
                     return Sides(float(left), float(right), truth is Truth.of(bool(link.holds)))
     return None

@@ -26,11 +26,13 @@ COMMANDS = {letter: f"\\{name}" for name, letter in GREEK.items()} | {
     "∏": r"\prod", "∫": r"\int", "‖": r"\Vert", "|": r"\vert", "⌊": r"\lfloor", "⌋": r"\rfloor",
     "⌈": r"\lceil", "⌉": r"\rceil", "⟨": r"\langle", "⟩": r"\rangle", "⊤": r"\top", "ℝ": r"\mathbb{R}",
     "ℂ": r"\mathbb{C}", "ℤ": r"\mathbb{Z}", "<": "<", ">": ">", "±": r"\pm", THIN: r"\,",
-    WIDE: r"\quad",
+    WIDE: r"\quad", "⪯": r"\preceq", "≻": r"\succ", "∇": r"\nabla", "∩": r"\cap", "{": r"\{", "}": r"\}",
+    "#": r"\#",
 }  # fmt: skip
 """LaTeX's spelling of the characters that formulas use."""
 
-_BREAKS = set("=≠<>≤≥≈+−⇒⇔")
+_TABLES = ("table", "cases", "stack", "grid")
+_BREAKS = set("=≠<>≤≥≈+−⇒⇔⪯")
 
 
 @dataclass(frozen=True)
@@ -44,7 +46,7 @@ class Box:
     | fraction, binomial | | above, below |
     | root, bar | | what it covers |
     | scripts, limits | | base, lower, upper; an empty row for none |
-    | table, cases | | rows of cells |
+    | table, cases, stack, grid | | rows of cells; a grid has headings first |
     """
 
     kind: str
@@ -58,7 +60,7 @@ class Box:
     def height(self) -> int:
         """0 for a line of text, 1 for two storeys, and 2 for more."""
         inner = max((part.height for part in self.parts[: 1 if self.kind == "scripts" else None]), default=0)
-        if self.kind in ("table", "cases") and len(self.parts) > 1:
+        if self.kind in _TABLES and len(self.parts) > 1:
             return 2
         return min(2, inner + (self.kind in ("fraction", "binomial", "limits")))
 
@@ -75,8 +77,14 @@ def _items(box: Box) -> tuple[Box, ...]:
 
 def to_latex(box: Box) -> str:
     """The result is for math mode with amsmath and amssymb. It is ASCII, whatever letters the names have."""
-    if box.kind in ("table", "cases"):
-        lines = r" \\ ".join(" & ".join(map(to_latex, line.parts)) for line in box.parts)
+    if box.kind in _TABLES:
+        texts = [" & ".join(map(to_latex, line.parts)) for line in box.parts]
+        lines = r" \\ ".join(texts)
+        if box.kind == "grid":
+            lines = rf"{texts[0]} \\ \hline " + r" \\ ".join(texts[1:])
+            return rf"\begin{{array}}[t]{{{'r' * len(box.parts[0].parts)}}} {lines} \end{{array}}"
+        if box.kind == "stack":
+            return rf"\substack{{{lines}}}"
         if box.kind == "cases":
             return rf"\begin{{cases}} {lines} \end{{cases}}"
         return rf"\begin{{array}}{{{'c' * len(box.parts[0].parts)}}} {lines} \end{{array}}"
@@ -134,7 +142,7 @@ def _pieces(box: Box) -> Iterator[list[Box]]:
 
 def _element(box: Box) -> str:
     text = escape(box.text)
-    if box.kind in ("table", "cases"):
+    if box.kind in _TABLES:
         cells = ("".join(f"<mtd>{_element(cell)}</mtd>" for cell in line.parts) for line in box.parts)
         table = f'<mtable class="{box.kind}">' + "".join(f"<mtr>{line}</mtr>" for line in cells) + "</mtable>"
         return f"<mrow><mo>{{</mo>{table}</mrow>" if box.kind == "cases" else table

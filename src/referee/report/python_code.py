@@ -7,24 +7,25 @@ import ast
 import builtins
 import keyword
 import re
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from fractions import Fraction
 
 from referee.language import Call, ClaimError, Expr, Name, Number, Type
 from referee.language.terms import APPLICATIONS, INTEGER, NATURAL, ONE, ZERO, fresh_name, parameters_of, spine
 from referee.prove.matching import shifted
+from referee.report.python_members import OPERATIONS, Members
 from referee.report.python_words import HELPERS, MPMATH, NUMPY
-from referee.vocabulary import CORE
+from referee.vocabulary import CORE, domain_of
 from referee.vocabulary.guards import is_infinity
 from referee.vocabulary.sequences import TERM
 from referee.vocabulary.word import word_of
 
-_RESERVED = {*keyword.kwlist, *dir(builtins), *HELPERS, "np", "mp", "cache", "left", "right"}
+_RESERVED = {*keyword.kwlist, *dir(builtins), *HELPERS, "np", "mp", "cache", "left", "right", "permutations"}
 _REAL_AS_COMPUTED = ("as_real", "as_integer", "abs", "re", "im", "arg", "rank", "if", "rows", "columns")
 _MEASURES = tuple(f"(np.linalg.{name}" for name in ("svdvals", "eigvalsh", "cond", "norm"))
 _WIDTH = 92
-_DEEPEST = 50
-"""A longer recurrence is first run in a loop, since Python limits the depth of calls."""
+_MOST_PRINTED = 50
+"""A recurrence is first run in a loop, since Python limits the depth of calls."""
 
 
 class NoCode(Exception):
@@ -39,13 +40,17 @@ class Program:
         digits: int | None,
         abbreviations: Mapping[Expr, str],
         needed: Callable[[Expr], list[int]] = lambda _: [],
+        members: Members | None = None,
     ) -> None:
         """It uses mpmath if given `digits`, and otherwise float64. `needed` lists the terms in use."""
         self.digits, self.abbreviations, self.needed = digits, abbreviations, needed
+        self.members = members
         self.words = MPMATH if digits else NUMPY
         self.functions: dict[str, str] = {}
         self.preparations: dict[str, str] = {}
         """The statements that set an abbreviation or fill the cache of a recurrence, in order."""
+        self.names: set[str] = set()
+        """Those that it has written."""
         self._identifiers: dict[object, str] = {}
         self._shapes: dict[str, str] = {}
 
@@ -75,6 +80,7 @@ class Program:
         if isinstance(node, Number):
             return f"({self._number(node.value)})"
         if isinstance(node, Name):
+            self.names.add(node.name)
             return self._shapes.get(node.name) or self.identifier(node.name)
         assert isinstance(node, Call)
         if node not in self.abbreviations:
@@ -96,6 +102,8 @@ class Program:
             return f"{self(function)}[{places}]" if node.head == "member" else f"{self(function)}({places})"
         if node.head == "recursion":
             return self._recurrence(node)
+        if node.head in OPERATIONS:
+            return self._operation(node)
         code = f"({self._bound(node) if node.indices else self._applied(node)})"
         values = [arg for arg in node.operands if arg.type.kind != "statement"]
         may_round_off_the_line = not all(arg.known("real") for arg in values) and not code.startswith(
@@ -126,6 +134,8 @@ class Program:
                 return self.format(head, f"mp.mpf({self(args[0])})", self(args[1]))
             case "as_integer" if args[0].known("real"):
                 return f"int({self(args[0])})"
+            case "p_norm" if not self.digits:
+                return f"np.linalg.norm({self(args[0])}[:, 0], {self(args[1])})"
             case "H" if args[0].known("real"):
                 head = "T"
             case "matrix_power" if args[1].known("integer"):
@@ -141,6 +151,14 @@ class Program:
         body, *ends = node.operands
         names = [self(index) for index in node.indices]
         word = node.word.spelling
+        if node.head == "gradient":
+            return self.format(node.head, f"lambda {names[0]}: {self(body)}", self(ends[0]))
+        if ends[0].head == "domain":
+            return self._over_a_domain(node, names[0])
+        if word == "integral" and self.members and (knots := self.members.knots(body, node.indices[0])):
+            return self.format(
+                "integral in pieces", f"lambda {names[0]}: {self(body)}", *map(self, ends + knots)
+            )
         if word in ("integral", "diff", "limit", "bounded") or any(map(is_infinity, ends)):
             ends = [ONE if word == "limit" and k and end == ZERO else end for k, end in enumerate(ends)]
             return self.format(word, *map(self, ends), x=names[0], f=self(body))
@@ -155,6 +173,57 @@ class Program:
             identity = self(CORE.functions["eye"](body.rows))
             return f"np.linalg.multi_dot([{identity}, {identity}, *{terms}])"
         return f"np.prod({terms}, dtype=object)" if word == "prod" else f"{word}({terms})"
+
+    def _over_a_domain(self, node: Call, name: str) -> str:
+        word, domain = node.word.spelling, node.ends[0]
+        if node.unfolded is None:
+            raise NoCode(f"`{word}` runs over an infinite domain, which a few lines cannot search")
+        match domain_of(domain).name, domain.args:
+            case "one of", (values,) if values.head == "list":
+                members = f"{{{', '.join(map(self, values.args[1:]))}}}"
+            case "eigvals", (matrix,):
+                function = CORE.functions["eigenvalues" if matrix.known("hermitian") else "eigvals"]
+                members = f"np.ravel({self(function(matrix))})"
+            case "permutation", (n,):
+                members = f"np.array([*permutations(range(1, {self._plus(n, 1)}))])[:, :, None]"
+            case "..", (first, last) if first.known("integer") and last.known("integer"):
+                members = f"range({self(first)}, {self._plus(last, 1)})"
+            case _:
+                return self(node.unfolded)
+        if word.startswith("arg"):
+            return f"{word[3:]}({members}, key=lambda {name}: {self(node.body)})"
+        terms = f"[{self(node.body)} for {name} in {members}]"
+        if word == "prod":
+            return self(node.unfolded) if node.is_matrix else f"np.prod({terms}, dtype=object)"
+        return {"sup": "max({}, default=-np.inf)", "inf": "min({}, default=np.inf)"}.get(
+            word, word + "({})"
+        ).format(terms)
+
+    def _operation(self, node: Call) -> str:
+        """A call such as `grad_f(t, x)` for `grad(f[t], x)`, of a function written from f's formula."""
+        subject, places = spine(node.args[0])
+        name = self.identifier(str(subject) if node.head == "value" else f"{node.head}_{subject}", node.head)
+        if name not in self.functions:
+            if not (found := self.members and self.members.definition(node)):
+                raise NoCode(f"`{subject}` has no formula for `{node.word.spelling}`")
+            outer, self.abbreviations = self.abbreviations, {}
+            try:
+                body = [*self._returning(found[1], is_integer=False)]
+            finally:
+                self.abbreviations = outer
+            self.functions[name] = "\n".join([f"def {name}({', '.join(map(self, found[0]))}):", *body])
+        return (
+            f"{name}({', '.join([*(self._plus(index, 0) for index in places), *map(self, node.args[1:])])})"
+        )
+
+    def _returning(self, term: Expr, is_integer: bool) -> Iterator[str]:
+        """The body of a function, with a statement for each case."""
+        while term.head == "if":
+            value, condition, term = term.args
+            yield f"    if {ast.unparse(ast.parse(self(condition)))}:"
+            yield tidied(f"return {self.value(value, is_integer)}", indent=" " * 8)
+        term = term.args[0] if term.head == "provided" else term
+        yield tidied(f"return {self.value(term, is_integer)}", indent=" " * 4)
 
     def format(self, word: str, *args: str, **named: str) -> str:
         if word not in self.words:
@@ -184,18 +253,15 @@ class Program:
         index = Name(fresh_name(parameters_of(sequence.args[1])[-1].name, sequence.free), INTEGER)
         term = TERM.unfold(sequence, index)
         assert term
-        lines, is_integer = ["@cache", f"def {name}({self(index)}):"], term.known("integer")
-        while term.head == "if":
-            start, condition, term = term.args
-            lines.append(f"    if {ast.unparse(ast.parse(self(condition)))}:")
-            lines.append(tidied(f"return {self.value(start, is_integer)}", indent=" " * 8))
-        lines.append(tidied(f"return {self.value(term.args[0], is_integer)}", indent=" " * 4))
+        lines = ["@cache", f"def {name}({self(index)}):", *self._returning(term, term.known("integer"))]
         self.functions[name] = "\n".join(lines)
-        if is_outermost and len(found := self.needed(sequence)) > _DEEPEST:
-            first, second, *_, last = sorted(found, reverse=found[0] > found[-1])
-            ends = f"{first}, {last}" + f", {second - first}" * (second != first + 1)
-            counter = self.identifier("k", range)
-            self.preparations[name] = f"for {counter} in range({ends}):\n    {name}({counter})"
+        if is_outermost and len(found := self.needed(sequence)) > 1:
+            first, second, *_ = found = sorted(found, reverse=found[0] > found[-1])
+            step, k = second - first, self.identifier("k", range)
+            ends = f"{first}, {found[-1] + (1 if step > 0 else -1)}" + f", {step}" * (step != 1)
+            shown = f"{name}({k})" + ".ravel()" * term.is_matrix
+            action = f"print({k}, {shown})" if len(found) <= _MOST_PRINTED else f"{name}({k})"
+            self.preparations[name] = f"for {k} in range({ends}):\n    {action}"
         return name
 
     def _defined(self, node: Call) -> str:

@@ -7,11 +7,18 @@ _BOTH = {
     "as_scalar": "{}[0, 0]", "as_matrix": "np.array([[{}]])", "as_real": "{}.real", "as_hermitian": "{}",
     "as_psd": "{}", "as_integer": "int({}.real)", "provided": "{}", "negate": "-{}", "not": "not {}",
     "if": "{} if {} else {}", "scale": "{} * {}", "^": "{} ** {}", "T": "{}.T", "H": "{}.conj().T",
-    "diagonal_of": "np.diag({})[:, None]",
+    "diagonal_of": "np.diag({})[:, None]", "as_real_vector": "{}.real", "attained": "{}",
+    "column_of": "def column_of(X, u):\n    return 1 + np.argmin(np.abs(X - u).sum(axis=0))",
     **{sign: f"{{}} {sign} {{}}" for sign in ("+", "-", "*", "@", "/", "<", "<=", ">", ">=", "==", "!=")},
 }  # fmt: skip
 
+_GRADIENT = """\
+def gradient(f, x, h={}):
+    steps = h * np.eye(np.size(x)).reshape(-1, *np.shape(x))
+    return np.reshape([(f(x + e) - f(x - e)) / (2 * h) for e in steps], np.shape(x))"""
+
 NUMPY = _BOTH | {
+    "gradient": _GRADIENT.format("1e-6"),
     "close": "np.allclose({}, {})",
     "whole_power": "np.linalg.matrix_power({}, {})",
     "matrix_power": """\
@@ -21,6 +28,11 @@ def psd_power(A, p):
 }
 
 MPMATH = _BOTH | {
+    "gradient": _GRADIENT.format("mp.cbrt(mp.eps)"),
+    "integral in pieces": """\
+def integral(f, a, b, *knots):
+    inside = sorted(t for each in knots for t in each.flat if min(a, b) < t < max(a, b))
+    return mp.quad(f, [a, *inside[:: 1 if a < b else -1], b])""",
     "close": "def close(a, b):\n    return np.max(np.abs(a - b)) < mp.sqrt(mp.eps)",
     "whole_power": "array(matrix({}) ** {})",
     "matrix_power": """\

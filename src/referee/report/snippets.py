@@ -13,12 +13,14 @@ from mpmath import mp
 
 from referee.arithmetic import Precise
 from referee.audit.result import Link, Point
+from referee.check.formulas import is_abstract
 from referee.check.witness import examine
 from referee.language import Claim, Expr, Name, Scope, Type
 from referee.language.parser import parse_abbreviation
 from referee.language.points import Written, read_point
 from referee.language.terms import INTEGER, Call
 from referee.report.python_code import NoCode, Program, tidied
+from referee.report.python_members import Members
 from referee.vocabulary import CORE, evaluate
 
 _DIGITS = (None, 50, 500)
@@ -42,12 +44,13 @@ def snippet_for(claim: Claim, point: Point) -> Snippet:
     if _needs_infinity(claim, point.link):
         return Snippet(remark="It turns on something being unbounded, which no finite computation can show.")
     best = Snippet(remark="A few lines of floating-point arithmetic could not give its certified values.")
-    needed = cache(partial(_needed_terms, claim, point))
+    members = Members(claim, point.values)
+    needed = cache(partial(_needed_terms, members))
     for digits in _DIGITS:
         try:
-            found = _attempt(claim, partial(_code, claim, point, point.link, digits, needed), point.link)
+            found = _attempt(claim, partial(_code, members, point, point.link, digits, needed), point.link)
         except NoCode as error:
-            if digits and not best.code and not _is_written_in_floats(claim, point.link):
+            if digits and not best.code and not _is_written_in_floats(members, point.link):
                 return Snippet(remark=f"{error}.")
             continue
         if found and (not best.code or len(found.remark) < len(best.remark)):
@@ -59,7 +62,18 @@ def snippet_for(claim: Claim, point: Point) -> Snippet:
 
 def scope_at(claim: Claim, link: Link) -> Scope:
     """Reads the sides of a link, which may use the indices that it is at."""
-    return claim.scope.with_variables({name: Name(name, INTEGER) for name in link.at if name != "entry"})
+    binders = (node for node in claim.conclusion.walk() if node.head in ("for_all", "exists"))
+    indices = {node.indices[0].name: node.indices[0] for node in binders if str(node.indices[0]) in link.at}
+    names = {name: indices.get(name, Name(name, INTEGER)) for name in link.at if name != "entry"}
+    return claim.scope.with_variables({k: x for k, x in names.items() if k not in claim.scope.variables})
+
+
+def places_of(claim: Claim, link: Link, text: str) -> dict[str, Expr]:
+    """The values of the indices that `text` uses. A link also says where each of its optima is attained."""
+    scope = scope_at(claim, link)
+    used = scope.read(text).free - claim.scope.variables.keys()
+    values = {name: Scope(CORE.lexicon).read(at) for name, at in link.at.items() if name in used}
+    return {name: CORE.kinds[scope.variables[name].type.kind](value) for name, value in values.items()}
 
 
 def sides_of(claim: Claim, link: Link) -> list[Expr]:
@@ -76,15 +90,15 @@ def _needs_infinity(claim: Claim, link: Link) -> bool:
     )
 
 
-def _is_written_in_floats(claim: Claim, link: Link) -> bool:
+def _is_written_in_floats(members: Members, link: Link) -> bool:
     with suppress(NoCode):
-        return bool(Program(None, {})(scope_at(claim, link).read(link.text)))
+        return bool(Program(None, {}, members=members)(scope_at(members.claim, link).read(link.text)))
     return False
 
 
-def _needed_terms(claim: Claim, point: Point, sequence: Expr) -> list[int]:
+def _needed_terms(members: Members, sequence: Expr) -> list[int]:
     """The indices at which the claim reads a recurrence, at this point."""
-    frame = examine(claim, point.values).frame
+    frame, sequence = examine(*members.in_numbers).frame, sequence.substitute(members.formulas)
     return frame(sequence).computed() if frame and sequence.free <= frame.values.keys() else []
 
 
@@ -113,21 +127,26 @@ def _attempt(claim: Claim, code_with: Callable[[list[Expr]], str], link: Link) -
 
 
 def _code(
-    claim: Claim,
+    members: Members,
     point: Point,
     link: Link,
     digits: int | None,
     needed: Callable[[Expr], list[int]],
     hypotheses: list[Expr],
 ) -> str:
+    claim = members.claim
     lines = map(parse_abbreviation, claim.statement.where)
     names = (line.name for line in lines if not (line.parameters or line.index))
     nodes = {claim.scope.read(name): name for name in names}
-    program = Program(digits, {node: name for node, name in nodes.items() if isinstance(node, Call)}, needed)
-    witness = [*_witness(claim, point, program)]
+    nodes = {node: name for node, name in nodes.items() if isinstance(node, Call)}
+    program = Program(digits, nodes, needed, members)
+    for variable in claim.variables:
+        program.identifier(variable.name, "value" if is_abstract(variable) else None)
     checks = [f"assert {program(hypothesis)}" for hypothesis in hypotheses]
     for each in (*point.also, link):
-        checks += (f"{program.identifier(k)} = {int(at)}" for k, at in each.at.items() if k != "entry")
+        checks += (
+            f"{program.identifier(k)} = {program(x)}" for k, x in places_of(claim, each, each.text).items()
+        )
         if each is link and link.sign:
             close = program.format("close", "left", "right") if link.sign == "==" else ""
             checks += map("{} = {}".format, ("left", "right"), map(program, sides_of(claim, link)))
@@ -136,17 +155,20 @@ def _code(
             checks.append(
                 f"assert {'' if each.holds else 'not '}{program(scope_at(claim, each).read(each.text))}"
             )
+    # Only now is it known which parameters of the formulas are needed.
+    witness = [*_witness(members, program)]
     statements = [*map(tidied, witness), *program.preparations.values(), *map(tidied, checks)]
     body = "\n\n".join([*program.functions.values(), "\n".join(statements)])
     imports = {
         "from functools import cache": "@cache" in body,
+        "from itertools import permutations": "permutations(" in body,
         "import numpy as np": "np." in body,
         f"from mpmath import mp\n\nmp.dps = {digits}": digits,
     }
     return "\n\n".join(filter(None, ["\n".join(filter(imports.get, imports)), body])) + "\n"
 
 
-def _witness(claim: Claim, point: Point, program: Program) -> Iterator[str]:
+def _witness(members: Members, program: Program) -> Iterator[str]:
     """A family is a dictionary, so that its members keep their indices."""
 
     def written(value: Written, type: Type) -> str:
@@ -157,8 +179,9 @@ def _witness(claim: Claim, point: Point, program: Program) -> Iterator[str]:
             return program.array([[program(value)]])
         return program.value(CORE.kinds[type.kind](value), "integer" in type.facts)
 
-    values = read_point(claim, point.values)
-    for variable in claim.variables:
+    claim, point = members.in_numbers
+    values, wanted = read_point(claim, point), {*members.claim.scope.variables, *program.names}
+    for variable in (variable for variable in claim.variables if variable.name in wanted):
         name, type = program(variable.symbol), variable.symbol.type.value
         if not variable.symbol.is_function:
             yield f"{name} = {written(values[variable.name], type)}"

@@ -1,20 +1,23 @@
 """One claim's result, for the terminal."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from referee.audit.result import Link, Point, Result, Results, Verdict, rested_on
 from referee.report.findings import (
     FEW_AXIOMS,
     OF_FORMAT_1,
     counted,
+    coverage_of,
     dependants_of,
     foundations,
+    grid_of,
     is_the_statement,
     own_words_behind,
     repairs_of,
     verdict_words,
     with_condition,
 )
+from referee.report.members import MOST_DESCRIBED, members_of
 from referee.report.screen import Row
 
 _STYLES = {
@@ -91,6 +94,18 @@ def _counterexample(result: Result, point: Point, depth: int) -> Iterator[Row]:
     yield Row(str(point) if is_shown else f"{point.text or 'false'}: by a checked argument", depth, "bold")
     if is_shown and point.link and not is_the_statement(point.link, result):
         yield Row(f"the link that fails: {point.link.text}", depth)
+    members = members_of(result.statement, point.values)
+    for member in members[:MOST_DESCRIBED]:
+        formula = f": {member.name}({member.u}) = {member.value}" * bool(member.value)
+        yield Row(f"{member.name} is {member.words.replace('`', '')}{formula}", depth)
+        yield from _aligned(member.grid, depth + 1)
+    if members[MOST_DESCRIBED:]:
+        yield Row(f"and likewise {len(members) - MOST_DESCRIBED} more", depth)
+
+
+def _aligned(grid: Sequence[Sequence[str]], depth: int) -> Iterator[Row]:
+    widths = [max(map(len, column)) for column in zip(*grid, strict=True)]
+    return (Row("  ".join(map(str.rjust, line, widths)), depth) for line in grid)
 
 
 def _refutation(result: Result, point: Point, in_full: bool) -> Iterator[Row]:
@@ -109,6 +124,7 @@ def _refutation(result: Result, point: Point, in_full: bool) -> Iterator[Row]:
         )
     yield from (Row(f"and {_with_values(link)}", 1) for link in point.also)
     yield from (Row(f"hypothesis {_with_values(link)}", 1) for link in point.hypotheses)
+    yield from _aligned(grid_of(point.iterates), 2)
     if result.worst and result.worst.values != point.values:
         yield Row(f"worst violation seen: {_brief(result.worst, in_full)}", 1, "faint")
 
@@ -180,8 +196,8 @@ def _trials(result: Result, in_full: bool) -> Iterator[Row]:
         1,
         "" if is_detailed else "faint",
     )
-    if is_detailed and result.coverage:
-        yield Row("covered: " + "; ".join(f"{name}: {span}" for name, span in result.coverage.items()), 1)
+    for label, spans in coverage_of(result).items() if is_detailed else ():
+        yield Row(f"{label}: " + "; ".join(f"{name}: {span}" for name, span in spans.items()), 1)
     if is_detailed and result.tightest:
         margin = (
             "" if result.tightest.margin is None else f", a relative margin of {result.tightest.margin:.3g}"

@@ -5,19 +5,22 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from enum import IntEnum, auto
 
-from referee.language.syntax import LOEWNER, Abbreviation, Let, Syntax
+from referee.language.binders import RANGES
+from referee.language.syntax import LOEWNER, Abbreviation, Let, Syntax, as_interval
 from referee.report.notation import GREEK, THIN, WIDE, Box, row
+from referee.report.tidying import conjuncts
 from referee.vocabulary import standard
 
 SIGNS = {"<=": "≤", ">=": "≥", "==": "=", "!=": "≠", "~": "≈", "-": "−", "<": "<", ">": ">", "+": "+"}
 SIGNS |= {sign: sign for sign in LOEWNER}
 _NOTHING = row()
+_NABLA, _HASH = Box("word", "∇"), Box("number", "#")
 _FLIPS = {"T": row("⊤"), "H": row("∗")}
 _LARGE = {
     "sum": Box("sign", "∑"),
     "prod": Box("sign", "∏"),
-    "max": Box("word", "max"),
-    "min": Box("word", "min"),
+    **{word: Box("word", word) for word in ("max", "min", "sup", "inf", "argmin", "argmax", "mean")},
+    "minimisers": Box("word", "Argmin"),
 }
 _QUANTIFIERS = {"all": " for all ", "any": " for some ", "bounded": " is bounded over "}
 _FIELDS = {"real": "ℝ", "complex": "ℂ", "integer": "ℤ"}
@@ -54,6 +57,8 @@ class Typesetter:
     """The user's abbreviations, which hide the functions of those names."""
     indexed: frozenset[str] = frozenset()
     """The names that take subscripts, so that `x0` must not look like `x[0]`."""
+    functions: frozenset[str] = frozenset()
+    """The names of functions, and of families of them."""
     small: bool = False
     """This is set in an exponent or an index, where a quotient takes a slash."""
 
@@ -74,36 +79,56 @@ class Typesetter:
         spans = (
             row(_prose(" and " if k else " for "), self._span(*r.parts)) for k, r in enumerate(let.ranges)
         )
-        return row(self._membership(names, let.domain, let.args), *spans)
+        return row(self._membership(names, let.written), *spans)
 
-    def _membership(self, names: Box, domain: str, written: tuple[Syntax, ...]) -> Box:
-        args = [self(arg) for arg in written]
-        if domain == ".." and args[0] == args[1]:
-            return row(names, "=", args[0])
-        if domain == "..":
-            ends = [_prose(" from "), args[0], _prose(" to "), args[1]]
-            return row(
-                _prose("integers "), names, *([row("≥"), args[0]] if written[1].text == "oo" else ends)
-            )
+    def _membership(self, names: Box, domain: Syntax) -> Box:
+        if domain.text != "..":
+            return row(names, "∈", self._domain(domain))
+        first, last = map(self, domain.parts)
+        if first == last:
+            return row(names, "=", first)
+        ends = (
+            ["≥", first] if domain.parts[1].text == "oo" else [_prose(" from "), first, _prose(" to "), last]
+        )
+        return row(_prose("integers "), names, *ends)
+
+    def _domain(self, node: Syntax) -> Box:
+        domain, args = node.text, node.parts
+        match domain, args:
+            case "and" | "in", _:
+                return _listed(map(self, args), "∩")
+            case "one of", [Syntax("list", parts=rows)]:
+                return _fence(_listed(_unit(self(cell)) for line in rows for cell in _cells(line)), "{}")
+            case "..", _:
+                return _fence(self._run(*args), "{}")
+            case "minimisers", [f, *within] if not (within and within[-1].form in RANGES):
+                return self._large("minimisers", [*map(self._script, within)], f)[0]
+            case "minimisers", [body, *ranges] if laid := self._over(domain, body, ranges):
+                return laid[0]
         if not domain[0].isalpha():
-            members = _fence(_listed(args), domain)
-        elif domain in _FIELDS:
-            members = Box("letter", _FIELDS[domain])
-        elif domain in _SPACES:
-            sizes = _listed((self._script(arg, Hold.PRODUCT) for arg in written), "×")
-            members = _scripts(Box("letter", _SPACES[domain]), upper=sizes)
-        else:
-            words = _listed((Box("word", word) for word in domain.split()), _prose(" "))
-            members = row(_unit(words), _fence(_listed(args)) if args else _NOTHING)
-        return row(names, "∈", members)
+            return _fence(_listed(map(self, args)), domain)
+        if domain in _FIELDS:
+            return Box("letter", _FIELDS[domain])
+        if domain in _SPACES:
+            sizes = _listed((self._script(arg, Hold.PRODUCT) for arg in args), "×")
+            return _scripts(Box("letter", _SPACES[domain]), upper=sizes)
+        if not args:
+            return _listed((self._name(word) for word in domain.split()), _prose(" "))
+        word = standard().domains.get(domain)
+        if word and {"domain", "space"} & {*word.parameters}:
+            args = tuple(map(as_interval, args))
+        words = _listed((Box("word", word) for word in re.split("[ _]", domain)), _prose(" "))
+        return row(_unit(words), _fence(_listed(map(self, args))))
 
     def _name(self, text: str) -> Box:
         lookalike = re.fullmatch(r"(.+?)(?:_?[0-9]+|_.)", text)
         return Box("word", text) if lookalike and lookalike[1] in self.indexed else name(text)
 
     def _span(self, index: Syntax, first: Syntax, last: Syntax) -> Box:
-        values = (self(first), row("…"), *([] if last.text == "oo" else [self(last)]))
-        return row(self(index), "=", _listed(values))
+        return row(self(index), "=", self._run(first, last))
+
+    def _run(self, first: Syntax, last: Syntax) -> Box:
+        return _listed((self(first), row("…"), *([] if last.text == "oo" else [self(last)])))
 
     def _script(self, node: Syntax, least: Hold = Hold.LOOSE) -> Box:
         return replace(self, small=True)(node, least)
@@ -135,7 +160,13 @@ class Typesetter:
             case "index":
                 return _indexed(self(parts[0], Hold.ATOM), _listed(map(self._script, parts[1:]))), Hold.ATOM
             case "in":
-                return self._membership(self(parts[0]), parts[1].text, parts[1].parts), Hold.RELATION
+                return self._membership(self(parts[0]), parts[1]), Hold.RELATION
+            case "domain":
+                return self._domain(node), Hold.ATOM
+            case "such that":
+                return row(self(parts[0]), _prose(" with "), self(parts[1], Hold.RELATION)), Hold.CONNECTIVE
+            case "value":
+                return row(self(parts[0], Hold.ATOM), _fence(self(parts[1]))), Hold.ATOM
             case "slice":
                 return row(self(parts[0], Hold.OPEN), ":", self(parts[1], Hold.OPEN)), Hold.ATOM
             case "list":
@@ -199,6 +230,22 @@ class Typesetter:
                 return self._laid(blocks)
             case "diff", [body, Syntax(form="name") as x]:
                 return row(_derivative(x), self(body, Hold.OPEN)), Hold.OPEN
+            case "grad", [body, Syntax(form="tuple", parts=[x, point])]:
+                gradient = row(_scripts(_NABLA, self._script(x)), self(body, Hold.FACTOR))
+                return _scripts(_fence(gradient, "[]"), row(self(x), "=", self._script(point))), Hold.FACTOR
+            case "grad", [f, x] if self._is_a_function(f):
+                return row(_NABLA, self(f, Hold.ATOM), _fence(self(x))), Hold.PRODUCT
+            case "grad", [body, x]:
+                return row(_scripts(_NABLA, self._script(x)), self(body, Hold.FACTOR)), Hold.OPEN
+            case "prox", [f, x, h]:
+                step = f if h.text == "1" else Syntax("*", parts=(h, f))
+                return row(_scripts(Box("word", "prox"), self._script(step)), _fence(self(x))), Hold.ATOM
+            case "proj", [within, x]:
+                return row(_scripts(Box("word", "proj"), self._script(within)), _fence(self(x))), Hold.ATOM
+            case "norm", [x, p]:
+                return _scripts(_fence(self(x), "‖‖"), self._script(p)), Hold.ATOM
+            case "is_pd", [a]:
+                return row(self(a, Hold.SUM), "≻", Box("number", "0")), Hold.RELATION
         word = standard().functions.get(node.text)
         if not (word and word.notation and len(node.parts) == len(word.parameters)):
             return None
@@ -232,20 +279,11 @@ class Typesetter:
     def _bound(self, node: Syntax) -> Laid | None:
         """The functions that bind an index."""
         body, *ranges = node.parts
-        if node.text in _QUANTIFIERS and len(ranges) == 1 and ranges[0].form == "in":
-            return row(
-                self(body, Hold.RELATION), _prose(_QUANTIFIERS[node.text]), self(ranges[0])
-            ), Hold.LOOSE
+        if laid := self._over(node.text, body, ranges):
+            return laid
         if not ranges or any(each.form != "tuple" for each in ranges):
             return None
         match node.text, [each.parts for each in ranges]:
-            case word, [[k, first, last]] if word in _LARGE:
-                ends = (row(self(k), "=", self._script(first)), self._script(last))
-                ends = ends if word in ("sum", "prod") else (self._between(k, first, last), _NOTHING)
-                return row(Box("limits", parts=(_LARGE[word], *ends)), THIN, self(body, Hold.OPEN)), Hold.OPEN
-            case "integral", [[t, a, b]]:
-                sign = _scripts(Box("sign", "∫"), self._script(a), self._script(b))
-                return row(sign, self(body, Hold.OPEN), THIN, Box("word", "d"), self(t)), Hold.OPEN
             case "limit", [[x, point, *side]]:
                 target = self._raised(point, self(side[0]))[0] if side else self._script(point)
                 sign = Box("limits", parts=(Box("word", "lim"), row(self(x), "→", target), _NOTHING))
@@ -253,13 +291,58 @@ class Typesetter:
             case "diff", [[t, point]]:
                 derivative = _fence(row(_derivative(t), self(body, Hold.OPEN)), "[]")
                 return _scripts(derivative, row(self(t), "=", self._script(point))), Hold.FACTOR
-            case word, [[k, first, last]] if word in _QUANTIFIERS:
-                span = self._span(k, first, last)
-                return row(self(body, Hold.RELATION), _prose(_QUANTIFIERS[word]), span), Hold.LOOSE
             case "matrix", [[_, _, _] as down, [_, _, _] as across]:
                 indices = row(self._between(*down), ",", THIN, self._between(*across))
                 return _scripts(_fence(self(body), "[]"), indices), Hold.FACTOR
         return None
+
+    def _over(self, word: str, body: Syntax, ranges: list[Syntax]) -> Laid | None:
+        """A binder with any number of indices, and perhaps a last condition."""
+        conditions = list[Syntax]()
+        if ranges and ranges[-1].form == "such that":
+            ranges, conditions = [*ranges[:-1], ranges[-1].parts[0]], [ranges[-1].parts[1]]
+        if not ranges or any((r.form, len(r.parts)) not in (("in", 2), ("tuple", 3)) for r in ranges):
+            return None
+        if word in _QUANTIFIERS:
+            spans = (self._span(*r.parts) if r.form == "tuple" else self(r) for r in ranges)
+            given = (row(_prose(" with "), self(condition, Hold.CONNECTIVE)) for condition in conditions)
+            prose = _prose(_QUANTIFIERS[word])
+            return row(self(body, Hold.RELATION), prose, _listed(spans, _prose(" and ")), *given), Hold.LOOSE
+        if word == "integral" and not conditions:
+            steps = (row(THIN, Box("word", "d"), self(r.parts[0])) for r in reversed(ranges))
+            return row(*map(self._integral_sign, ranges), self(body, Hold.OPEN), *steps), Hold.OPEN
+        if word in ("sum", "prod") and not conditions and all(r.form == "tuple" for r in ranges):
+            ends = ((self._script(r.parts[0]), *map(self._script, r.parts[1:])) for r in ranges)
+            signs = (Box("limits", parts=(_LARGE[word], row(k, "=", a), b)) for k, a, b in ends)
+            return row(*signs, THIN, self(body, Hold.OPEN)), Hold.OPEN
+        spans = (self._between(*r.parts) if r.form == "tuple" else self._script(r) for r in ranges)
+        if word == "count":
+            members = _listed([*spans, *map(self, conditions)])
+            return row(_HASH, _fence(row(members, THIN, ":", THIN, self(body)), "{}")), Hold.FACTOR
+        clauses = (self._script(each) for condition in conditions for each in conjuncts(condition))
+        return self._large(word, [*spans, *clauses], body) if word in _LARGE else None
+
+    def _large(self, word: str, lines: list[Box], body: Syntax) -> Laid:
+        """Many lines under the sign are set in three."""
+        step = -(-len(lines) // 3) or 1
+        lines = [_listed(lines[k : k + step], row(",", THIN)) for k in range(0, len(lines), step)]
+        under = (
+            Box("stack", parts=tuple(Box("row", parts=(line,)) for line in lines))
+            if lines[1:]
+            else row(*lines)
+        )
+        sign = Box("limits", parts=(_LARGE[word], under, _NOTHING)) if lines else _LARGE[word]
+        return row(sign, THIN, self(body, Hold.OPEN)), Hold.OPEN
+
+    def _integral_sign(self, written: Syntax) -> Box:
+        ends = written.parts[1:]
+        if written.form == "in" and not ends[0].text[0].isalpha() and ends[0].text != "..":
+            ends = ends[0].parts
+        return _scripts(Box("sign", "∫"), *map(self._script, ends))
+
+    def _is_a_function(self, node: Syntax) -> bool:
+        """As opposed to a number that is differentiated, as in `grad(x[1], x)`."""
+        return (node.parts[0] if node.form == "index" else node).text in self.functions
 
     def _between(self, index: Syntax, first: Syntax, last: Syntax) -> Box:
         if last.text == "oo":
@@ -303,7 +386,7 @@ def _symbol(text: str) -> Box:
 
 
 def _is_logic(node: Syntax) -> bool:
-    is_a_call = node.form == "call" and node.text in ("all", "any", "implies", "iff", "is_psd")
+    is_a_call = node.form == "call" and node.text in ("all", "any", "implies", "iff", "is_psd", "is_pd")
     return is_a_call or node.form in ("chain", "and", "or", "not")
 
 

@@ -10,7 +10,7 @@ from referee.audit.claim import Catalogue, ClaimText, LoadedClaim
 from referee.audit.loading import folder_named
 from referee.audit.points import describe, is_example, oracles_at, without_value
 from referee.audit.result import FORMAT, Argument, Point, Result, Results, Verdict, with_trust
-from referee.audit.witness_text import as_text
+from referee.audit.witness_text import as_text, without_brackets
 from referee.check import Outcome, Rejected, standard_theory
 from referee.kernel import condition
 from referee.kernel.checker import opening
@@ -130,7 +130,10 @@ def _problems(
         if format > 1 and (unlisted := {*oracles_at(claim, result.witness)} - {*result.oracles}):
             yield f"it does not list the oracle `{min(unlisted)}`, which its witness rests on"
     for point in filter(None, (result.refutation, result.worst, result.no_value) if format > 1 else ()):
-        if point.text not in (as_text(point.values), as_text(point.values, by_rule=False)):
+        spellings = (point.values, without_brackets(claim, point.values))
+        if point.text not in (
+            as_text(values, by_rule=rule) for values in spellings for rule in (True, False)
+        ):
             yield f"it shows the point {point.text}, but holds {as_text(point.values)}"
     if result.refutation and result.refutation.values != result.witness:
         yield from _witness_problems("explained point", claim, result.refutation)
