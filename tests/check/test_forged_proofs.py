@@ -274,3 +274,21 @@ def test_an_own_word_cannot_take_a_name_that_results_are_written_with(name):
     words.define("twice(x: real)", "2*x")
     with pytest.raises(ValueError, match="already a word"):
         words.define(f"{name}(x: real)", "x")
+
+
+def test_only_a_range_may_end_at_infinity(claim):
+    bounded = "any(all(dot(x, x) <= R, x in ball(2, oo)), R in real)"
+    assert_rejected(claim(bounded), Step(by=(Use("instance", bounded, {"R": "oo^2"}),)))
+
+
+def test_a_term_of_minus_infinity_is_no_condition_on_a_minimiser(claim):
+    least = claim("x <= 0", "x in minimisers(y if y <= 0 else -oo, y in [0, 1])")
+    with pytest.raises(Rejected, match="may be infinite"):
+        check_proof(least, Proof(root=Step(by=(Use("step", "let x"),))), {})
+
+
+def test_a_fact_about_maps_is_not_one_about_functions(claim):
+    rows = claim("rows(F(zeros(d, 1))) == d", "F in lipschitz_map(d, 1)")
+    root = Step(by=(Use("claim", "rows", {"d": "d", "F": "g"}),))
+    with pytest.raises(Rejected, match="gives other points"):
+        check_proof(claim("d == 1", "g in lipschitz(d, 1)"), Proof(root=root), {"rows": rows})

@@ -111,3 +111,39 @@ def test_a_family_of_functions_and_a_point_of_a_set(claim):
 def test_a_wrong_formula_is_explained(claim, change, message):
     with pytest.raises(ClaimError, match=message):
         outcome(claim, "f(x0) >= f(z)", point=WORST | change, **DESCENT)
+
+
+LINE = "pieces([0], [0, 0], [0], [0], 1, 0, 0)"
+
+
+@pytest.mark.parametrize(
+    ("domain", "f"),
+    [
+        ("continuous([0, 1])", LINE),
+        ("smooth(1, 1)", "spline([-1, 1], [1, -1, 1], [0, 0], 1, 0, 0)"),
+        ("strongly_convex(1, 1)", "table([[0]], [[1]], [0])"),
+    ],
+)
+def test_a_sufficient_test_of_a_minimiser_does_not_show_that_there_is_none(claim, domain, f):
+    found = outcome(claim, "any(0 == 0, z in minimisers(f))", [f"f in {domain}"], {"f": f})
+    assert found in (Outcome.HOLDS, Outcome.UNSURE)
+
+
+@pytest.mark.parametrize(
+    ("domain", "f"),
+    [
+        ("strongly_convex(1, 1/c)", "table([[1]], [[1]], [0])"),
+        ("continuous([0, 1/c])", LINE),
+        ("convex(1/c)", "spline([0], [1, 1], [0], 0, 0, 0)"),
+        ("convex(c)", "spline([0], [1, 1], [0], 0, 0, 0)"),
+    ],
+)
+def test_a_class_with_no_value_has_no_member(claim, domain, f):
+    found = [outcome(claim, "c > 0", ["c in 0..", f"f in {domain}"], {"c": c, "f": f}) for c in "01"]
+    assert found == [Outcome.EXCLUDED, Outcome.HOLDS]
+
+
+def test_no_index_of_an_integrand_captures_the_number_of_a_piece(claim):
+    states = "integral(g(x) + sum((1 - p)*g(x), p in 0..1), x in [-1, 1]) > 0.99"
+    point = {"g": "pieces([0], [0, 0], [1], [0], 0, 0, 0)"}
+    assert outcome(claim, states, ["g in convex(real)"], point) is Outcome.HOLDS

@@ -103,3 +103,16 @@ def test_a_declaration_is_echoed_as_it_was_typed(claim, line):
     assert (
         claim("0 < 1", f"u in {stated.variables[0].within}").variables[0].within is stated.variables[0].within
     )
+
+
+@pytest.mark.parametrize(
+    "written", ["1..(2 if n > 1 else 3) if k > 1", "1..3 if (k > 1 if n > 1 else k > 2)"]
+)
+def test_a_condition_beside_cases_reads_back(claim, written):
+    first = claim(f"sum(k, k in {written}) > 0", "n in 1..")
+    assert claim(first.statement.states, "n in 1..").conclusion == first.conclusion
+
+
+def test_a_set_does_not_hold_infinity(claim):
+    with pytest.raises(ClaimError, match="must be finite"):
+        claim("p < 3", "p in {1, 2, oo}")

@@ -6,8 +6,8 @@ from referee.language import Claim, ClaimError, Expr, Lambda, Name, Scope, Varia
 from referee.language.errors import within
 from referee.language.parser import parse
 from referee.language.sizes import constant
-from referee.language.terms import fresh_name, function_of
-from referee.vocabulary import CORE
+from referee.language.terms import ONE, fresh_name, function_of
+from referee.vocabulary import CORE, domain_of
 from referee.vocabulary.functions.classes import bounds_of
 from referee.vocabulary.functions.formula import FORMULAS, Formula, space_of
 
@@ -83,6 +83,7 @@ def with_formula(claim: Claim, variable: Variable, formula: Formula) -> tuple[Cl
     call = formula(domain, *members)
     if (test := formula.lies_in(call, bounds_of(domain))) is None:
         raise ClaimError(f"there is no test that `{formula.name}` lies in `{domain}`")
+    test = CORE.operators["and"](*_has_a_value(domain), test)
     for level in reversed(levels):
         test = CORE.binders["all"](Lambda(level.indices[0], test), *level.ends)
     function = function_of([level.indices[0] for level in levels], call)
@@ -91,6 +92,15 @@ def with_formula(claim: Claim, variable: Variable, formula: Formula) -> tuple[Cl
         narrower.statement, assume=(f"{variable.name} in {domain}", *narrower.statement.assume)
     )
     return replace(narrower, statement=statement, hypotheses=(test, *narrower.hypotheses)), parameters
+
+
+def _has_a_value(part: Expr, kind: str = "") -> list[Expr]:
+    """What a class needs of its own arguments, which the test of a formula may never read."""
+    if part.head == "domain":
+        kinds = domain_of(part).parameters
+        return [test for each in zip(part.args, kinds, strict=True) for test in _has_a_value(*each)]
+    ends = (ONE, part) if kind in ("size", "space") else (part, CORE.operators["oo"]())
+    return [CORE.operators["<="](*ends)]
 
 
 def levels_of(variable: Variable) -> tuple[list[Expr], Expr]:

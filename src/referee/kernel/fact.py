@@ -57,7 +57,10 @@ class Fact:
             taken.add(parameters[-1].name)
             values[variable.name] = parameters[-1]
         for name, value in values.items():
-            sides = [side.substitute(values) for side in self.symbols[name].type.value.shape]
+            wanted = self.symbols[name].type.value.mapped(lambda part: part.substitute(values))
+            if not all(map(_same_space, wanted.of, value.type.value.of)):
+                raise Rejected(f"{value} takes or gives other points than {name} does")
+            sides = wanted.shape
             if not all(map(same_size, sides, shape := value.type.value.shape)):
                 raise Rejected(f"{name} must be {sides[0]} x {sides[1]}, but is {shape[0]} x {shape[1]}")
 
@@ -86,6 +89,10 @@ class Fact:
             for name, value in values.items()
             if not value.is_function or any(name in place.free for place in places)
         ]
+
+
+def _same_space(a: Type, b: Type) -> bool:
+    return a.kind == b.kind and all(map(same_size, a.shape, b.shape))
 
 
 def _is_range(variable: Variable) -> bool:

@@ -24,6 +24,7 @@ from referee.language import Call, Expr, Lambda, Lexicon, Name
 from referee.language.syntax import COMPARISONS
 from referee.language.terms import APPLICATIONS, ONE, ZERO, remembered
 from referee.vocabulary import ALWAYS, CORE, evaluate, facts, word_of
+from referee.vocabulary.functions.classes import INTERVALS
 from referee.vocabulary.over_domains import FOR_ALL
 
 
@@ -197,7 +198,8 @@ def _operands(node: Expr) -> list[Expr]:
     if node.indices:
         return [node.body, *(end for end in node.ends if not infinite_sign(end))]
     finite = [arg for arg in node.args if not infinite_sign(arg)]
-    return finite if node.head in (*COMPARISONS, "domain") else list(node.args)
+    is_range = node.head == "domain" and word_of(node).name in ("..", *INTERVALS)
+    return finite if is_range or node.head in COMPARISONS else list(node.args)
 
 
 @remembered

@@ -72,8 +72,11 @@ class Syntax:
         match self.form:
             case "value":
                 return f"{parts[0]}({parts[1]})"
+            case "such that" if parts[0].is_range and parts[0].parts[2].form == "if":
+                index, low, high = parts[0].parts
+                return f"{index} in {low}..({high}) if {_operand(parts[1], BINDING['or'])}"
             case "such that" | "only if":
-                return f"{parts[0]} if {parts[1]}"
+                return f"{parts[0]} if {_operand(parts[1], BINDING['or'])}"
             case "attained":
                 return str(parts[0])
             case "call" | "bound":

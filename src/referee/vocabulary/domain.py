@@ -67,6 +67,10 @@ class Domain(Word):
     def membership(self, value: Expr, args: tuple[Expr, ...]) -> Expr:
         return self.scope(args, X=value).read(self.member)
 
+    def admits(self, value: Expr, args: tuple[Expr, ...]) -> Expr:
+        """The test of a witness. It need only be sufficient, so it must not decide a quantifier."""
+        return self.membership(value, args)
+
 
 def domain_of(term: Expr) -> Domain:
     assert isinstance(term, Call)
@@ -78,7 +82,7 @@ def domain_of(term: Expr) -> Domain:
 def membership_test(variable: Variable) -> Expr:
     """It sees the variable's name with no facts, or it would take for granted what it is there to show."""
     bare = Name(variable.name, variable.symbol.type.bare)
-    return domain_of(variable.within).membership(bare, variable.args)
+    return domain_of(variable.within).admits(bare, variable.args)
 
 
 @remembered

@@ -9,7 +9,7 @@ import numpy as np
 
 from referee.arithmetic import Array, NoValue, OutOfReach, System, Value
 from referee.arithmetic.system import as_matrix
-from referee.language import Expr, Lambda, Name
+from referee.language import ClaimError, Expr, Lambda, Name, Type
 from referee.language.limits import MAX_ENTRIES
 from referee.language.terms import COMPLEX, INTEGER, NATURAL, ONE, REAL, fresh_name
 from referee.vocabulary import facts
@@ -61,10 +61,16 @@ class _Set(Domain):
         return CORE.operators["or"](*cases) if cases[1:] else cases[0]
 
 
+def _of_a_member(v: Expr) -> Type:
+    if v.head == "list" and any(map(is_infinity, v.args)):
+        raise ClaimError("the members of a set must be finite", "State the case of `oo` on its own.")
+    return facts.scalar(v.type.facts)
+
+
 CORE.domain(
     "one of(v: vector)",
     "A finite set of numbers, written `{-1, 1}`.",
-    lambda v: facts.scalar(v.type.facts),
+    _of_a_member,
     "any(X == v[k], k in 1..rows(v))",
     Form("any", "v[k]", ("k in 1..rows(v)",)),
     kind=_Set,

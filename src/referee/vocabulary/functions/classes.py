@@ -193,14 +193,20 @@ CORE.operators["domain in"] = _unlisted(
 
 class _Minimisers(Class):
     def membership(self, value: Expr, args: tuple[Expr, ...]) -> Expr:
+        is_least = self.read("all(f(X) <= f(y), y in D)", args, X=value, D=_rivals(*args))
+        return CORE.operators["and"](contains(_rivals(*args), value), is_least)
+
+    def admits(self, value: Expr, args: tuple[Expr, ...]) -> Expr:
         function, *within = args
-        space = CORE.operators["domain in"](*within) if within else next(iter(function.type.ends), None)
-        space = space or CORE.domains["vector"](function.type.of[0].shape[0])
-        if formula_in(function):
-            is_least = (MINIMISES_WITHIN if within else MINIMISES)(function, value, *within)
-        else:
-            is_least = self.read("all(f(X) <= f(y), y in D)", args, X=value, D=space)
-        return CORE.operators["and"](contains(space, value), is_least)
+        if not formula_in(function):
+            return self.membership(value, args)
+        is_least = (MINIMISES_WITHIN if within else MINIMISES)(function, value, *within)
+        return CORE.operators["and"](contains(_rivals(*args), value), is_least)
+
+
+def _rivals(function: Expr, *within: Expr) -> Expr:
+    space = CORE.operators["domain in"](*within) if within else next(iter(function.type.ends), None)
+    return space or CORE.domains["vector"](function.type.of[0].shape[0])
 
 
 def _points_of(function: Expr, *within: Expr) -> Type:

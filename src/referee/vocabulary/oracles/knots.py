@@ -28,7 +28,9 @@ def between_knots(integral: Call) -> Expr | None:
         if formula is None or index.name in function.free or not _is_affine(point, index):
             continue
         assert isinstance(formula.word, Formula)
-        p = Name(fresh_name("p", integral.free | {index.name}), INTEGER)
+        # The piece goes under the integrand's own binders, and none of those may capture its number.
+        bound = {node.parameter.name for node in integral.walk() if isinstance(node, Lambda)}
+        p = Name(fresh_name("p", integral.free | bound), INTEGER)
         low, high = formula.type.ends[0].args
         parts = {"a": a, "b": b, "low": low, "high": high, "t": formula.word.at(formula, "t"), "p": p}
         parts |= {"rate": differentiate(point, index).tree, "start": point.substitute({index.name: ZERO})}

@@ -33,9 +33,10 @@ def has_an_optimum(node: Expr) -> bool:
     return any(is_open(part) and part.head not in QUANTIFIERS for part in node.walk())
 
 
-def objective(term: Expr) -> tuple[Expr, Expr | None]:
-    """The term of an `inf` or the like, and its condition if it has one."""
-    return (term.args[0], term.args[1]) if term.head == "if" and is_infinity(term.args[2]) else (term, None)
+def objective(term: Expr, sign: int = -1) -> tuple[Expr, Expr | None]:
+    """The term of an `inf`, or at a `sign` of 1 of a `sup`, and its condition if it has one."""
+    is_neutral = term.head == "if" and is_infinity(term.args[2]) and (term.args[2].head == "oo") == (sign < 0)
+    return (term.args[0], term.args[1]) if is_neutral else (term, None)
 
 
 @remembered
@@ -64,9 +65,7 @@ class Nest:
     @property
     def parts(self) -> tuple[Expr, Expr | None]:
         """The term and the condition of an optimum."""
-        term, condition = objective(self.body)
-        is_neutral = condition and (self.body.args[2].head == "oo") == (self.sign < 0)
-        return (term, condition) if is_neutral else (self.body, None)
+        return objective(self.body, self.sign)
 
 
 @remembered
