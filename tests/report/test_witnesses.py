@@ -9,6 +9,7 @@ from referee.audit.points import describe
 from referee.audit.witness_text import completed, typed_points
 from referee.check import Outcome, examine
 from referee.report.findings import grid_of
+from referee.report.formulas import Formulas
 from referee.report.members import members_of
 from referee.report.nearby import sweep_for
 from referee.report.snippets import snippet_for
@@ -142,6 +143,13 @@ def test_the_iterates_are_tabulated_and_plotted():
 def test_a_long_run_is_shown_by_its_ends():
     _, point = seen(("x[n] < 1", "n in 1..", "x[0] = 0; x[t] = x[t - 1] + 1"), "n = 100")
     assert [line[0] for line in grid_of(point.iterates)][8:] == ["7", "...", "97", "98", "99", "100"]
+
+
+def test_a_long_family_is_written_by_its_rule():
+    stated = ("sum(norm(g[t]), t in 1..T) < 1", "g[t] in vector(d) for t in 1..T", "")
+    claim, point = seen(stated, "g[t] = (9/10)^(300 - t) for t in 1..300, g[301] = 7")
+    assert_reproduced(claim, point)
+    assert len(Formulas(claim.statement).point(point.values)) == 4
 
 
 def test_a_plot_over_the_horizon_cuts_the_families_short():

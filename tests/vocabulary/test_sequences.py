@@ -135,7 +135,7 @@ def test_a_file_shares_the_sequences_that_a_claim_reaches():
         ("a[t] in vector(t) for t in 1..n", [], "a[1][1] > 0", "changes with the index `t`"),
         ("a[t] in real for t in 1..n", [], "a > 0", r"a\[1\]"),
         ("a[t] in real for t in 1..n", [], "a[1, 1] > 0", "one index"),
-        ("a[t] in real for t in 1..n", [], "a(1) > 0", "not a function"),
+        ("a[t] in real for t in 1..n", [], "a(1) > 0", "is a family"),
         ("n in 1..", ["x[t] = y[t]", "y[t] = x[t]"], "x[n] > 0", "circle"),
         ("n in 1..", ["x[0] = 1", "x[t] = x[t] + 1"], "x[n] > 0", "circle"),
         ("n in 1..", ["x[t] = x[t - 1]"], "x[n] > 0", "starting value"),

@@ -28,7 +28,7 @@ def iterates(claim: Claim, frame: Frame) -> Iterator[Table]:
     del indices[_FIRST:-_LAST]
     t = fresh_name("t", {*scope.variables, *scope.sequences, *(a.name for a in scope.abbreviations)})
     terms = [f"{name}[{t}]" for name in scope.sequences]
-    for f, member, x in re.findall(r"(\w+)(\[[^][]*\])?\((\w+)\[", claim.statement.states):
+    for f, member, x in re.findall(r"(\w+)(\[[^][]*\])?\((?=(\w+)\[)", claim.statement.states):
         if f in scope.variables and x in scope.sequences:
             terms.append(f"{f}{f'[{t}]' * bool(member)}({x}[{t}])")
     for text in dict.fromkeys(terms if indices else ()):

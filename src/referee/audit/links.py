@@ -143,8 +143,8 @@ def _sides(atom: _Atom) -> tuple[str, Scalar, Scalar] | None:
         left, right = map(atom.frame, atom.node.args)
     except (NoValue, Undecided):
         return None
-    if not isinstance(left, np.ndarray):
-        return "", left, right
+    if np.size(left) == 1:
+        return "", np.ravel(left)[0], np.ravel(right)[0]
     pairs = ((f"[{i + 1}, {j + 1}]", entry, right[i, j]) for (i, j), entry in np.ndenumerate(left))
     return max(pairs, key=lambda pair: (pair[1].ball - pair[2].ball).abs_lower())
 

@@ -136,7 +136,7 @@ def typed_points(texts: Iterable[str]) -> list[dict[str, str]]:
     """
     points: list[dict[str, str]] = []
     for text in texts:
-        for name, value in assignments(text):
+        for name, value in _assignments(text):
             given = _one_by_one(name, value.strip())
             if not points or given.keys() & points[-1].keys():
                 points.append({})
@@ -144,7 +144,17 @@ def typed_points(texts: Iterable[str]) -> list[dict[str, str]]:
     return points
 
 
-def assignments(text: str) -> list[tuple[str, str]]:
+def rules_of(point: Witness, name: str) -> list[tuple[str, str, range | None]]:
+    """If a long family follows rules in `t`: each left side, its value, and the range of a rule."""
+    text = as_text({key: value for key, value in point.items() if name_of(key) == name})
+    found: list[tuple[str, str, range | None]] = []
+    for key, value in _assignments(text) if " for t in " in text else ():
+        rule = re.fullmatch(r"(.+) for t in (-?\d+)\.\.(-?\d+)", value := value.strip())
+        found.append((key, rule[1], range(int(rule[2]), int(rule[3]) + 1)) if rule else (key, value, None))
+    return [] if any(".." in key or value.endswith("matrix)") for key, value, _ in found) else found
+
+
+def _assignments(text: str) -> list[tuple[str, str]]:
     before, *parts = _NAMING.split(text)
     if before.strip() or not parts:
         raise ClaimError(f"`{text}` is not a point", 'Write `--at "x = 1/2, A = [[1, 0], [0, 2]]"`.')

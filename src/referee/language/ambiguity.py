@@ -6,7 +6,7 @@ Only what a person typed is read like this. An echo or a proof's step already ha
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
-from referee.language import spelling, whole
+from referee.language import reach, spelling, whole
 from referee.language.errors import Ambiguous, Place
 from referee.language.reader import Scope
 from referee.language.sizes import constant
@@ -23,14 +23,28 @@ class CarefulScope(Scope):
     _vetted: set[object] = field(default_factory=set)
     _definitions: tuple[str, ...] = ()
     """The audit's own definitions that this place lies within."""
+    _reach: Mapping[str, tuple[Expr, ...]] | None = field(default_factory=dict)
+    """Values that each index around this place takes. None where a condition may keep it from being read."""
 
     def binding(self, written: str, index: Name) -> Scope:
         bound = super().binding(written, index)
         assert isinstance(bound, CarefulScope)
         return replace(bound, spellings={**self.spellings, index.name: written})
 
+    def running(self, written: str, *ends: Expr) -> Scope:
+        if self._reach is None:
+            return self
+        # A range that changes with an outer index may be empty at an end of that one's.
+        used = {self.spellings.get(name, name) for end in ends for name in end.free}
+        return replace(self, _reach={k: x for k, x in self._reach.items() if k not in used} | {written: ends})
+
     def _node(self, syntax: Syntax, depth: int) -> Expr:
+        if self._reach is not None and reach.is_conditional(syntax, self.abbreviations):
+            return replace(self, _reach=None)._node(syntax, depth)
         node = super()._node(syntax, depth)
+        if self._reach is not None and syntax.form == "index":
+            indices = {k: (self.inner[k], ends) for k, ends in self._reach.items() if self._is_index(k)}
+            reach.vet(syntax, node, indices, self.lexicon.operators["-"])
         spelling.vet(syntax, node, self._has, self._is_index)
         if syntax.form == "call" and isinstance(node, Call) and node.word.name == syntax.text:
             self._vet_own(syntax.text, node.args)
@@ -78,7 +92,12 @@ class CarefulScope(Scope):
                 raise
 
     def _bound(self, name: str, parts: tuple[Syntax, ...], depth: int) -> Expr:
-        bound = super()._bound(name, parts, depth)
+        scope: Scope = self
+        for written in (written for written in parts[1:] if written.parts):
+            is_whole = written.form == "tuple" and name not in ("integral", "limit", "matrix")
+            run = [self._read(end, depth) for end in written.parts[1:] if is_whole]
+            scope = scope.running(written.parts[0].text, *run)
+        bound = Scope._bound(scope, name, parts, depth)
         # An integral over an interval that may be empty is one of two cases.
         node = bound.args[0] if bound.head == "if" else bound
         assert isinstance(node, Call)

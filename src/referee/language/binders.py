@@ -51,7 +51,10 @@ def _refuse_misuse(name: str, ranges: list[Syntax], has_condition: bool) -> None
     if any(written.form == "such that" for written in ranges):
         raise ClaimError("only the last index takes a condition", "Join the conditions with `and`.")
     if not ranges or any(written.form not in RANGES or written.parts[0].form != "name" for written in ranges):
-        raise ClaimError(f"`{name}` needs an index and its range", f"Write `{name}(..., k in 1..n)`.")
+        example = "x in vector(n)" if name in ("sup", "inf", "argmin", "argmax") else "k in 1..n"
+        if ranges[1:] and any(written.is_range for written in ranges):
+            example = "i in 1..n, j in 1..n if i != j"
+        raise ClaimError(f"`{name}` needs an index and its range", f"Write `{name}(..., {example})`.")
     if len({written.parts[0].text for written in ranges}) < len(ranges):
         raise ClaimError("the same index is used twice")
     if name.startswith("arg") and ranges[1:]:

@@ -250,7 +250,8 @@ def _in_use(
     for line in mine:
         is_again = line.name in declared and not (line.index and line.name in sequences)
         if is_again or line.name in CONSTANTS or (not line.index and line.name in sequences):
-            raise ClaimError(f"`{line.name}` already has a meaning", "Give the abbreviation a new name.")
+            remedy = f"Give the {'sequence' if line.index else 'abbreviation'} a new name."
+            raise ClaimError(f"`{line.name}` already has a meaning", remedy)
         declared.add(line.name)
     lines = list(enumerate(map(parse_abbreviation, shared)))
     for name in sorted(sequences):
@@ -307,7 +308,8 @@ class _Declarations:
         table = self.lexicon.functions if node.form == "call" else self.lexicon.domains
         if word := table.get(node.text):
             kinds = zip(node.parts, word.parameters, strict=False)
-            sizes = [part for part, kind in kinds if kind in ("size", "space") and as_interval(part) is part]
+            spaces = (part for part, kind in kinds if kind in ("size", "space", "domain"))
+            sizes = [part for part in spaces if as_interval(part).form != "domain"]
             # Any undeclared argument of an audit's own domain is a size.
             sizes += node.parts * (node.form == "domain" and node.text in self.lexicon.own)
         else:

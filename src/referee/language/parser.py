@@ -218,7 +218,7 @@ class _Parser:
         self.expect(",")
         high = self.expression()
         if not self.at(")", "]"):
-            raise self.unexpected("`)` or `]`")
+            raise self.unexpected("`)` or `]`", "An interval has two ends. A finite set is `{1, 2, 3}`.")
         return start.text + self.take().text, (low, high)
 
     def of_a_domain(self) -> Syntax:

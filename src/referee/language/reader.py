@@ -225,6 +225,9 @@ class Scope:
                 if len(parts) != 1:
                     raise ClaimError(f"`{name}` takes one argument", "Join several into one vector.")
                 return self._value(variable, self._read(parts[0], depth))
+            if variable.is_function:
+                member = f"{name}[t]" + "(x)" * (variable.type.value.kind == "map")
+                raise ClaimError(f"`{name}` is a family", f"Name one of its members, as in `{member}`.")
             raise ClaimError(
                 f"`{name}` is a variable here, not a function",
                 f"Write `{name}*(...)` for a product, or `{name}[i]` for an entry.",
@@ -287,6 +290,7 @@ class Scope:
         """A function that we lack, or one of ours with the arguments that it has elsewhere."""
         name, remedy, lexicon = call.text, remedies.for_call(call), self.lexicon
         if name not in lexicon.functions:
+            remedy = remedy or (name in lexicon.domains) * remedies.DOMAIN_AS_A_VALUE
             remedy = remedy or remedies.for_function(name, {*lexicon.functions, *lexicon.binders, *BINDERS})
             raise ClaimError(f"`{name}` is not a function", remedy)
         if remedy:
@@ -334,6 +338,10 @@ class Scope:
     def binding(self, written: str, index: Name) -> "Scope":
         inner = {**self.inner, written: index}
         return replace(self, inner=inner, taken=self.taken | {index.name}, bound=self.bound | {index})
+
+    def running(self, written: str, *ends: Expr) -> "Scope":
+        """Told that an index takes these values at least. Only a careful scope has a use for that."""
+        return self
 
     def _approach(self, written: list[Syntax], depth: int) -> list[Expr]:
         side = ZERO if len(written) == 1 else _SIDES.get(written[1].text.strip("\"'"))

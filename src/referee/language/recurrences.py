@@ -116,7 +116,8 @@ class _Reader(Mapping[str, Expr]):
         starts = self.starts[name]
         if name not in self.types and name not in self.formulas:
             if name in self.open:
-                remedy = "" if starts else f"Give a starting value, as in `{name}[0] = 1`."
+                needs = "a starting value" + " that reads none of these" * bool(starts)
+                remedy = f"Give {needs}, as in `{name}[0] = 1`."
                 raise circle(self.open[self.open.index(name) :], remedy)
             self.open.append(name)
             if starts:
@@ -141,7 +142,17 @@ class _Reader(Mapping[str, Expr]):
     def _rule(self, name: str) -> Lambda:
         """The rule's right side, as a function of the index on its left."""
         (line, written, offset), t = self.rules[name], self._index(name)
-        value = _value(self._within(line).binding(written, t).read(line.written.body), line.written)
+        scope = self._within(line).binding(written, t)
+        starts = [start.written.index for start in self.starts[name]]
+        if (
+            starts
+            and offset >= 0
+            and name in self._reads(line)
+            and all(k and k.text.isdigit() for k in starts)
+        ):
+            # Each later term needs the first that the rule gives.
+            scope = scope.running(written, Number(max(int(str(k)) for k in starts) + 1 - offset))
+        value = _value(scope.read(line.written.body), line.written)
         back = self.word["-" if offset > 0 else "+"](t, Number(abs(offset)))
         return Lambda(t, value.substitute({t.name: back}) if offset else value)
 
@@ -207,7 +218,12 @@ class _Reader(Mapping[str, Expr]):
             if name not in closed:
                 group = sorted({name, *(other for other in reach[name] if name in reach[other])})
                 own = {name: rules[name] for name in group if name in rules}
-                if (backward := is_backward(own, self.word["-"])) is None:
+                try:
+                    backward = is_backward(own, self.word["-"])
+                except ClaimError as error:
+                    error.place = self.rules[min(own)].line.written.body.place
+                    raise
+                if backward is None:
                     backward = any(self.rules[name].offset < 0 for name in own)
                 side = "<" if backward else ">"
                 if name not in reach[name] and name in rules and self._has_no_direction(name):

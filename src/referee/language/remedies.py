@@ -9,6 +9,7 @@ from referee.language.syntax import Syntax
 
 _IMPLICATION = "Write `implies(p, q)`, or put p in `assume`."
 _EQUIVALENCE = "Write `iff(p, q)`."
+_TWO_CLASSES = "Join classes as in `f in convex(d) and smooth(d, L)`."
 _INNER_PRODUCT = "Write `dot(x, y)` for an inner product."
 _NORMS = "The 2-norm is `norm(A)`, the Frobenius norm `fro(A)` and the nuclear norm `nuc(A)`."
 SIGNS = {
@@ -26,6 +27,7 @@ SIGNS = {
     "∃": "Write `any(p, x in real)`.",
     "→": "Write `limit(e, (x, 0))`, or `implies(p, q)`.",
     "√": "Write `sqrt(x)`.",
+    "∇": "Write `grad(f, x)`.",
     "∑": "Write `sum(x^k, k in 0..n)`.",
     "†": "Write `A.H` for the adjoint, or `pinv(A)` for the pseudo-inverse.",
     "∫": "Write `integral(exp(-t), (t, 0, 1))`.",
@@ -52,6 +54,9 @@ _PHRASES = {
     r"<(?=[^<>=]+,[^<>=]+>)": _INNER_PRODUCT,
     r"\.\s*\*": "Write `hadamard(A, B)` for an entrywise product.",
     r"\.\s*[/^]": "Entry by entry, write as in `matrix(A[i, j]^2, i in 1..m, j in 1..n)`.",
+    r"\bfor\b": "A rule holds at every index, with no `for`. A sum is written `sum(a[k], k in 1..n)`.",
+    r"(?<=\))(?:,| and \w+ in)\s*(?:\w+_)?(?:convex|smooth|lipschitz|map)\(": _TWO_CLASSES,
+    r"(?<=grad\(\w\))\(": "Write `grad(f, x)`.",
     r"\bin\b|∈": "A domain goes in `let`. Elsewhere write inequalities, as in `0 < x < 1`.",
     r"//": "Write `floor(a/b)`.",
 }
@@ -71,7 +76,7 @@ _SYNONYMS = {
     "arctanh": "atanh", "lgamma": "loggamma", "gammaln": "loggamma", "conjugate": "conj", "imag": "im",
     "svdvals": "singular_values", "identity": "eye", "product": "prod", "integrate": "integral",
     "lim": "limit", "forall": "all", "exists": "any", "comb": "binomial", "choose": "binomial",
-    "Sigma": "sum", "Pi": "prod",
+    "gradient": "grad", "project": "proj", "Sigma": "sum", "Pi": "prod",
 }  # fmt: skip
 _FORMULAS = {
     "log(2)": "log({0})/log({1})",
@@ -100,6 +105,9 @@ _EXPLAINED = {
     },
 }
 
+DOMAIN_AS_A_VALUE = (
+    "It is a domain, which stands after `in`. A set to project on is declared in `convex_set(d)`."
+)
 _DOMAIN_EXAMPLES = "Write `1..n` for integers, `(0, 1]` for an interval, `real` or `matrix(m, n)`."
 _NAME = r"[^\W\d]\w*"
 _SIZE = r"([^\W_x]+|x)"
@@ -116,6 +124,8 @@ _DOMAINS = {
     rf"R\^{_SIZE}": "`{} in vector({})`",
     rf"C\^{_SIZE}": "`{} in complex vector({})`",
     r"spd(\w+)": "`{} in pd({})`",
+    r"(?:minimizers|[Aa]rgmin)(\w+)": "`{} in minimisers({})`",
+    r"stronglyconvex.*": "`{} in strongly_convex(d, mu)`",
 }
 """As papers write them, less spaces, brackets and fonts."""
 
@@ -135,7 +145,8 @@ def for_name(name: str, declared: Iterable[str]) -> str:
         return f"For an entry, declare `{found[1]}` as a vector and write `{found[1]}[{found[2]}]`."
     if set(name) <= (declared := set(declared)):
         return f"Declare it in `let`, or write `{'*'.join(name)}` for the product."
-    return for_slip(name, declared) or f"Declare it in `let` before it is used, as in `{name} in real`."
+    domain = "1.." if name in ("n", "m", "k", "N") else "real"
+    return for_slip(name, declared) or f"Declare it in `let` before it is used, as in `{name} in {domain}`."
 
 
 def for_call(call: Syntax) -> str:
@@ -180,6 +191,9 @@ def for_declaration(line: str) -> str:
     """For a line of `let` that is a condition, or whose domain is written as in a paper."""
     line = re.sub(r"(?<=[ℝℂRC])(?=[ⁿᵐᵈᵏᵖ⁰¹²³⁴⁵⁶⁷⁸⁹])", "^", line).replace("≤", "<=").replace("≥", ">=")
     line = unicodedata.normalize("NFKC", line).replace(r"\times", "×").strip()
+    if start := re.fullmatch(r"(\w+)\[(\d+)\] in (.*)", line):
+        name, index = start[1] + start[2], f"{start[1]}[{start[2]}]"
+        return f"Declare `{name} in {start[3]}`, and put `{index} = {name}` in `where`."
     if declared := re.fullmatch(r"(.+?)\s*(?:\bin\b|∈)(.*)", line):
         domain = re.sub(r"\\mathbb|[\s(){}$]", "", declared[2])
         for pattern, spelling in _DOMAINS.items():
@@ -216,4 +230,7 @@ def _for_bounds(line: str) -> str:
 
 
 def for_index(name: str) -> str:
-    return f"Only a word such as `sum` or `all` binds a name, as in `all({name} > 0, {name} in 1..n)`."
+    return (
+        f"Only a word such as `sum` or `all` binds a name, as in `all({name} > 0, {name} in 1..n)`. "
+        f"That it lies in a convex set K is `proj(K, {name}) == {name}`."
+    )

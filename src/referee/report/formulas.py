@@ -7,7 +7,7 @@ from dataclasses import replace
 from itertools import groupby
 
 from referee.audit.result import Line, Link
-from referee.audit.witness_text import as_text, assignments, name_of
+from referee.audit.witness_text import name_of, rules_of
 from referee.language import ClaimError, Statement, Witness
 from referee.language.parser import parse, parse_abbreviation, parse_let
 from referee.report.markup import Code, Text
@@ -94,22 +94,16 @@ class Formulas:
     def point(self, values: Witness) -> list[Text]:
         """A long family is given by its rule, if it has one."""
         texts: list[Text] = []
-        for _, keys in groupby(values, name_of):
-            own = {key: _number_if_single(values[key]) for key in keys}
+        values = {key: _number_if_single(value) for key, value in values.items()}
+        for name, keys in groupby(values, name_of):
+            rules = []
             with suppress(ClaimError, LookupError):
-                if len(own) > _LARGEST_TABLE and " for t in " in (rules := as_text(own)):
-                    texts += (self._rule(*each) for each in assignments(rules))
-                    continue
-            texts += (self._value(*each) for each in own.items())
+                rules = rules_of(values, name)
+            for key, value, span in rules:
+                ends: Text = [" for ", self("t"), f" from {span[0]} to {span[-1]}"] if span else ""
+                texts.append([self.compared(key, "==", value), ends])
+            texts += (self._value(key, values[key]) for key in keys if not rules)
         return texts
-
-    def _rule(self, variable: str, rule: str) -> Text:
-        value, _, span = rule.strip().partition(" for t in ")
-        ends = span.split("..")
-        return [
-            self.compared(variable, "==", value),
-            *([" for ", self("t"), f" from {ends[0]} to {ends[-1]}"] * bool(span)),
-        ]
 
     def member(self, member: Member) -> Iterator[Text]:
         words = [self(part) if k % 2 else part for k, part in enumerate(member.words.split("`"))]

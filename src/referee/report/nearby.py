@@ -139,6 +139,7 @@ def _directions(
     """Scalars, then the diagonals of matrices and the entries of vectors, then the other entries."""
     used = scope_at(claim, link).read(link.text).free
     sizes = {name for variable in claim.variables for name in variable.symbol.type.free}
+    sizes &= {variable.name for variable in claim.variables if variable.symbol.known("integer")}
     ranked: list[tuple[int, str, str, str, tuple[int, ...]]] = []
     types = {variable.name: variable.symbol.type.value for variable in claim.variables}
     for name, value in witness.items():

@@ -34,7 +34,7 @@ class Members:
         types = [*(INTEGER for _ in places), subject.type.value.of[0], REAL][
             : len(places) + len(call.args) - 1
         ]
-        letters = [*"it"[2 - len(places) :], "u", "step"]
+        letters = [*"it"[2 - len(places) :], min("uvwy", key=scope.variables.__contains__), "step"]
         parameters = [Name(fresh_name(x, scope.variables), t) for x, t in zip(letters, types, strict=False)]
         formula = self.formulas[subject.name]
         for index in parameters[: len(places)]:

@@ -13,6 +13,7 @@ from mpmath import mp
 
 from referee.arithmetic import Precise
 from referee.audit.result import Link, Point
+from referee.audit.witness_text import indices_of, rules_of
 from referee.check.formulas import is_abstract
 from referee.check.witness import examine
 from referee.language import Claim, Expr, Name, Scope, Type
@@ -187,7 +188,15 @@ def _witness(members: Members, program: Program) -> Iterator[str]:
             yield f"{name} = {written(values[variable.name], type)}"
             continue
         yield f"{name} = {{}}"
-        for key, value in values.items():
+        rules = rules_of(point, variable.name) if variable.symbol.type.arity == 1 else []
+        for key, text, span in rules:
+            t = Name("t", INTEGER)
+            term = written(Scope(CORE.lexicon, {"t": t}).read(text), type)
+            if span:
+                yield f"{name} |= {{{program(t)}: {term} for {program(t)} in {span}}}"
+            else:
+                yield f"{name}{[*indices_of(key)]} = {term}"
+        for key, value in () if rules else values.items():
             # A results file is text from outside, so only digits are copied from a key.
             if member := re.fullmatch(rf"{re.escape(variable.name)}(\[[-0-9, ]+\])", key):
                 yield f"{name}{member[1]} = {written(value, type)}"

@@ -15,6 +15,11 @@ from referee.vocabulary.over_domains import MINIMISERS
 from referee.vocabulary.registry import CORE
 
 INTERVALS = ("()", "[]", "(]", "[)")
+_SPACES = {
+    "size": ("a dimension", "d"),
+    "space": ("a dimension or an interval", "d"),
+    "domain": ("an interval", "[a, b]"),
+}
 _PAIRS, _LINEAR = "x in vector(d), y in vector(d)", "X(x) + dot(grad(X, x), y - x)"
 _PROX = (
     "all(h*X(prox(X, x, h)) + dot(x - prox(X, x, h), y - prox(X, x, h)) <= h*X(y)"
@@ -37,6 +42,18 @@ class Class(Domain):
 
     def __call__(self, *args: Expr) -> Expr:
         return self.overload(*args) or super().__call__(*args)
+
+    def _coerced(self, arg: Expr, kind: str) -> Expr:
+        try:
+            return super()._coerced(arg, kind)
+        except ClaimError:
+            if not self.doc or kind not in _SPACES:
+                raise
+            wanted, example = _SPACES[kind]
+            usage = ", ".join([example, *self.parameter_names[1:]])
+            raise ClaimError(
+                f"`{self.name}` takes {wanted}", f"Write `{self.name}({usage})`. {self.doc}"
+            ) from None
 
     def membership(self, value: Expr, args: tuple[Expr, ...]) -> Expr:
         has_prox = value.known("convex") and self.type(*args).facts >= {"convex"}
@@ -211,7 +228,10 @@ def _rivals(function: Expr, *within: Expr) -> Expr:
 
 def _points_of(function: Expr, *within: Expr) -> Type:
     if function.type.of[1].kind != "scalar":
-        raise ClaimError(f"`{function}` gives vectors, so it has no minimisers")
+        raise ClaimError(
+            f"`{function}` gives vectors, so it has no minimisers",
+            f"A zero of it is assumed as `norm({function}(z)) == 0`.",
+        )
     if within and not all(map(same_size, within[0].type.of[0].shape, function.type.of[0].shape or (ONE,))):
         raise ClaimError(f"`{function}` and `{within[0]}` must have one dimension")
     return function.type.of[0]

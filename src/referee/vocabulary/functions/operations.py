@@ -43,11 +43,17 @@ def _value(frame: Frame, call: Call) -> Value:
 def _point(subject: Expr, point: Expr, needs: str = "") -> Type:
     """Checks that the point suits the function or the set, and gives the type of its points."""
     if needs and not subject.known(needs):
-        raise ClaimError(f"`{subject}` must be {_NEEDS[needs][0]} here", _NEEDS[needs][1])
+        is_derivative = needs == "gradient" and subject.type.ends
+        remedy = f"On an interval, write `diff({subject}(x), x)`." if is_derivative else _NEEDS[needs][1]
+        raise ClaimError(f"`{subject}` must be {_NEEDS[needs][0]} here", remedy)
     space = subject.type.of[0]
     if point.type.kind != space.kind or not all(map(same_size, point.type.shape, space.shape)):
         takes = f"vectors of length {space.shape[0]}" if space.shape else "numbers"
-        raise ClaimError(f"`{subject}` takes {takes}, but `{point}` is {facts.describe(point)}")
+        found = "a scalar" if point.head == "as_matrix" else facts.describe(point)
+        remedy = "".join(
+            f"Declare a point in `vector({d})`, and write 0 as `zeros({d}, 1)`." for d in space.shape[:1]
+        )
+        raise ClaimError(f"`{subject}` takes {takes}, but `{point}` is {found}", remedy)
     return space
 
 
