@@ -119,7 +119,10 @@ class Triage:
     def _note_if_likely(self, point: Candidate, results: list[Certification]) -> None:
         """A violation that the checker left open may be likely enough to keep the claim from `survived`."""
         problem, sizes = self.problem, abs(point.row[point.row != 0])
-        if len(sizes) and not 1e-8 < sizes.min() <= sizes.max() < 1e8:
+        # An inner search may only have fallen short.
+        if problem.roles.inner_sizes is not None or (
+            len(sizes) and not 1e-8 < sizes.min() <= sizes.max() < 1e8
+        ):
             return
         for result in (r for r in results if r.outcome is Outcome.UNSURE and point.layout.width <= 50):
             if result.witness is not None and _fails_in_mpmath(problem.claim, result.witness):

@@ -28,21 +28,30 @@ def examine_simple_points(explorer: Explorer) -> Iterator[None]:
     for turn in count():
         side, before = min(used, key=used.__getitem__), explorer.budget.spent
         entries = (_MIXED, _SPARSE, _SPARSE if certifier.findings.example else _ORDINARY)[turn % 3]
+        outcome = None
         with suppress(*FAILURES):
             if layout := explorer.layout(side, smallest=side):
-                layout = layout.plain() if turn % 2 and not problem.hypotheses else layout
-                batch = problem.drawn(layout, _DRAWS, partial(_drawn, problem.rng, entries))
-                for row in batch.points[problem.feasible(batch)][:1]:
+                layout = layout.plain() if turn % 2 else layout
+                draws = _DRAWS * (4 if problem.hypotheses else 1)
+                batch = problem.drawn(layout, draws, partial(_drawn, problem.rng, entries, draws))
+                rows = batch.points[problem.feasible(batch)][: 2 * _DRAWS]
+                if len(rows) > 1 and turn % 5 and certifier.findings.example is not None:
+                    rows = rows[np.argsort(problem.at(layout, rows).verdict.slack)]
+                for row in rows[:1]:
                     point = Candidate(layout, row)
-                    if certifier.certify(point, QUICK[:1]).outcome in (Outcome.HOLDS, Outcome.TIED):
+                    outcome = certifier.certify(point, QUICK[:1]).outcome
+                    if outcome in (Outcome.HOLDS, Outcome.TIED):
                         explorer.record.count_exact(point)
-        used[side] += (explorer.budget.spent - before) / _SHARES[side]
+        # A size at which the exact methods fail gives way to the other.
+        used[side] += (explorer.budget.spent - before) / (0.5 if outcome is Outcome.UNSURE else _SHARES[side])
         yield
 
 
-def _drawn(rng: np.random.Generator, entries: Sequence[float], leaf: Leaf, low: Value, high: Value) -> Array:
+def _drawn(
+    rng: np.random.Generator, entries: Sequence[float], draws: int, leaf: Leaf, low: Value, high: Value
+) -> Array:
     """Where an entry would lie outside its ends, it gives the distance from one of them."""
-    drawn = rng.choice(entries, (_DRAWS, leaf.size))
+    drawn = rng.choice(entries, (draws, leaf.size))
     size = np.where(drawn == 0, not all(leaf.closed), abs(drawn))
     near = np.where(np.isfinite(low), low + size, high - size)
     within = np.where(np.isfinite(high - low), low + (high - low) / (1 + size), near)

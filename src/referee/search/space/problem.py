@@ -209,9 +209,10 @@ class Problem:
             return 1
         if self.roles.inner_sizes is not None:
             # The steps of an inner search cost as much for one point as for a dozen.
-            seconds *= 10
-            if cost is None:
-                return 4
+            # Its cost is not yet known where no point has reached it.
+            return (
+                8 if cost is None else int(np.clip(10 * seconds / cost.work, 1, 32 if cost.partial else 128))
+            )
         if cost is None and self.roles.has_recurrence and self.costs:
             # Its steps cost as much for two points as for a hundred.
             return int(min(max(seconds / self.forecast(layout), 2), 256))

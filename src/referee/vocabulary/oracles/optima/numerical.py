@@ -94,7 +94,7 @@ def price(frame: Frame, call: Call) -> float:
     for type in (node.indices[0].type for node in binders):
         sides = [frame.system.integer(frame(side)) if side.free <= call.free else 2 for side in type.shape]
         width += prod(sides) - (sides[0] * (sides[0] - 1) // 2 if sides and "hermitian" in type.facts else 0)
-    return float(min(0.006 * (1.5 if call.head in QUANTIFIERS else 4) ** min(width - 1, 20), 1))
+    return float(min(0.006 * (1.5 if call.head in QUANTIFIERS else 4) ** min(width - 1, 20), 0.3))
 
 
 def _place(land: Landscape, best: Sample, noise: Noise) -> Array:
