@@ -69,3 +69,15 @@ def test_a_model_of_the_whole_problem_ends_the_asking(claim):
     z3_query.answer.cache_clear()
     assert not shown(claim("x*y >= x", "x, y in [0, 1]"))
     assert z3_query.answer.cache_info().misses == 1
+
+
+def test_z3_does_not_factor_in_this_process(monkeypatch):
+    """Its own tactic for polynomials does, and corrupts the heap if the steps run out there."""
+    asked, build = [], z3.z3.Z3_mk_tactic
+    monkeypatch.setattr(z3.z3, "Z3_mk_tactic", lambda ctx, name: asked.append(name) or build(ctx, name))
+    text = "(declare-const x Real)(assert (and (= (* x x) 9.0) (> x 0.0)))"
+    query = z3_query.Query(text, "qfnra-nlsat", 0, 10_000)
+    assert z3_query.answer(query)[0] == "sat"
+    assert z3_query.solution(query, ("x",)) == ("sat", ((3, 3),))
+    assert "nlsat" in asked
+    assert not {"qfnra-nlsat", "factor"} & {*asked}

@@ -101,7 +101,7 @@ def solution(query: Query, names: tuple[str, ...]) -> tuple[str, tuple[tuple[Fra
         return near - error, near + error
 
     context = z3.Context()
-    solver = z3.Tactic(query.tactic, context).solver()
+    solver = _tactic(query, context).solver()
     solver.set(rlimit=query.steps)
     solver.from_string(query.text)
     with suppress(z3.Z3Exception):
