@@ -107,3 +107,15 @@ def test_a_step_keeps_the_value_that_its_script_showed_and_no_other(folder, verd
     for condition in (step.proof.condition, ""):
         claims = (forged, replace(step, proof=replace(step.proof, condition=condition)))
         assert "dominant" in referee.verify(replace(results, claims=claims)).problems
+
+
+@pytest.mark.parametrize("other", ["unreadable", "missing"])
+def test_a_fault_in_another_file_does_not_stop_a_claim_that_uses_it(folder, other):
+    root = folder({"unreadable": "nothing(x) > 0", "base": {"states": "x^4 >= 0", "uses": other}})
+    file = root / "properties" / "top.toml"
+    file.write_text('[[claim]]\nid = "top"\nlet = "x in real"\nstates = "x^2 >= 0"\ncites = "base"\n')
+    scheduler = Scheduler(Options(), print)
+    scheduler.add(referee.load(file).values())
+    job = scheduler.waiting["base"]
+    *_, found = tasks.proving(job.written, job.citable, False, True, None)
+    assert found.argument.cites == ()

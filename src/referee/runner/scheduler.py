@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from concurrent.futures import Executor, Future, ThreadPoolExecutor
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import replace
 from importlib.metadata import version
 from queue import SimpleQueue
@@ -96,7 +96,11 @@ class Scheduler:
 
     def _job(self, claim: LoadedClaim) -> Job:
         entry, folder, others = claim.written.entry, claim.written.folder, claim.catalogue.written
-        citable = {id: others[id] for id in (*entry.cites, *entry.steps, *entry.notes.uses)}
+        citable = {id: others[id] for id in (*entry.cites, *entry.steps)}
+        for id in entry.notes.uses:
+            # It may be in another file, whose faults are not this run's.
+            with suppress(ClaimError, KeyError):
+                citable[id] = claim.catalogue[id].written
         job = Job(written=claim.written, options=self.options, citable=citable)
         job.has_limits = any(node.head in ("limit", "bounded") for node in claim.conclusion.walk())
         # A claim that was made in Python takes only its words from a folder.
