@@ -292,3 +292,9 @@ def test_a_fact_about_maps_is_not_one_about_functions(claim):
     root = Step(by=(Use("claim", "rows", {"d": "d", "F": "g"}),))
     with pytest.raises(Rejected, match="gives other points"):
         check_proof(claim("d == 1", "g in lipschitz(d, 1)"), Proof(root=root), {"rows": rows})
+
+
+def test_algebra_does_not_divide_by_infinity(claim):
+    root = through("1*oo != 0", Use("identity", "oo/oo == 1"))
+    with pytest.raises(Rejected, match="nothing of infinity"):
+        check_proof(claim("0 == 0"), Proof(root=root), {})

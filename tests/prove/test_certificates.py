@@ -191,6 +191,11 @@ def test_an_atom_must_be_real_and_finite():
         check("sqrt(a)^2 >= 0", "", "evident", atoms="sqrt(a)")
     with pytest.raises(Rejected):
         check("a < -oo", "a < oo, -a < oo", "evident", atoms="a | oo")
+    # A comparison would know that `oo != 0` by its spelling, though inside a quotient it has no such value.
+    data = ("let w = oo", "evident")
+    step = Step(name="1", states="(1/oo)^2 > 0", rule="certificate", data=data)
+    with pytest.raises(Rejected, match="no divisor"):
+        check_proof(referee.claim("0 == 0"), Proof(root=Step(steps=(step,))), {})
 
 
 def test_the_algebra_needs_no_oracle():

@@ -98,8 +98,8 @@ class Reader:
 
     def _reciprocal(self, node: Expr) -> Quotient:
         above, below = self(node)
-        if not above:
-            raise Rejected(f"{node} is 0")
+        if not above or infinite_sign(node):
+            raise Rejected(f"{node} is no divisor")
         # Inside a proof 1/0 is 0, which the laws of quotients do not allow for.
         if not above.is_constant():
             self.needs[operator("!=", node, ZERO)] = None

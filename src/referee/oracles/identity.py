@@ -63,6 +63,8 @@ class _ClosedForms:
             return gaussian(node.value, _NOUGHT)
         if node.head == "name" or node.indices or any(arg.type.kind != "scalar" for arg in node.args):
             return closed_forms.apply(node)
+        if node.head == "oo":
+            raise Rejected("algebra says nothing of infinity")
         if node.head == "exp" and (inner := node.args[0]).head in ("+", "-", "negate"):
             # The algebra would not take apart an exponent that has a denominator.
             *first, last = (self(word_of(node)(term)) for term in inner.args)
