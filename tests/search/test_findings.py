@@ -151,8 +151,8 @@ def test_hypothesis_takes_part_in_a_long_search(claim, monkeypatch):
 
 
 def test_each_folder_imports_only_those_before_it():
-    order = ["findings", "space", "certifying", "sampling", "optimising", "shrinking"]
-    for place, folder in enumerate(order[1:], 2):
+    order = ["findings", "stages", "space", "certifying", "sampling", "optimising", "shrinking", "functions"]
+    for place, folder in enumerate(order[2:], 3):
         texts = [path.read_text() for path in Path(referee.search.__file__).parent.glob(f"{folder}/*.py")]
         assert texts
         assert set(re.findall(r"referee\.search\.(\w+)", "".join(texts))) <= set(order[:place])

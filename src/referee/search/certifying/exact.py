@@ -3,25 +3,21 @@
 from collections.abc import Mapping
 from contextlib import suppress
 from fractions import Fraction
-from functools import reduce
-from typing import Any
 
 import numpy as np
 
-from referee.arithmetic import Array, Floats, NoValue, OutOfReach, Rigorous, System, Value
+from referee.arithmetic import Array, Floats, OutOfReach, Rigorous, System, Value
 from referee.arithmetic.rigorous import to_complex
 from referee.arithmetic.scalars import Exact, Scalar
-from referee.check.formulas import in_numbers, is_abstract
-from referee.language import Claim, ClaimError, Expr, Name, Number, Scope, Type, Variable, Witness
+from referee.language import Claim, ClaimError, Expr, Name, Scope, Variable, Witness
 from referee.language.limits import MAX_DIGITS
 from referee.language.points import read_point
-from referee.search.functions.callables import Member
 from referee.search.space import Batch, Block, Derived, Layout, Leaf
 from referee.search.space.layout import Shaped
 from referee.search.space.meter import Meter
 from referee.search.space.numerals import identified, written
 from referee.search.space.shapes import Shape
-from referee.vocabulary import CORE, Frame, evaluate
+from referee.vocabulary import CORE, Frame
 from referee.vocabulary.sequences import Members
 
 _BITS = 256
@@ -151,49 +147,6 @@ def values_at(claim: Claim, witness: Witness, system: System) -> dict[str, Value
         found = Members({at: value(member) for at, member in members.items()})
         values[variable.name] = found if variable.symbol.is_function else found[()]
     return values
-
-
-def to_arrays(claim: Claim, witness: Witness) -> dict[str, Any]:
-    """A witness as Python numbers and NumPy arrays. A vector is a column; a real domain gives real values.
-
-    A family is a dictionary, so that `A[1]` and `A[1, 2]` read as they do in the claim. A function or a set
-    is a `Member`.
-    """
-    system, (concrete, point) = Rigorous(_BITS), in_numbers(claim, witness)
-
-    def converted(value: Value, type: Type) -> Any:
-        if type.kind == "function":
-            return {at if at[1:] else at[0]: converted(member, type.value) for at, member in value.items()}
-        if type.kind == "scalar" and "integer" in type.facts:
-            return system.integer(value)
-        table = np.vectorize(to_complex, otypes=[complex])(value)
-        table = table.real if "real" in type.facts else table
-        return table if type.shape else table.item()
-
-    with system.active():
-        try:
-            values = values_at(concrete, point, system)
-        except NoValue as error:
-            raise ClaimError(f"the point has no value: {error}") from None
-        plain = {v.name: converted(values[v.name], v.symbol.type) for v in concrete.variables}
-        floats = {v.name: _in_floats(plain[v.name]) for v in concrete.variables}
-        for variable in filter(is_abstract, claim.variables):
-            members = {}
-            for at, member in variable.members(
-                lambda end: int(evaluate(end, Floats(), floats).item())
-            ).items():
-                formula = reduce(
-                    CORE.operators["apply"], map(Number, at), concrete.scope.variables[variable.name]
-                )
-                members[at if len(at) != 1 else at[0]] = Member(str(witness[member.name]), formula, floats)
-            plain[variable.name] = members if variable.symbol.is_function else members[()]
-    return {variable.name: plain[variable.name] for variable in claim.variables}
-
-
-def _in_floats(value: Any) -> Value:
-    if isinstance(value, dict):
-        return Members({tuple(np.ravel(at).tolist()): _in_floats(member) for at, member in value.items()})
-    return np.asarray(value) * 1.0
 
 
 def plain_row(plain: Layout, values: Mapping[str, Value]) -> Array:

@@ -9,12 +9,10 @@ import numpy as np
 
 from referee.arithmetic import Array, Floats, Value
 from referee.check import Outcome, examine
-from referee.check.formulas import is_abstract
 from referee.kernel.connectives import TRUE
 from referee.language import Claim, ClaimError, Variable, Witness
 from referee.search.certifying.exact import witness_at
 from referee.search.findings import Effort
-from referee.search.functions.models import models
 from referee.search.sampling.explorer import Explorer
 from referee.search.sampling.sources import placed
 from referee.search.space import FAILURES, Budget, Candidate, Exhausted, Leaf, Problem, complexity
@@ -27,7 +25,7 @@ if TYPE_CHECKING:
 _ATTEMPTS = 4
 
 
-def strategy(claim: Claim, *, largest: int = 32) -> "SearchStrategy[Witness]":
+def strategy_of_numbers(claim: Claim, largest: int) -> "SearchStrategy[Witness]":
     """Exact points that are certified to meet the claim's `let` and `assume`, with sizes up to `largest`.
 
     They shrink toward small sizes and the entries 0 and 1.
@@ -37,11 +35,6 @@ def strategy(claim: Claim, *, largest: int = 32) -> "SearchStrategy[Witness]":
 
     # The statement plays no part in drawing a point, and may be slow to evaluate.
     premises = replace(claim, conclusion=TRUE)
-    if any(map(is_abstract, claim.variables)):
-        kinds = [strategy(model.claim, largest=largest).map(model.witness) for model in models(premises)]
-        return st.one_of(kinds).filter(
-            lambda point: examine(premises, point, (64, 256)).outcome is Outcome.HOLDS
-        )
     problem = Problem(claim, Budget(Effort()), 0)
 
     @st.composite
