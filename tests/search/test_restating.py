@@ -28,6 +28,9 @@ NEIGHBOURS = {
         "a[T] <= {}", [SIZES], ["a[0] <= 1", f"all(a[t + 1]^2 <= a[t]^2 + a[t], {STEPS})"],
         "12", "1 + T/2", 24,
     ),
+    "a reciprocal": (
+        "a[T] <= {}/T", [SIZES], ["a[0] <= 1", f"all(1/a[t + 1] >= 1/a[t] + 1, {STEPS})"], "0.95", "1", 20,
+    ),
     "a sum of earlier terms": (
         "a[T] <= {}", [SIZES], ["all(a[t] <= 1 + sum(a[s], s in 0..t - 1)/10, t in 0..T)"],
         "9", "exp(T/10)", 24,
@@ -98,6 +101,18 @@ def test_a_violation_whose_members_are_too_long_to_write_is_a_suspect(claim, fou
 )
 def test_what_does_not_run_forwards_is_left_as_it_is(claim, hypothesis):
     assert solved_forwards(claim("a[T] <= 1", REALS, assume=[hypothesis])) is None
+
+
+@pytest.mark.parametrize(
+    "assume",
+    [
+        ["a[0] <= 1", f"all(sqrt(a[t + 1]) <= a[t] - 1/2, {STEPS})"],
+        ["a[2] == 1", "T <= 1", "all(a[t + 3] <= 2*a[t], t in 0..T - 3)"],
+    ],
+)
+def test_a_restatement_has_no_points_that_the_claim_lacks(claim, found, assume):
+    findings = found(claim("T <= 1 and a[T] <= 1", "T in 0..", SIZES, assume=assume))
+    assert (findings.witness, findings.suspect) == (None, None)
 
 
 def test_the_trials_are_shared_among_the_restatements(claim):

@@ -31,7 +31,11 @@ def continuation_in_horizon(explorer: Explorer) -> Iterator[None]:
         side = (1, 2, 1, 3)[turn % 4]
         with suppress(*FAILURES):
             chooser = RandomChooser(random, side, side, sizes=sizes, bias=1 if turn > 1 else inf)
-            yield from _Climb(explorer, problem.layout(chooser, 16, roles), names).run(is_first=not turn)
+            layout = problem.layout(chooser, 16, roles)
+            if not layout.width and not turn:
+                # With nothing to optimise, the horizons are enumerated.
+                return
+            yield from _Climb(explorer, layout, names).run(is_first=not turn)
         explorer.boost[continuation_in_horizon] = 1
         yield
 

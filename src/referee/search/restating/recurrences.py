@@ -103,23 +103,33 @@ def _solution(family: Variable, hypothesis: Expr, shift: int) -> Solved | None:
     side, gap = _SIDES[relation.head], operator("-", *relation.args)
     if side and (member.is_matrix or member.known("integer") or not member.known("real")):
         return None
-    powers = (n for n in gap.walk() if n.head == "^" and n.args[0] == member and member.known("nonnegative"))
-    for atom in (member, *(power for power in powers if (constant(power.args[1]) or 0) > 0)):
+    for atom, inverse, direction in _invertible(gap, member):
         parts = affine(gap, atom) if atom.is_matrix == gap.is_matrix else None
         if not parts or parts.factor == ZERO or not all(_is_earlier(part, family.symbol) for part in parts):
             continue
-        bound, tests, known = parts.root(), [], constant(parts.factor)
-        is_positive = known > 0 if known else atom in relation.args[0].walk()
-        if side and not known:
-            tests.append(operator(">" if is_positive else "<", parts.factor, ZERO))
-        if atom != member:
-            bound = operator("^", bound, operator("/", ONE, atom.args[1]))
+        bound, known = parts.root(), constant(parts.factor)
+        # A factor of unknown sign is taken to be positive on the side where it is written.
+        sign = 1 if (known > 0 if known else atom in relation.args[0].walk()) else -1
+        tests = [operator("<", *(ZERO, parts.factor)[::sign])] if side and not known else []
+        if inverse:
+            tests += [_text("b > 0" if direction < 0 else "b >= 0", b=bound)] * (atom.head != "log")
+            bound = _text(inverse, b=bound, p=atom.args[-1])
         if bound.is_matrix == member.is_matrix:
             bound = CORE.kinds["real"](bound) if member.known("real") and not member.is_matrix else bound
-            return Solved(
-                family, hypothesis, bound, side if is_positive else -side, int(count) + shift, tests
-            )
+            return Solved(family, hypothesis, bound, side * sign * direction, int(count) + shift, tests)
     return None
+
+
+def _invertible(node: Expr, member: Expr) -> Iterator[tuple[Expr, str, int]]:
+    """The member and monotone functions of it, each with its inverse at `b`, and 1 if it rises or else -1."""
+    yield member, "", 1
+    for part in node.walk() if member.known("nonnegative") and not member.is_matrix else ():
+        if part.args == (member,) and part.head in ("sqrt", "log"):
+            yield part, "b^2" if part.head == "sqrt" else "exp(b)", 1
+        elif part.head == "^" and part.args[0] == member and (power := constant(part.args[1])):
+            yield part, "b^(1/p)", 1 if power > 0 else -1
+        elif part.head == "/" and part.args == (ONE, member):
+            yield part, "1/b", -1
 
 
 def _lag(index: Expr) -> object:
@@ -143,7 +153,7 @@ def _is_earlier(node: Expr, family: Expr) -> bool:
 
 def _give_starts(each: Solved, hypotheses: list[Expr], solved: Mapping[Expr, Solved]) -> list[Expr]:
     """Each is a new variable, unless one of the `hypotheses` gives it. That one is then taken out."""
-    tests = []
+    tests = [operator("<=", each.index(each.count - 1), each.family.within.ends[1])]
     for k in range(each.count):
         member, domain = each.member(each.index(k)), each.family.within.at(each.index(k))
         sides = ((h, *h.args[::way]) for h in hypotheses if h.head == "==" for way in (1, -1))

@@ -103,8 +103,9 @@ class _Restatement:
             written = point
             for way_back in self.ways_back:
                 written = way_back(written, digits)
-            if key not in self._written or self._written[key][0] != written:
-                self._written[key] = written, examine(self.original, written, (64, 256)).outcome
+            if key in self._written and self._written[key][0] == written:
+                break
+            self._written[key] = written, examine(self.original, written, (64, 256)).outcome
             if self._written[key][1] in wanted:
                 break
         if self._written[key][1] not in wanted:

@@ -65,7 +65,10 @@ class Shrinker:
     def _is_long(self) -> bool:
         """Whether the point reads better as a shape than it would as a list."""
         sizes = (self.point.layout.sizes.get(name, 0) for name in self.problem.horizons)
-        return self.point.layout.roles.shaped and max(sizes) > LONGEST_LIST
+        return (
+            any(leaf.name.endswith(".kind") for leaf in self.point.layout.leaves)
+            and max(sizes) > LONGEST_LIST
+        )
 
     def _reshaped(self) -> Iterator[None]:
         """A long run is dear to certify, so floats alone find a shorter horizon and a simpler shape."""
