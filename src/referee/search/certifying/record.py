@@ -18,8 +18,8 @@ _MIXER = np.uint64(0x9E3779B97F4A7C15)
 class Record:
     def __init__(self, problem: Problem) -> None:
         self.problem = problem
-        self.tightest: dict[bool, tuple[float, Candidate]] = {}
-        """The least slack and its point, with shapes and without. The first may be too long to certify."""
+        self.tightest: dict[int, tuple[float, Candidate]] = {}
+        """The least slack and its point, for each octave of horizons, as a long one is dear to certify."""
         self.shortlist: dict[str, list[Candidate]] = defaultdict(list)
         """By kind, points that floats cannot decide, and a few that they passed, as a check on them."""
         members = (member_of(variable)[0].symbol for variable in problem.claim.variables)
@@ -76,7 +76,8 @@ class Record:
                 self.widen(name, value, value)
 
     def note_tightest(self, batch: Batch, passed: Array) -> None:
-        old = self.tightest.get(shaped := batch.layout.roles.shaped)
+        octave = batch.layout.roles.shaped and max(batch.layout.sizes.values(), default=0).bit_length()
+        old = self.tightest.get(octave)
         is_settled = old and not old[0] and batch.layout.width >= 16
         if is_settled or not self.problem.has_margin:
             return
@@ -85,7 +86,7 @@ class Record:
         if least < inf and (not old or least <= old[0]):
             point = simplest(batch.layout, batch.points[passed & (slack == least)][:16])
             if not old or least < old[0] or point.complexity < old[1].complexity:
-                self.tightest[shaped] = least, point
+                self.tightest[octave] = least, point
 
     def _keep_some(self, kind: str, batch: Batch, where: Array) -> None:
         places = np.flatnonzero(where)

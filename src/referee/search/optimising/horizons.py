@@ -126,7 +126,7 @@ class _Climb:
             ranks = (len(best) * problem.rng.random(self.count - len(fresh)) ** 2).astype(int)
             rows.append(mutated(problem, layout, best[ranks]))
         problem.budget.work += 4e-4
-        if batch := self.explorer.attempt(problem.at(layout, _moderate(layout, np.vstack(rows)))):
+        if batch := self.explorer.attempt(problem.at(layout, _moderate(np.vstack(rows)))):
             # A tie would trap its lineage, and so would a violation that is only rounding.
             values = self.objective.at(batch)
             usable = np.flatnonzero(values > (-inf if self.objective.goal.is_equation else NEAR_TIE))
@@ -140,7 +140,6 @@ class _Climb:
             self.count = self._width(cost.work, cost.peak)
 
 
-def _moderate(layout: Layout, rows: Array) -> Array:
+def _moderate(rows: Array) -> Array:
     """Over many steps, extreme numbers would overflow or vanish, and floats would mislead."""
-    least = layout.by_column([not all(leaf.closed) and 0 in leaf.bounds for leaf in layout.leaves]) / _EXTREME
-    return np.clip(np.where(abs(rows) < 1 / _EXTREME, least, rows), -_EXTREME, _EXTREME)
+    return np.clip(np.where(abs(rows) < 1 / _EXTREME, 0, rows), -_EXTREME, _EXTREME)

@@ -113,7 +113,11 @@ class Shrinker:
         return rows[:0]
 
     def _has_time(self, reserve: float = 0) -> bool:
-        return self.budget.spent < self._until - reserve * self._seconds and self.budget.until_deadline > 0
+        # What floats have found is lost unless there is time to certify it.
+        needed = self.explorer.certifier.price(self.point) if self._trail else 0
+        return (
+            self.budget.spent < self._until - reserve * self._seconds and self.budget.until_deadline > needed
+        )
 
     def _plain(self, point: Candidate) -> Candidate:
         layout = point.layout.plain()

@@ -102,7 +102,8 @@ class Batch:
             entries = shape.entries(leaf.shape[0])
         else:
             entries = source(leaf, low, high)
-        low, high = (low if leaf.closed[0] else _past(low, 1)), (high if leaf.closed[1] else _past(high, -1))
+        past = _well_past if self.layout.roles.shaped and not isinstance(leaf, Shaped) else _past
+        low, high = (low if leaf.closed[0] else past(low, 1)), (high if leaf.closed[1] else past(high, -1))
         if leaf.moving or low > high:
             self.inside &= np.atleast_2d(low <= high).all(axis=1)
         entries = np.minimum(np.maximum(np.rint(entries) if leaf.integer else entries, low), high)
@@ -121,3 +122,8 @@ def _by_point(scalars: Value, frame: Frame) -> Array:
 def _past(end: Value, side: int) -> Value:
     """The nearest number to an open end that is safely inside."""
     return end + side * (4e-16 * np.minimum(abs(end), 1e308) + 1e-300)
+
+
+def _well_past(end: Value, side: int) -> Value:
+    """A point with a long run must certify at the first try, so it is not left to be taken for the end."""
+    return end + side * np.where(end == 0, 1e-8, 1e-4 * np.minimum(abs(end), 1e308))
