@@ -1,12 +1,17 @@
 """Each tactic proves a claim of its kind, and none proves a mutant that is false."""
 
+from math import inf
+
 import pytest
 
 import referee
 from referee.check import Rejected, check_proof
 from referee.prove import derive, prove
 from referee.prove.tactics import Budget, Exhausted, Goal
+from referee.prove.tactics.goal import Tactic
+from referee.prove.tactics.scalars.cloud import cloud_of
 from referee.search import Effort, search
+from referee.vocabulary.oracles import z3_query
 
 # A true claim, its variables and hypotheses, and edits that make it false.
 CASES = {
@@ -150,6 +155,40 @@ def test_a_sympy_search_that_runs_away_is_ended():
 
     with pytest.raises(Exhausted):
         runaway()
+
+
+def test_a_tactic_that_never_ends_leaves_work_to_the_next(claim):
+    def endless(goal):
+        while True:
+            goal.budget.spend()
+
+    true, tactics = claim("x^2 >= 0", "x in real"), [Tactic(endless), Tactic(Goal.close)]
+    assert check_proof(true, derive(true, {}, lambda d: Goal(d, tactics, Budget(50)).solve()), {})
+
+
+@pytest.mark.parametrize("work", [50, inf])
+def test_a_share_of_the_work_is_paid_for_by_the_whole(work):
+    budget = Budget(work)
+    with pytest.raises(Rejected), budget.share(20):
+        budget.spend(21)
+    with budget.share(part=0.5):
+        budget.spend(5)
+    assert budget.work == work - 25
+
+
+def test_z3_is_not_waited_for_past_the_deadline():
+    query = z3_query.Query(
+        "(declare-fun late () Real)(assert (< (* late late) 0))", "", 0, 10**5, megabytes=2
+    )
+    with pytest.raises(TimeoutError), z3_query.until(0.0):
+        z3_query.answer(query)
+    assert z3_query.answer(query)[0] == "unsat"
+
+
+def test_a_word_that_takes_one_size_at_a_time_only_fails_a_tactic(claim):
+    stated = claim("sqrt(l) <= l + layers_for(l, 4)", "l in 2..")
+    with pytest.raises(Rejected):
+        derive(stated, {}, lambda d: cloud_of(Goal(d, (), Budget(50))))
 
 
 def test_gives_up_once_the_deadline_has_passed(claim):

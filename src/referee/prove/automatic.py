@@ -18,8 +18,9 @@ from referee.prove.tactics.goal import citing, require, required
 from referee.prove.tactics.samples import is_plausible
 from referee.prove.tactics.terms import is_algebraic, variables_of
 
-FIXED_WORK = 150
-"""With no deadline, in units of about 10 ms."""
+FIXED_WORK = 650
+"""With no deadline, in units of about 5 ms. Most searches that fail run out of tactics long before."""
+_WORK_ON_A_CLAIM = 150
 _SCRIPTED_WORK = 1000
 _MOST_MATCHED = 12
 _DEEPEST_NESTING = 4
@@ -30,7 +31,7 @@ def prove(claim: Claim, claims: Mapping[str, Claim], deadline: float | None = No
     """A proof for the checker, which may cite `claims`; or None. With no deadline the work is fixed."""
     if _nesting(claim.conclusion) > _DEEPEST_NESTING and not claims:
         return None
-    budget = _budget(deadline)
+    budget = _budget(FIXED_WORK, deadline)
     try:
         return derive(claim, claims, lambda d: _unaided(Goal(d, TACTICS, budget), claim), deadline)
     except (Rejected, Exhausted):
@@ -70,14 +71,14 @@ def _unaided(goal: Goal, claim: Claim) -> None:
     goal.first([citing(effort=effort) for effort in efforts if is_plausible(context, statement)])
 
 
-def _budget(deadline: float | None) -> Budget:
-    return Budget(FIXED_WORK if deadline is None else inf, deadline)
+def _budget(work: float, deadline: float | None) -> Budget:
+    return Budget(work if deadline is None else inf, deadline)
 
 
 def _apart(goal: Goal, way: Callable[[Goal], object]) -> bool:
     """With work of its own, so that a long derivation, or one hard step, takes none from the rest."""
     with suppress(Exhausted):
-        return replace(goal, budget=_budget(goal.budget.deadline)).succeeds(way)
+        return replace(goal, budget=_budget(_WORK_ON_A_CLAIM, goal.budget.deadline)).succeeds(way)
     return False
 
 

@@ -11,7 +11,9 @@ The least t for which [[t, 1], [1, 4]] is semidefinite:
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+import os
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass
 from functools import cache
 from typing import Any, Literal
@@ -179,7 +181,8 @@ def solve_floats(
             quadratic, -right, transposed, (scale * objective)[order], cones, settings
         )
         solver.set_termination_callback(is_clear)
-        found = solver.solve()
+        with _quietly():
+            found = solver.solve()
     except BaseException as error:
         # When LAPACK fails, Rust panics, and that is no `Exception`.
         if type(error).__name__ != "PanicException":
@@ -188,3 +191,14 @@ def solve_floats(
     primal[order], dual[:], slack[order] = found.z, found.x, found.s
     status = _STATUS.get(str(found.status).removeprefix("Almost"), "stalled")
     return Solution(status, float(objective @ (scale * primal)), scale * primal, dual, scale * slack)
+
+
+@contextmanager
+def _quietly() -> Iterator[None]:
+    """Rust reports a panic straight to the descriptor of standard error, past `sys.stderr`."""
+    with ExitStack() as stack:
+        with suppress(OSError):
+            stack.callback(os.close, kept := os.dup(2))
+            stack.callback(os.dup2, kept, 2)
+            os.dup2(stack.enter_context(open(os.devnull, "wb")).fileno(), 2)
+        yield

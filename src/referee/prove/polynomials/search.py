@@ -1,8 +1,7 @@
 """Finds the steps that solve a problem: by difference substitution, or else by a sum of squares."""
 
-import time
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import Callable
+from contextlib import suppress
 from functools import partial
 from math import prod
 
@@ -13,23 +12,10 @@ from referee.prove.polynomials.certificates import EVIDENT, Line
 from referee.prove.polynomials.differences import by_differences, on_each_cone
 from referee.prove.polynomials.points import Points
 from referee.prove.polynomials.reductions import Path, factors, simplified, variables, without_known_factors
-from referee.prove.tactics.budget import Budget, Exhausted
+from referee.prove.tactics.budget import Budget
 
 _MOST_WORK = 3000
 """For one method, however long the deadline."""
-
-
-@contextmanager
-def _share(budget: Budget, share: float, most: float) -> Iterator[Budget]:
-    """A part of what is left. When that is spent, the method has failed."""
-    now, work = time.monotonic(), min(share * budget.work, most)
-    inner = Budget(work, budget.deadline and now + share * (budget.deadline - now))
-    try:
-        yield inner
-    except Exhausted:
-        raise Rejected("its share of the work is spent") from None
-    finally:
-        budget.work -= work - max(inner.work, 0)
 
 
 def steps(path: Path, budget: Budget, *, thorough: bool) -> list[Line]:
@@ -65,8 +51,8 @@ def _by_each_method(path: Path, budget: Budget, thorough: bool) -> list[Line]:
     if thorough:
         methods.append((partial(_on_cones, path, _on_a_cone), 0.7, 0))
     for method, share, most in methods:
-        with suppress(Rejected), _share(budget, share, _MOST_WORK if thorough else most) as inner:
-            return method(inner)
+        with suppress(Rejected), budget.share(_MOST_WORK if thorough else most, part=share):
+            return method(budget)
     raise Rejected("no certificate is found")
 
 
@@ -89,8 +75,8 @@ def _on_cones(path: Path, method: Callable[[Path, Budget], list[Line]], budget: 
 
 
 def _on_a_cone(path: Path, budget: Budget) -> list[Line]:
-    with suppress(Rejected), _share(budget, 0.1, 10) as inner:
-        return by_differences(path, inner)
+    with suppress(Rejected), budget.share(10, part=0.1):
+        return by_differences(path, budget)
     path = without_known_factors(path)
     return [*path.lines, *_by_squares(path, budget)]
 

@@ -1,6 +1,7 @@
 """The automatic tactics, in the order in which they are tried. Each first looks at the form of the goal."""
 
 from referee.prove.polynomials import tactic as polynomials
+from referee.prove.tactics import generalising
 from referee.prove.tactics.budget import Budget, Exhausted
 from referee.prove.tactics.calculus import closed_forms, inequalities
 from referee.prove.tactics.goal import Goal, Tactic
@@ -108,7 +109,7 @@ TACTICS = (
     Tactic(polynomials.by_a_long_certificate),
     Tactic(naming.by_equations, nesting=1),
     Tactic(connectives.without_modulus),
-    Tactic(elements.as_numbers),
+    Tactic(generalising.as_numbers),
     Tactic(summing.by_averaging, nesting=1),
     Tactic(termwise.by_choosing),
     Tactic(means.by_triangle, nesting=2),
@@ -120,18 +121,19 @@ TACTICS = (
     Tactic(termwise.by_cancelling, nesting=1),
     Tactic(termwise.term_by_term),
     Tactic(summing.by_a_hypothesis, nesting=4),
+    Tactic(antidifferences.of_binomials, nesting=2),
     Tactic(rearranging.by_separating, nesting=1),
     Tactic(rearranging.by_exchanging, nesting=2),
     Tactic(rearranging.by_normal_form, nesting=3),
     Tactic(rearranging.by_splitting, nesting=3),
     Tactic(summing.by_a_potential, nesting=1),
-    Tactic(antidifferences.by_closed_form, nesting=2),
+    Tactic(antidifferences.of_other_terms, nesting=2),
     Tactic(antidifferences.by_an_integral, nesting=2),
     Tactic(termwise.by_sharing, nesting=2),
     Tactic(summing.by_a_crude_bound, nesting=1),
     Tactic(induction.by_induction, outermost=True),
     Tactic(inequalities.along_a_variable, nesting=13),
-    Tactic(elements.as_bounded_numbers),
+    Tactic(generalising.as_bounded_numbers),
     Tactic(loewner.by_the_order),
     Tactic(norms.by_library),
     Tactic(connectives.at_last),

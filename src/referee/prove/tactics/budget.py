@@ -4,11 +4,12 @@ import sys
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
+from math import inf
 
 from referee.kernel.proof import Rejected
 from referee.language import ClaimError
 
-_CALLS_PER_UNIT = 15_000
+_CALLS_PER_UNIT = 5_000
 
 
 class Exhausted(BaseException):
@@ -16,17 +17,31 @@ class Exhausted(BaseException):
 
 
 class Budget:
-    """A unit of work is about 10 ms. With no deadline, a search ends at the same place on any machine."""
+    """A unit of work is about 5 ms. With no deadline, a search ends at the same place on any machine."""
 
     def __init__(self, work: float, deadline: float | None = None) -> None:
         self.work, self.deadline = work, deadline
-        self._calls, self._most_calls = 0, work * _CALLS_PER_UNIT
+        self._calls, self._next_look, self._most_calls = 0, _CALLS_PER_UNIT, work * _CALLS_PER_UNIT
 
     def spend(self, units: float = 1) -> None:
         self.work -= units
         is_late = self.deadline is not None and time.monotonic() + units / 200 > self.deadline
-        if self.work < 0 or self._calls > self._most_calls or is_late:
+        if self.work < 0 or is_late:
             raise Exhausted
+
+    @contextmanager
+    def share(self, most: float = inf, *, part: float = 1) -> Iterator[None]:
+        """Allows only so much work, and this part of the work and time that are left. Past that, it fails."""
+        whole, deadline, now = self.work, self.deadline, time.monotonic()
+        self.work = allowed = min(most, part * whole)
+        self.deadline = deadline and now + part * (deadline - now)
+        try:
+            yield
+        except Exhausted:
+            raise Rejected("its share of the work is spent") from None
+        finally:
+            self.work = whole if whole == inf else whole - allowed + max(self.work, 0)
+            self.deadline = deadline
 
     @contextmanager
     def for_sympy(self) -> Iterator[None]:
@@ -52,7 +67,11 @@ class Budget:
         finally:
             sys.setprofile(outer)
 
-    def _count(self, *_: object) -> None:
+    def _count(self, _frame: object, event: str, _argument: object) -> None:
         self._calls += 1
-        if self._calls % _CALLS_PER_UNIT == 0:
+        # Other events also come as a generator is thrown away, where an exception is only printed.
+        if self._calls >= self._next_look and event == "c_call":
+            self._next_look = self._calls + _CALLS_PER_UNIT
             self.spend(0)
+            if self._calls > self._most_calls:
+                raise Exhausted

@@ -1,7 +1,7 @@
 """A goal, and all that a tactic can do with one. Terms become the text of a proof's steps only here."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager, nullcontext, suppress
 from dataclasses import dataclass, replace
 from math import inf
 from typing import NamedTuple, TypeVar, cast
@@ -16,13 +16,16 @@ from referee.language.terms import fresh_name, parameters_of
 from referee.prove.derivation import Derivation, Hint, Reference
 from referee.prove.matching import filled
 from referee.prove.tactics import samples
-from referee.prove.tactics.budget import Budget
+from referee.prove.tactics.budget import Budget, Exhausted
 from referee.prove.tactics.routine import routine
 from referee.prove.tactics.terms import givens, integers, is_scalar_formula
+from referee.vocabulary.oracles.z3_query import until
 
 Result = TypeVar("Result")
 
 _DEEPEST = 30
+_SHARE = 0.8
+"""Of the work that is left, for each outermost guess. The rest is kept for the later tactics."""
 _COST_BY_EFFORT = (1, 4, 30, 200)
 _FAILURES = (Rejected, ClaimError, NoValue, Undecided)
 
@@ -60,6 +63,8 @@ class Goal:
     budget: Budget
     ancestors: tuple[tuple[Expr, list[Expr]], ...] = ()
     """The statements that wait for it, each with its hypotheses. To come back to one would be a circle."""
+    is_guess: bool = False
+    """Whether a tactic that is not invertible stated it, or one of those that wait for it."""
 
     @property
     def statement(self) -> Expr:
@@ -78,9 +83,16 @@ class Goal:
         is_new = len(self.ancestors) < _DEEPEST and sequent not in self.ancestors
         for tactic in self.tactics if is_new and samples.is_plausible(self.context, self.statement) else ():
             self.budget.spend(0.02)
-            inner = replace(self, tactics=self._left_by(tactic), ancestors=(*self.ancestors, sequent))
+            inner = replace(
+                self,
+                tactics=self._left_by(tactic),
+                ancestors=(*self.ancestors, sequent),
+                is_guess=self.is_guess or not tactic.invertible,
+            )
+            is_shared = inner.is_guess and not self.is_guess
             try:
-                inner._on_a_copy(tactic.run)
+                with self.budget.share(_SHARE * self.budget.work) if is_shared else nullcontext():
+                    inner._on_a_copy(tactic.run)
                 return
             except _FAILURES as failure:
                 if tactic.invertible and not isinstance(failure, Inapplicable):
@@ -110,6 +122,11 @@ class Goal:
             return True
         return False
 
+    def briefly(self, work: float, way: Callable[["Goal"], object]) -> None:
+        """A guess may take only so much of the work, so that a poor one leaves some to the other tactics."""
+        with self.budget.share(work):
+            way(self)
+
     def variable(self, wanted: str, domain: Expr, *beside: Expr) -> Variable:
         """Under a name that is neither in scope, nor an index in the statement or in the terms `beside`."""
         scope = self.context.scope
@@ -137,7 +154,12 @@ class Goal:
         self.budget.spend(_COST_BY_EFFORT[effort] * (1 + len(hints) / 5) + self.statement.nodes / 60)
         lemmas = self.context.theory.lemmas
         usual = [self.lemma(name, **values) for name, values in routine(self.statement) if name in lemmas]
-        if not self.derivation.attempt(*hints, *usual, effort=effort, careful=True):
+        try:
+            with until(self.budget.deadline):
+                is_shown = self.derivation.attempt(*hints, *usual, effort=effort, careful=True)
+        except TimeoutError:
+            raise Exhausted from None
+        if not is_shown:
             # A failure goes through every selection of premises, and these make each dearer.
             self.budget.spend(len(usual))
             raise Rejected("z3 does not show it")

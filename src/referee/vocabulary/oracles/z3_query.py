@@ -9,6 +9,7 @@ one that runs away is ended once it has computed for hundreds of times as long.
 
 import json
 import os
+import select
 import signal
 import subprocess
 import sys
@@ -144,6 +145,16 @@ def _interrupted_after(seconds: float, interrupt: Callable[[], None]) -> Iterato
         watcher.join()
 
 
+@contextmanager
+def until(deadline: float | None) -> Iterator[None]:
+    """A query that is still running in its own process at the deadline raises `TimeoutError`."""
+    outer, _sessions.deadline = getattr(_sessions, "deadline", None), deadline
+    try:
+        yield
+    finally:
+        _sessions.deadline = outer
+
+
 def _in_a_new_process(query: Query) -> Answer:
     path = {"PYTHONPATH": os.pathsep.join(filter(None, sys.path))}
     command, pipe = [sys.executable, "-P", "-S", __file__], subprocess.PIPE
@@ -153,6 +164,11 @@ def _in_a_new_process(query: Query) -> Answer:
         assert process.stdin
         assert process.stdout
         print(json.dumps(query), file=process.stdin, flush=True)
+        if (deadline := getattr(_sessions, "deadline", None)) is not None and not select.select(
+            [process.stdout], [], [], max(deadline - time.monotonic(), 0)
+        )[0]:
+            process.kill()
+            raise TimeoutError
         reply, status = process.stdout.read(), process.wait()
     if reply:
         found, core = json.loads(reply)

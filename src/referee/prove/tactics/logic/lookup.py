@@ -15,9 +15,9 @@ from referee.library import Lemma, library
 from referee.prove.derivation import Reference
 from referee.prove.matching import Terms, instances_of
 from referee.prove.tactics.examples import seems
+from referee.prove.tactics.generalising import in_numbers, is_transcendental
 from referee.prove.tactics.goal import Goal, require
 from referee.prove.tactics.matrices.algebra import adjoint, factors_of
-from referee.prove.tactics.matrices.numbers import briefly, in_numbers, is_transcendental
 from referee.prove.tactics.sums.elements import atoms
 from referee.prove.tactics.terms import (
     ORDERS,
@@ -33,7 +33,7 @@ from referee.prove.tactics.terms import (
 _MEASURES = {"norm", "fro", "nuc", "cond", "sigma", "eig", "spectral_radius", "tr", "det", "rank", "dot"}
 _MEASURES |= {"is_psd", "sum", "prod"}
 _PLAIN = {"abs", "re", "im", "conj", "min", "max", "sqrt", "floor", "iff", "implies", "and", "or", "not"}
-_MOST_TRIED, _WORK = 4, 40
+_MOST_TRIED, _WORK, _LARGEST = 4, 40, 150
 
 
 def _subject(words: Iterable[str]) -> frozenset[str]:
@@ -105,6 +105,7 @@ def by_a_theorem(goal: Goal) -> None:
     require(statement.head in (*ORDERS, "==", "is_psd"))
     # The tactics for numbers state many goals, and cite what is routine about each function.
     require(len(goal.ancestors) == 1 or not is_scalar_formula(statement))
+    require(statement.nodes <= _LARGEST)
     spellings = dict.fromkeys([statement, rewritten(statement, _in_dots)])
     fitting = islice((found for spelling in spellings for found in _fitting(goal, spelling)), _MOST_TRIED)
     goal.first(partial(_by_instance, lemma=lemma, conclusion=conclusion) for lemma, conclusion in fitting)
@@ -119,7 +120,7 @@ def _by_instance(goal: Goal, lemma: Reference, conclusion: Expr) -> None:
         require(len({atom.head for atom in atoms(statement)}) == 1 and conclusion.head != "==")
         require(is_transcendental(statement))
         with goal.subgoal(statement, assume=[conclusion]) as inner:
-            briefly(inner, _WORK, lambda goal: in_numbers(goal, statement, givens(goal.context)))
+            inner.briefly(_WORK, lambda goal: in_numbers(goal, statement, givens(goal.context)))
             inner.close()
-    briefly(goal, _WORK, lambda goal: goal.apply(lemma))
+    goal.briefly(_WORK, lambda goal: goal.apply(lemma))
     goal.close()

@@ -11,9 +11,9 @@ from referee.language import Expr, Number
 from referee.language.terms import ONE, ZERO
 from referee.prove.derivation import Reference
 from referee.prove.matching import primitive, shifted, unguarded
+from referee.prove.tactics.generalising import in_numbers
 from referee.prove.tactics.goal import Goal, require, required
 from referee.prove.tactics.matrices.algebra import adjoint, gram_of
-from referee.prove.tactics.matrices.numbers import in_numbers
 from referee.prove.tactics.terms import (
     constant,
     distance,

@@ -20,7 +20,6 @@ from referee.prove.tactics.matrices.algebra import (
     traced,
 )
 from referee.prove.tactics.matrices.completion import Share
-from referee.prove.tactics.matrices.numbers import briefly
 from referee.prove.tactics.sums.elements import atoms
 from referee.prove.tactics.sums.steps import telescoped
 from referee.prove.tactics.terms import equal, parts, product, rewritten, written
@@ -86,7 +85,7 @@ def by_simplifying(goal: Goal) -> None:
             simpler[old] = new
     require(simpler)
     if not goal.closes():
-        briefly(goal, _WORK, lambda goal: goal.reduce_to(rewritten(goal.statement, simpler)))
+        goal.briefly(_WORK, lambda goal: goal.reduce_to(rewritten(goal.statement, simpler)))
 
 
 def by_eliminating(goal: Goal) -> None:
@@ -120,7 +119,7 @@ def by_linearity(goal: Goal) -> None:
             term = product([*scalars, *(whole.body if factor == whole else factor for factor in factors)])
             sums[node] = whole.over(written("tr(X)", X=term))
     require(sums)
-    briefly(goal, _WORK, lambda goal: goal.reduce_to(rewritten(goal.statement, sums)))
+    goal.briefly(_WORK, lambda goal: goal.reduce_to(rewritten(goal.statement, sums)))
 
 
 def _operands(call: Expr) -> list[Expr]:

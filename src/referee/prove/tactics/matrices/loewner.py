@@ -12,7 +12,6 @@ from referee.prove.matching import primitive, unguarded
 from referee.prove.tactics.goal import Goal, require, required
 from referee.prove.tactics.matrices.algebra import Algebra, adjoint, eye, factors_of, traced
 from referee.prove.tactics.matrices.completion import order
-from referee.prove.tactics.matrices.numbers import briefly
 from referee.prove.tactics.matrices.semidefinite import BOUNDS, by_squares, is_operator
 from referee.prove.tactics.matrices.spectral import by_spectrum
 from referee.prove.tactics.terms import (
@@ -88,7 +87,7 @@ def by_the_order(goal: Goal) -> None:
 
 def _by_either(goal: Goal, statement: Expr) -> None:
     with goal.subgoal(statement) as inner:
-        inner.first([by_squares, lambda goal: briefly(goal, _WORK, by_spectrum)])
+        inner.first([by_squares, lambda goal: goal.briefly(_WORK, by_spectrum)])
 
 
 def _acting_on(algebra: Algebra, expansion: Expansion, vector: Expr, *, sides: int) -> Expansion:
@@ -119,7 +118,7 @@ def by_the_operator(goal: Goal) -> None:
             algebra(operator("*", matrix, x)) == image
             and algebra(large) == algebra(operator("*", factor, length))
         )
-        briefly(goal, 1.5 * _WORK, lambda goal: goal.show(written("norm(M) <= c", M=matrix, c=factor)))
+        goal.briefly(1.5 * _WORK, lambda goal: goal.show(written("norm(M) <= c", M=matrix, c=factor)))
         goal.have(written("norm(M)*y <= c*y", M=matrix, c=factor, y=length))
         goal.close(goal.lemma("norm-product", A=matrix, B=x))
     else:
@@ -132,7 +131,7 @@ def by_the_operator(goal: Goal) -> None:
         require(inner and not any(traced(algebra.factors[k]) for scalars, _ in inner for k in scalars))
         require(algebra(written("x.H*M*x", x=x, M=matrix)) == forms)
         with goal.subgoal(written("is_psd(M)", M=matrix)) as each:
-            briefly(each, _WORK, by_spectrum)
+            each.briefly(_WORK, by_spectrum)
         goal.close(goal.lemma("semidefinite-trace", P=matrix, Q=eye(ONE), U=x, c=ONE))
 
 

@@ -18,15 +18,16 @@ from referee.library import Lemma, library
 from referee.prove.combining import Echelon, add, number
 from referee.prove.derivation import Reference
 from referee.prove.matching import Terms, instances_of, shifted, unguarded
+from referee.prove.tactics.generalising import in_numbers
 from referee.prove.tactics.goal import Goal, Tactic, citing, require
 from referee.prove.tactics.matrices.algebra import Algebra, adjoint, eye, traced
-from referee.prove.tactics.matrices.numbers import in_numbers
 from referee.prove.tactics.sums.elements import atoms
 from referee.prove.tactics.terms import (
     ORDERS,
     constant,
     equal,
     givens,
+    is_foreign,
     parts,
     rewritten,
     sides,
@@ -347,7 +348,9 @@ def by_inner_products(goal: Goal) -> None:
 
 def by_library(goal: Goal) -> None:
     """For a statement about some whole matrix, and not just about the entries of variables."""
-    read = (arg for node in parts(goal.statement) for arg in node.args if node.head != "entry" or arg.args)
+    # No lemma speaks of a paper's own words.
+    calls = (node for node in parts(goal.statement) if not is_foreign(node) and not node.is_matrix)
+    read = (arg for node in calls for arg in node.args if node.head != "entry" or arg.args)
     require(any(arg.is_matrix for arg in read) and goal.statement.head != "and")
     goal.first(_ways(goal, structural(goal, goal.statement)))
 
@@ -356,7 +359,7 @@ def _ways(goal: Goal, usual: list[Reference]) -> Iterator[Callable[[Goal], None]
     """Products of many norms are dear to z3, so the wider searches are thorough only under a deadline."""
     selections: list[list[Reference]] = []
     for unfamiliar in (0, 1):
-        hints = list(_matched(goal, unfamiliar))[:_MOST_INSTANCES]
+        hints = list(islice(_matched(goal, unfamiliar), _MOST_INSTANCES))
         if hints and hints not in selections:
             selections.append(hints)
             yield citing(*hints, *usual, effort=0)

@@ -11,9 +11,9 @@ from referee.language.sizes import same_size
 from referee.language.terms import ONE
 from referee.library import library
 from referee.prove.matching import Terms, Values, instances, unguarded
+from referee.prove.tactics.generalising import in_numbers, is_transcendental
 from referee.prove.tactics.goal import Goal, require
 from referee.prove.tactics.matrices.algebra import factors_of
-from referee.prove.tactics.matrices.numbers import briefly, in_numbers, is_transcendental
 from referee.prove.tactics.terms import (
     ORDERS,
     equal,
@@ -51,10 +51,10 @@ def _rewrite(goal: Goal, lemmas: Sequence[str]) -> None:
             statement, count = rewritten(statement, {node: goal.first(ways)}), count + 1
     require(count)
     if is_transcendental(statement) and not parts(statement, "kron", "block") and not goal.closes():
-        briefly(goal, _WORK, lambda goal: in_numbers(goal, statement, givens(goal.context)))
+        goal.briefly(_WORK, lambda goal: in_numbers(goal, statement, givens(goal.context)))
         goal.close()
     else:
-        briefly(goal, 2 * _WORK, lambda goal: goal.reduce_to(statement))
+        goal.briefly(2 * _WORK, lambda goal: goal.reduce_to(statement))
 
 
 def by_turning(goal: Goal) -> None:

@@ -13,9 +13,9 @@ from referee.language import Expr, Name, Number
 from referee.language.terms import ONE, ZERO, function_of
 from referee.prove.derivation import Reference
 from referee.prove.matching import unguarded
+from referee.prove.tactics.generalising import in_numbers
 from referee.prove.tactics.goal import Goal, Inapplicable, require, required
 from referee.prove.tactics.matrices.algebra import adjoint, eye, factors_of
-from referee.prove.tactics.matrices.numbers import briefly, in_numbers
 from referee.prove.tactics.sums.elements import atoms
 from referee.prove.tactics.terms import (
     ORDERS,
@@ -271,7 +271,7 @@ def by_spectrum(goal: Goal) -> None:
     if parts(rest, "sum", "prod"):
         for fact in known:
             goal.have(spectrum.over("all", fact), spectrum.each[fact])
-        briefly(goal, _WORK, lambda goal: goal.show(rest))
+        goal.briefly(_WORK, lambda goal: goal.show(rest))
     else:
-        briefly(goal, _WORK, lambda goal: in_numbers(goal, rest, [*facts, *given]))
+        goal.briefly(_WORK, lambda goal: in_numbers(goal, rest, [*facts, *given]))
     return goal.close(effort=1)

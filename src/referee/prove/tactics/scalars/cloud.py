@@ -7,16 +7,17 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import lru_cache
+from typing import Any
 
 import numpy as np
 
-from referee.arithmetic.floats import Floats
+from referee.arithmetic.floats import Floats, NotUniform
 from referee.arithmetic.system import Array
 from referee.kernel.connectives import conjuncts, infinite_sign, linked
 from referee.language import Expr, Name, Number
 from referee.language.terms import remembered
 from referee.prove.matching import unguarded
-from referee.prove.tactics.goal import Goal, require
+from referee.prove.tactics.goal import Goal, Inapplicable, require
 from referee.prove.tactics.scalars.products import is_opaque, plain, summands
 from referee.prove.tactics.terms import ORDERS, gap, is_scalar_formula, parts, rewritten, sides, written
 from referee.vocabulary import evaluate
@@ -45,9 +46,15 @@ class Cloud:
         """NaN where it has no real value."""
         if term not in self._done:
             require((named := _in_names(term)).free <= self.values.keys())
-            found = np.broadcast_to(evaluate(named, Floats(), self.values), self.count)
+            found = np.broadcast_to(self.value(named), self.count)
             self._done[term] = np.where((found.imag == 0) & np.isfinite(found), found.real, np.nan)
         return self._done[term]
+
+    def value(self, node: Expr) -> Any:
+        try:
+            return evaluate(node, Floats(), self.values)
+        except NotUniform:
+            raise Inapplicable("a word takes only one size at a time") from None
 
     def at(self, chosen: Array) -> "Cloud":
         return Cloud({name: x[chosen] for name, x in self.values.items()}, len(chosen))
@@ -71,7 +78,7 @@ class Cloud:
         """A strict comparison counts as a weak one."""
         if statement.head in ORDERS:
             return any(map(infinite_sign, statement.args)) or self.is_nonnegative(gap(statement))
-        return not evaluate(_in_names(statement), Floats(), self.values).false.any()
+        return not self.value(_in_names(statement)).false.any()
 
 
 @dataclass(frozen=True)
@@ -147,7 +154,7 @@ class _Region:
                     else share >= (-1e-14 if "=" in fact.head else 1e-9)
                 )
             else:
-                kept &= evaluate(fact, Floats(), points.values).true
+                kept &= points.value(fact).true
         return z[kept], points.at(np.flatnonzero(kept))
 
 

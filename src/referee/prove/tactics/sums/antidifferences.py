@@ -28,13 +28,14 @@ from referee.prove.tactics.sums.summands import (
     added,
     compared,
     count_of,
+    difference_of,
     gathered,
     lemma_for,
     nothing,
     tidied,
 )
 from referee.prove.tactics.symbolic import Symbolic
-from referee.prove.tactics.terms import ORDERS, constant, equal, parts, throughout, written
+from referee.prove.tactics.terms import ORDERS, constant, equal, parts, rewritten, throughout, written
 from referee.vocabulary import CORE
 
 # Each is how many terms are kept as they are, and where the k-th term's unit interval starts, less k.
@@ -83,7 +84,26 @@ def by_closed_form(goal: Goal) -> None:
     value = tidied(operator("-", g.at(shifted(whole.ends[1], 1)), g.at(whole.ends[0])))
     _simply(goal, _with_others(whole, other, value, rest))
     telescoped(goal, whole.over(formula), g.body)
+    if not sums_of(rest) and any(node.args[1].head == "*" for node in parts(rest, "/")):
+        # Gathering multiplies divisors together, which the kernel's normal form does not.
+        sums = {node: nothing(node) for node in sums_of(goal.statement)}
+        identically(goal, rewritten(difference_of(goal.statement), sums), rest)
     return by_linearity(goal, whole)
+
+
+def of_binomials(goal: Goal) -> None:
+    """Such a sum is seldom the simpler for being rearranged, so its closed form is looked for first."""
+    require(_has_binomials(goal.statement))
+    by_closed_form(goal)
+
+
+def of_other_terms(goal: Goal) -> None:
+    require(not _has_binomials(goal.statement))
+    by_closed_form(goal)
+
+
+def _has_binomials(statement: Expr) -> bool:
+    return any(parts(whole.body, "binomial") and not elements(whole.body) for whole in sums_of(statement))
 
 
 def _antidifference(goal: Goal, formula: Expr, k: Name) -> Expr:

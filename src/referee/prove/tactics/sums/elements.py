@@ -1,6 +1,6 @@
-"""Goals about the elements of vectors, families and sequences: what is known of each, and generalising."""
+"""Goals about the elements of vectors, families and sequences: what is known of each."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from itertools import product as combinations_of
 from typing import NamedTuple
 
@@ -9,30 +9,24 @@ from referee.kernel.context import Context
 from referee.kernel.proof import Rejected
 from referee.kernel.unfolding import HAS_VALUE, is_analytic
 from referee.language import Expr
-from referee.language.terms import ONE, ZERO, fresh_name, remembered, spine
+from referee.language.terms import ZERO, fresh_name, remembered, spine
 from referee.oracles.solver import entails
 from referee.prove.derivation import Reference
-from referee.prove.matching import unguarded
 from referee.prove.tactics.examples import seems
 from referee.prove.tactics.goal import Goal, require
 from referee.prove.tactics.sums.summands import index_for, slope, tidied
 from referee.prove.tactics.terms import (
-    ORDERS,
-    REALS,
     folds,
     givens,
-    is_algebraic,
     is_scalar_formula,
     known_facts,
     parts,
     range_of,
-    rewritten,
     subscripts,
     throughout,
 )
-from referee.vocabulary import CORE
 
-_MOST_GENERALISED, _MOST_INSTANCES = 10, 24
+_MOST_INSTANCES = 24
 
 
 def if_it_seems_true(goal: Goal) -> None:
@@ -165,70 +159,3 @@ def is_at_an_index(goal: Goal) -> bool:
     """Whether it is about one term, and its sums are mere numbers, as the mean is in `(x[k] - mean)^2`."""
     places = {name for _, its in elements(goal.statement).values() for place in its for name in place.free}
     return bool(places.difference(*(fold.free for fold in folds(goal.statement))))
-
-
-def _are_independent(statement: Expr) -> bool:
-    """Whether each atom is an element of a variable or a term of a sequence, or the norm of one."""
-    found = elements(statement).items()
-    plain = {x for x, (whole, _) in found if x.head == "term" or not (whole.args or whole.known("hermitian"))}
-    return plain.issuperset(atom.args[0] if atom.head == "norm" else atom for atom in atoms(statement))
-
-
-def as_numbers(goal: Goal) -> None:
-    """Generalising is tried early where it loses nothing, and late elsewhere."""
-    require(_are_independent(goal.statement))
-    by_generalising(goal)
-
-
-def as_bounded_numbers(goal: Goal) -> None:
-    require(not _are_independent(goal.statement))
-    by_generalising(goal)
-
-
-def by_generalising(goal: Goal) -> None:
-    """Each element, sum or norm becomes a real variable, of which the bounds that are known are kept."""
-    statement, own = goal.statement, atoms(goal.statement)
-    require(statement.head in (*ORDERS, "==", "!=") and own and all(atom.known("real") for atom in own))
-    require(elements(statement) or not is_algebraic(rewritten(statement, dict.fromkeys(own, ONE))))
-    for atom in own:
-        is_positive(goal, atom)
-    facts = [f for f in known_facts(goal.context) if f.head in (*ORDERS, "==") and _is_real(atoms(f))]
-    facts = [fact for fact in facts if not any(map(infinite_sign, fact.args)) and fact.args[0].head != "im"]
-    linked = dict.fromkeys([*own, *(a for fact in facts if set(atoms(fact)) & set(own) for a in atoms(fact))])
-    kept = list(linked) if len(linked) <= _MOST_GENERALISED else own
-    require(len(kept) <= _MOST_GENERALISED)
-    half_line = CORE.domains["[)"](ZERO, operator("oo"))
-    variables = {
-        goal.variable(f"u{k}", half_line if atom.known("nonnegative") else REALS): atom
-        for k, atom in enumerate(kept, 1)
-    }
-    names: dict[Expr, Expr] = {atom: variable.symbol for variable, atom in variables.items()}
-    general, *assumed = (rewritten(fact, names) for fact in (statement, *facts))
-    require(is_scalar_formula(general))
-    goal.close(goal.in_general(general, variables, dict.fromkeys(filter(is_scalar_formula, assumed))))
-
-
-def _is_real(terms: Sequence[Expr]) -> bool:
-    return bool(terms) and all(term.known("real") for term in terms)
-
-
-def is_positive(goal: Goal, term: Expr) -> bool:
-    """If so, that becomes a step."""
-    positive = operator(">", unguarded(term), ZERO)
-    if not term.known("nonnegative") or positive in known_facts(goal.context):
-        return term.known("nonnegative")
-    if term.head == "sum" and goal.holds(
-        positive, goal.lemma("sum-exceeds-term", c=term.ends[0], **range_of(term, f=term.body))
-    ):
-        return True
-    if term.head in ("sum", "prod"):
-        is_needed = any(_is_factor(term, node.args[-1]) for node in parts(goal.statement, "log", "/"))
-        is_likely = is_needed and seems(goal.context, throughout(term, operator(">", term.body, ZERO)))
-        needed = positive if term.head == "sum" else operator("!=", term, ZERO)
-        return is_likely and goal.succeeds(lambda goal: goal.have(positive, goal.show(needed)))
-    hints = ["definite-eigenvalues"] * bool(parts(term, "eigenvalues"))
-    return bool(hints or folds(term) or not elements(term)) and goal.holds(positive, *hints)
-
-
-def _is_factor(term: Expr, node: Expr) -> bool:
-    return term == node or (node.head in ("*", "/", "sqrt") and any(_is_factor(term, x) for x in node.args))

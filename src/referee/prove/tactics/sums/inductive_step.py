@@ -11,9 +11,10 @@ from referee.language.terms import ONE, ZERO
 from referee.prove.derivation import Reference
 from referee.prove.matching import shifted
 from referee.prove.tactics.examples import seems
+from referee.prove.tactics.generalising import by_generalising
 from referee.prove.tactics.goal import Goal, citing, require, required
 from referee.prove.tactics.matrices.norms import structural
-from referee.prove.tactics.sums.elements import Instance, atoms, by_generalising, elements, instances
+from referee.prove.tactics.sums.elements import Instance, atoms, elements, instances
 from referee.prove.tactics.sums.recurrences import folded, stepped, unrolled
 from referee.prove.tactics.sums.steps import (
     MOST_WRITTEN_OUT,

@@ -12,8 +12,9 @@ from referee.language import Expr
 from referee.language.terms import ONE, ZERO
 from referee.prove.matching import unguarded
 from referee.prove.tactics.examples import seems
+from referee.prove.tactics.generalising import is_positive
 from referee.prove.tactics.goal import Goal, Inapplicable, require, required
-from referee.prove.tactics.sums.elements import is_at_an_index, is_positive
+from referee.prove.tactics.sums.elements import is_at_an_index
 from referee.prove.tactics.sums.steps import by_linearity, compare_terms, sums_of, surely
 from referee.prove.tactics.sums.summands import (
     Gathered,
