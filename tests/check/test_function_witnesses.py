@@ -147,3 +147,16 @@ def test_no_index_of_an_integrand_captures_the_number_of_a_piece(claim):
     states = "integral(g(x) + sum((1 - p)*g(x), p in 0..1), x in [-1, 1]) > 0.99"
     point = {"g": "pieces([0], [0, 0], [1], [0], 0, 0, 0)"}
     assert outcome(claim, states, ["g in convex(real)"], point) is Outcome.HOLDS
+
+
+@pytest.mark.parametrize(
+    ("domain", "f"),
+    [("strongly_convex(1, oo)", "table(0, 0, 0)"), ("monotone_map(1, oo)", "map_table(0, 0)")],
+)
+def test_one_point_does_not_make_a_member_of_an_empty_class(claim, domain, f):
+    assert outcome(claim, "0 == 1", [f"f in {domain}"], {"f": f}) is Outcome.EXCLUDED
+
+
+def test_no_parameter_takes_the_name_of_the_index_of_its_family(claim):
+    let = ["f[f_a] in convex(1) for f_a in 1..1"]
+    assert outcome(claim, "f[1](0) == 1", let, {"f[1]": "huber(2, 1, 1)"}) is Outcome.HOLDS

@@ -76,6 +76,7 @@ def with_formula(claim: Claim, variable: Variable, formula: Formula) -> tuple[Cl
     taken = {node.name for term in claim.terms for node in term.walk() if isinstance(node, Name)}
     taken |= {*claim.scope.variables, *claim.scope.sequences, *(a.name for a in claim.scope.abbreviations)}
     levels, domain = levels_of(variable)
+    taken |= {level.indices[0].name for level in levels}
     names: dict[str, str] = {}
     for name in formula.parameter_names[1:]:
         names[name] = fresh_name(f"{variable.name}_{name}", {*taken, *names.values()})

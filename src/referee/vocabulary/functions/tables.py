@@ -93,7 +93,7 @@ formula(
         "minimises_within": "mu_bound >= 0 and any(X[:, j] == x and proj(K, x - G[:, j]) == x, j in 1..k)",
     },
     tests={
-        "mu": _CONVEX,
+        "mu": f"mu_bound < oo and {_CONVEX}",
         "L mu": _SMOOTH,
         "G mu": f"{_SLOPES} and {_CONVEX}",
         "G L mu": f"{_SLOPES} and {_SMOOTH}",
@@ -108,7 +108,7 @@ formula(
     kind=_Table,
     answers={"value": "G[:, j]"},
     tests={
-        "mu": _at_all_pairs(f"dot({_DG}, {_DX}) >= mu_bound*dot({_DX}, {_DX})"),
+        "mu": "mu_bound < oo and " + _at_all_pairs(f"dot({_DG}, {_DX}) >= mu_bound*dot({_DX}, {_DX})"),
         "L": "L_bound >= 0 and " + _at_all_pairs(f"dot({_DG}, {_DG}) <= L_bound^2*dot({_DX}, {_DX})"),
     },
 )
