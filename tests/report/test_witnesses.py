@@ -6,6 +6,7 @@ import pytest
 
 import referee
 from referee.audit.points import describe
+from referee.audit.result import Result, Results, Verdict
 from referee.audit.witness_text import completed, typed_points
 from referee.check import Outcome, examine
 from referee.report.findings import grid_of
@@ -13,6 +14,7 @@ from referee.report.formulas import Formulas
 from referee.report.members import members_of
 from referee.report.nearby import sweep_for
 from referee.report.snippets import snippet_for
+from referee.report.terminal import audit_rows
 
 SMOOTH, KINKED = "f in convex(d) and smooth(d, 1); x0 in vector(d)", "f in convex(d); x0 in vector(d)"
 DESCENT = ("f(x[N]) <= 1/(4*N + 3)", f"N in 1..; {SMOOTH}", "x[0] = x0; x[t + 1] = x[t] - grad(f, x[t])")
@@ -155,3 +157,13 @@ def test_a_long_family_is_written_by_its_rule():
 def test_a_plot_over_the_horizon_cuts_the_families_short():
     sweep = sweep_for(*seen(ONLINE, f"{LINES}, K = box(0, 1), x1 = 0"))
     assert (sweep.variable, [sides.left for sides in sweep.known]) == ("T", [1, 3, 3.25])
+
+
+def test_a_long_audit_says_what_each_survivor_covered():
+    statement = referee.claim(DESCENT[0], let=DESCENT[1], where=DESCENT[2]).statement
+    coverage = {"d": "1..1", "N": "1..40", "L": "[1, 2]", "f": "quadratics"}
+    claims = (
+        Result(id=str(k), verdict=Verdict.SURVIVED, statement=statement, coverage=coverage) for k in range(50)
+    )
+    rows = [row.text for row in audit_rows(Results(claims=tuple(claims)))]
+    assert "7: d: only 1; N: 1..40; f: quadratics" in rows

@@ -120,6 +120,7 @@ def _rows(claim: "Claim", constant: str, found: "Sharpening | None") -> Iterator
     from referee.audit.points import describe
     from referee.language import read_claim
     from referee.report.screen import Row
+    from referee.report.terminal_claim import member_rows
 
     if found is None:
         yield Row(f"no value of {constant} was found to fail", 0, "bold yellow")
@@ -139,6 +140,7 @@ def _rows(claim: "Claim", constant: str, found: "Sharpening | None") -> Iterator
     yield Row(str(found.statement), 1)
     at_bound = read_claim(found.statement, claim.scope.lexicon, is_echo=True)
     yield Row(f"is false at {describe(at_bound, found.point)}", 1)
+    yield from member_rows(found.statement, found.point, 1)
     if found.direction:
         still = "the bound was still moving when the search ended; there may be no such constant"
         yield Row(

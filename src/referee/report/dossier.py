@@ -145,16 +145,22 @@ class Dossier:
         caveat = " This is evidence, not proof." * (result.verdict is Verdict.SURVIVED)
         kind = "certified violation" if result.suspect else "violation"
         yield Fact("Search", [f"No {kind} in {counted(result.trials, 'trial')}.{caveat}"])
-        yield Fact("Coverage", [self._spans(texts) for texts in coverage_of(result).values()])
+        yield Fact("Coverage", self.coverage())
         if result.tightest and result.verdict is not Verdict.PROVED:
             margin = result.tightest.margin
             relative = [] if margin is None else [f"The relative margin there is {margin:.3g}."]
             yield Fact("Tightest", [*self._seen(result.tightest), *relative])
 
-    def _spans(self, texts: dict[str, str]) -> Text:
-        return joined(
-            ([self.formulas(x), f": {text.replace('..', ' to ')}"] for x, text in texts.items()), "; "
-        )
+    def coverage(self, *, of_reals: bool = True) -> list[Text]:
+        """A line for the ranges, and one for each function or set. Sizes and horizons are never left out."""
+        spans, kinds = coverage_of(self.result)
+        ranges: list[Text] = [
+            [self.formulas(name), f": {span.replace('..', ' to ')}"]
+            for name, span in spans.items()
+            if of_reals or "[" not in span
+        ]
+        lines: list[Text] = [[self.formulas(name), f": {text}"] for name, text in kinds.items()]
+        return [joined(ranges, "; "), *lines] if ranges else lines
 
     def _seen(self, point: Point) -> list[Text]:
         place = ["At ", *joined(self.formulas.point(point.values))] if point.values else []

@@ -102,11 +102,11 @@ def foundations(result: Result, most: float = inf) -> str:
     return " and ".join(parts)
 
 
-def coverage_of(result: Result) -> dict[str, dict[str, str]]:
-    """The ranges of the numbers and horizons, and apart from those the kinds of function or set."""
+def coverage_of(result: Result) -> tuple[dict[str, str], dict[str, str]]:
+    """By variable, the ranges of the numbers and horizons, and then the kinds of function or set."""
     kinds = {name: text for name, text in result.coverage.items() if re.match(r"(?!modulus)[A-Za-z]", text)}
     spans = {name: text for name, text in result.coverage.items() if name not in kinds}
-    return {label: texts for label, texts in (("covered", spans), ("kinds tried", kinds)) if texts}
+    return {name: re.sub(r"^(-?\d+)\.\.\1$", r"only \1", text) for name, text in spans.items()}, kinds
 
 
 def grid_of(tables: Sequence[Table]) -> list[list[str]]:

@@ -195,7 +195,7 @@ def _table(at: _Setting, *parts: Syntax) -> Member:
     if parts[2:]:
         columns.append([f"grad({at.name}, {at.u})", *answers])
         columns[1][1:] = (str(value) for [value] in _cells(parts[2]))
-    words = "a member of its class that passes through this table, as one does by a theorem of interpolation"
+    words = "any member of its class that passes through this table (by interpolation, there is one)"
     return Member(words, grid=[*zip(*columns, strict=True)])
 
 

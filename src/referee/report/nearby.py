@@ -151,6 +151,11 @@ def _directions(
             for i, row in enumerate(value):
                 for j, entry in enumerate(row):
                     label = f"{name}[{i + 1}]" if len(row) == 1 < len(value) else f"{name}[{i + 1}, {j + 1}]"
+                    label = (
+                        name
+                        if len(row) == len(value) == 1 and constant(types[name_of(name)].shape[1])
+                        else label
+                    )
                     ranked.append((2 if i == j or len(row) == 1 else 3, label, entry, name, (i, j)))
     for rank, label, text, name, place in sorted(ranked, key=lambda each: each[0]):
         if len(text) < 40 and "e" not in text.lower():

@@ -5,7 +5,7 @@ from itertools import groupby
 
 from referee.audit.diff import Change
 from referee.audit.result import Result, Results, Verdict
-from referee.report.findings import OF_FORMAT_1, OURS, by_severity, counted, tally, verdict_words
+from referee.report.findings import OF_FORMAT_1, OURS, by_severity, counted, coverage_of, tally, verdict_words
 from referee.report.screen import Row
 from referee.report.terminal_claim import claim_rows, finding_rows
 from referee.runner.verify import Verification
@@ -47,11 +47,24 @@ def _findings(results: Results) -> Iterator[Row]:
             lacking = f"; no value at {result.no_value}" if result.no_value else ""
             yield Row(f"{result.id}: {verdict_words(result)}{lacking}", 1)
         yield Row()
+    if reaches := [f"{result.id}: {reach}" for result in results.claims if (reach := _reach(result))]:
+        yield Row(f"Survived, over these horizons and functions ({len(reaches)})", style="bold cyan")
+        yield from (Row(reach, 1, prose=True) for reach in reaches)
+        yield Row()
     remarks = [(result.id, text) for result in results.claims for text in result.warnings]
     if remarks:
         yield Row(f"Warnings ({len(remarks)})", style="bold yellow")
         yield from (Row(f"{id}: {text}", 1) for id, text in remarks)
         yield Row()
+
+
+def _reach(result: Result) -> str:
+    """The integers and the kinds that were covered, of a surviving claim about sequences or functions."""
+    (spans, kinds), statement = coverage_of(result), result.statement
+    has_a_horizon = any("[" in line.split()[0] for line in (*statement.let, *statement.where))
+    if result.verdict is not Verdict.SURVIVED or not (kinds or has_a_horizon):
+        return ""
+    return "; ".join(f"{name}: {text}" for name, text in (spans | kinds).items() if "[" not in text)
 
 
 def _unchecked(results: Results) -> Iterator[Row]:

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from referee.audit.result import Link, Point, Result, Results, Verdict, rested_on
+from referee.language import Statement, Witness
 from referee.report.findings import (
     FEW_AXIOMS,
     OF_FORMAT_1,
@@ -94,7 +95,12 @@ def _counterexample(result: Result, point: Point, depth: int) -> Iterator[Row]:
     yield Row(str(point) if is_shown else f"{point.text or 'false'}: by a checked argument", depth, "bold")
     if is_shown and point.link and not is_the_statement(point.link, result):
         yield Row(f"the link that fails: {point.link.text}", depth)
-    members = members_of(result.statement, point.values)
+    yield from member_rows(result.statement, point.values, depth)
+
+
+def member_rows(statement: Statement, values: Witness, depth: int) -> Iterator[Row]:
+    """A witness's functions and sets, in words."""
+    members = members_of(statement, values)
     for member in members[:MOST_DESCRIBED]:
         formula = f": {member.name}({member.u}) = {member.value}" * bool(member.value)
         yield Row(f"{member.name} is {member.words.replace('`', '')}{formula}", depth)
@@ -196,8 +202,10 @@ def _trials(result: Result, in_full: bool) -> Iterator[Row]:
         1,
         "" if is_detailed else "faint",
     )
-    for label, spans in coverage_of(result).items() if is_detailed else ():
-        yield Row(f"{label}: " + "; ".join(f"{name}: {span}" for name, span in spans.items()), 1)
+    spans, kinds = coverage_of(result) if is_detailed else ({}, {})
+    if spans:
+        yield Row("covered: " + "; ".join(f"{name}: {span}" for name, span in spans.items()), 1)
+    yield from (Row(f"covered for {name}: {text}", 1, prose=True) for name, text in kinds.items())
     if is_detailed and result.tightest:
         margin = (
             "" if result.tightest.margin is None else f", a relative margin of {result.tightest.margin:.3g}"

@@ -56,6 +56,10 @@ def _simplified(node: Syntax) -> Syntax:
             return Syntax("*", parts=(_simplified(Syntax("*", parts=(a, b))), c))
         case "/" | "^", [a, b] if b == _ONE:
             return a
+        case "/", [a, Syntax("number", "0.5")]:
+            return _simplified(Syntax("*", parts=(Syntax("number", "2"), a)))
+        case "call", [a] if node.text == "sqrt" and a in (_ZERO, _ONE):
+            return a
         case "slice", [a, b] if a == b and a.form != "blank":
             return a
         case "call", [a, Syntax("tuple")] if node.text == "sum" and a == _ZERO:
@@ -66,7 +70,9 @@ def _simplified(node: Syntax) -> Syntax:
 
 
 def _is_zero(node: Syntax) -> bool:
-    return node == _ZERO or (node.form == "*" and _ZERO in node.parts)
+    if node.form in ("*", "negate"):
+        return any(map(_is_zero, node.parts))
+    return node == _ZERO
 
 
 def _negated(node: Syntax) -> Syntax:

@@ -14,6 +14,7 @@ from referee.vocabulary import standard
 SIGNS = {"<=": "≤", ">=": "≥", "==": "=", "!=": "≠", "~": "≈", "-": "−", "<": "<", ">": ">", "+": "+"}
 SIGNS |= {sign: sign for sign in LOEWNER}
 _NOTHING = row()
+_WIDEST_FRACTION = 110
 _NABLA, _HASH = Box("word", "∇"), Box("number", "#")
 _FLIPS = {"T": row("⊤"), "H": row("∗")}
 _LARGE = {
@@ -143,7 +144,8 @@ class Typesetter:
             case "+" | "-":
                 return row(self(parts[0], Hold.SUM), SIGNS[node.form], self(parts[1], Hold.TENSOR)), Hold.SUM
             case "negate":
-                return _unit(row("−", self(parts[0], Hold.OPEN))), Hold.SUM
+                least = Hold.TENSOR if parts[0].form == "/" else Hold.OPEN
+                return _unit(row("−", self(parts[0], least))), Hold.SUM
             case "*" | "/" if parts[0].form == "negate":
                 unsigned = Syntax(node.form, parts=(parts[0].parts[0], parts[1]))
                 return self._laid(Syntax("negate", parts=(unsigned,)))
@@ -151,6 +153,9 @@ class Typesetter:
                 return self._product(*parts)
             case "/" if self.small:
                 return row(self(parts[0], Hold.PRODUCT), "/", self(parts[1], Hold.FACTOR)), Hold.TENSOR
+            case "/" if parts[0].form in ("+", "-") and len(str(parts[0])) > _WIDEST_FRACTION:
+                # A line cannot break inside a fraction.
+                return self._product(Syntax("/", parts=(Syntax("number", "1"), parts[1])), parts[0])
             case "/":
                 return Box("fraction", parts=(self(parts[0]), self(parts[1]))), Hold.FACTOR
             case "^":
