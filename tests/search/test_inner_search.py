@@ -59,3 +59,10 @@ def test_a_true_claim_survives_and_its_neighbour_is_refuted(pair):
 )
 def test_the_survey_finds_a_value_at_ordinary_points(statement):
     assert Survey(read_claim(statement, standard().lexicon), 0).thin_part() is None
+
+
+def test_a_wide_gap_that_no_method_certifies_is_a_suspect(claim):
+    stated = claim("inf(sum(exp(x[i]) + (x[i] - v[i])^4, i in 1..6), x in vector(6)) <= 1", "v in ball(6, 1)")
+    *_, found = search(stated, Effort())
+    assert found.witness is None
+    assert found.suspect is not None

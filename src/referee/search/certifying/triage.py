@@ -119,10 +119,12 @@ class Triage:
     def _note_if_likely(self, point: Candidate, results: list[Certification]) -> None:
         """A violation that the checker left open may be likely enough to keep the claim from `survived`."""
         problem, sizes = self.problem, abs(point.row[point.row != 0])
-        # An inner search may only have fallen short.
-        if problem.roles.inner_sizes is not None or (
-            len(sizes) and not 1e-8 < sizes.min() <= sizes.max() < 1e8
-        ):
+        if len(sizes) and not 1e-8 < sizes.min() <= sizes.max() < 1e8:
+            return
+        if problem.roles.inner_sizes is not None:
+            unsure = next((result for result in results if result.outcome is Outcome.UNSURE), None)
+            if unsure and unsure.witness is not None and _inner_searches_agree(problem, point):
+                self.certifier.update(suspect=unsure.witness, reason=unsure.reason)
             return
         for result in (r for r in results if r.outcome is Outcome.UNSURE and point.layout.width <= 50):
             if result.witness is not None and _fails_in_mpmath(problem.claim, result.witness):
@@ -149,6 +151,15 @@ def _fails_in_mpmath(claim: Claim, witness: Witness) -> bool:
             if not is_met or frame(claim.conclusion) is Truth.TRUE:
                 return False
     return True
+
+
+def _inner_searches_agree(problem: Problem, point: Candidate) -> bool:
+    """One search may only have fallen short, but several seldom miss an optimum widely by the same amount."""
+    batch = problem.at(point.layout, np.tile(point.row, (8, 1)), noisy=True)
+    measured = (goal.measure(batch.frame) for goal in problem.goals if goal.is_order or goal.is_equation)
+    return any(
+        (-gap > 0.05 * np.maximum(size, 1e-3)).all() and np.ptp(gap) < -gap[0] / 1e4 for gap, size in measured
+    )
 
 
 def _is_near_a_violation(problem: Problem, point: Candidate) -> bool:
