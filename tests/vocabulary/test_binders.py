@@ -68,6 +68,7 @@ def test_an_undeclared_dimension_is_a_size_and_a_constant_of_a_class_is_not(clai
     ("states", "let", "message"),
     [
         ("sum(x, x in [0, 1]) > 0", [], "needs a finite domain"),
+        ("mean(1/k^2, k in 1..) > 0", [], "needs a finite domain"),
         ("sup(x, (x, 0, 1)) > 0", [], "does not say whether"),
         ("sum(i, i in 1..2 if i > 1, j in 1..2) > 0", [], "only the last index"),
         ("prod(diag(p), p in permutation(2)) == eye(2)", [], "no order"),

@@ -17,7 +17,7 @@ from referee.vocabulary import CORE, Frame
 from referee.vocabulary.domain import membership_test
 from referee.vocabulary.guards import is_infinity
 from referee.vocabulary.oracles.optima import Bounding
-from referee.vocabulary.oracles.optima.binders import is_open
+from referee.vocabulary.oracles.optima.binders import as_attained, is_open
 from referee.vocabulary.sequences import Members
 
 _COSTLY_BITS = 256
@@ -69,11 +69,21 @@ def examine(claim: Claim, witness: Witness, precisions: Sequence[int] = PRECISIO
 def frame_at(claim: Claim, witness: Witness, system: Rigorous) -> Frame | None:
     """The values at a point that is shown to meet the hypotheses. Use it inside `with system.active()`."""
     values: dict[str, Value] = {}
-    frame = Bounding(system, values)
+    frame = _frame_for(claim)(system, values)
     with suppress(NoValue, Undecided):
         requirements = _requirements(claim, read_point(claim, witness), frame, values)
         return frame if all(truth is Truth.TRUE for _, truth in requirements) else None
     return None
+
+
+def _frame_for(claim: Claim) -> type[Frame]:
+    """The plain frame is quicker, and uses less of the stack."""
+    terms = (*map(membership_test, claim.variables), *claim.hypotheses, claim.conclusion)
+    return (
+        Bounding
+        if any(is_open(node) or as_attained(node) for term in terms for node in term.walk())
+        else Frame
+    )
 
 
 def _takes_a_limit(node: Expr) -> bool:
@@ -83,7 +93,7 @@ def _takes_a_limit(node: Expr) -> bool:
 
 def _examined(claim: Claim, point: Mapping[str, Written], system: Rigorous) -> Examination:
     values: dict[str, Value] = {}
-    frame = Bounding(system, values)
+    frame = _frame_for(claim)(system, values)
     try:
         for reason, truth in _requirements(claim, point, frame, values):
             if truth is Truth.FALSE:

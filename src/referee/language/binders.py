@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from referee.language.errors import ClaimError
-from referee.language.syntax import Syntax
+from referee.language.syntax import UNBOUNDED, Syntax
 
 RANGES = ("tuple", "in", "such that")
 """The forms of an argument that binds a name."""
@@ -59,5 +59,7 @@ def _refuse_misuse(name: str, ranges: list[Syntax], has_condition: bool) -> None
         raise ClaimError("the same index is used twice")
     if name.startswith("arg") and ranges[1:]:
         raise ClaimError(f"`{name}` takes one variable", "Join the variables into one vector.")
+    if name in ("mean", "count") and any(UNBOUNDED in written.parts for written in ranges):
+        raise ClaimError(f"`{name}` needs a finite domain", "End the range, as in `k in 1..n`.")
     if name == "integral" and has_condition:
         raise ClaimError("an integral takes no condition", "Write the integrand as `e if condition else 0`.")
