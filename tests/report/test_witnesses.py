@@ -1,20 +1,26 @@
 """What a reader is shown of a witness with functions, sets, recurrences and binders."""
 
 from fractions import Fraction
+from random import Random
 
 import pytest
 
 import referee
+from referee.arithmetic import Rigorous
 from referee.audit.points import describe
 from referee.audit.result import Result, Results, Verdict
 from referee.audit.witness_text import completed, typed_points
 from referee.check import Outcome, examine
+from referee.language import Number, Scope, Statement
+from referee.language.parser import parse_let
 from referee.report.findings import grid_of
 from referee.report.formulas import Formulas
 from referee.report.members import members_of
 from referee.report.nearby import sweep_for
 from referee.report.snippets import snippet_for
 from referee.report.terminal import audit_rows
+from referee.vocabulary import CORE, evaluate
+from referee.vocabulary.functions.formula import FORMULAS
 
 SMOOTH, KINKED = "f in convex(d) and smooth(d, 1); x0 in vector(d)", "f in convex(d); x0 in vector(d)"
 DESCENT = ("f(x[N]) <= 1/(4*N + 3)", f"N in 1..; {SMOOTH}", "x[0] = x0; x[t + 1] = x[t] - grad(f, x[t])")
@@ -72,6 +78,7 @@ CASES = {
     "an irrational parameter": (("f(x0) < 0", SMOOTH, ""), "f = huber(1, sqrt(2), 0), x0 = 3", "Huber's"),
 }
 PLAIN = [
+    ("sum(v[i]/Z, i in 1..n) < 1", "v in vector(n)", "Z = sum(v[i], i in 1..n)", "v = [1, 2]"),
     ("norm(each(s, v), oo) + norm(v, 3) + norm(v, 1) < 1", "v in vector(n)", "s(y) = y^2", "v = [1, 2]"),
     ("norm(grad(loss, v)) < beta", "v in vector(n)", "beta = 0.9; loss(w) = dot(w, w)^2", "v = [1, 2]"),
     ("grad(loss, c) < 1", "c in real", "loss(w) = w^3", "c = 2"),
@@ -167,3 +174,34 @@ def test_a_long_audit_says_what_each_survivor_covered():
     )
     rows = [row.text for row in audit_rows(Results(claims=tuple(claims)))]
     assert "7: d: only 1; N: 1..40; f: quadratics" in rows
+
+
+def test_the_cases_of_a_spline_are_the_function_that_was_checked():
+    random = Random(0)
+
+    def numbers(count):
+        return [random.choice((-1, 0, 0, 1)) for _ in range(count)]
+
+    for _ in range(15):
+        parts = (
+            sorted(numbers(3)),
+            numbers(4),
+            numbers(3),
+            numbers(3),
+            *numbers(2),
+            random.choice((0, 0.5, 1)),
+        )
+        at = {"g": "pieces({}, {}, {}, {}, {}, {}, {})".format(*parts)}
+        bounds = sorted(random.sample(range(-2, 3), 2))
+        [member] = members_of(Statement("", (f"g in continuous({bounds})",)), at)
+        formula = FORMULAS["pieces"]
+        scope = Scope(CORE.lexicon)
+        call = formula(
+            scope.declared(parse_let("g in continuous(real)")), *map(scope.read, map(str, (3, *parts)))
+        )
+        for twice in range(2 * bounds[0], 2 * bounds[1] + 1):
+            u = Number(Fraction(twice, 2))
+            gap = CORE.operators["-"](
+                formula.answer("value", call, u), Scope(CORE.lexicon, {"u": u}).read(member.value)
+            )
+            assert evaluate(gap, Rigorous()).re == 0, (at, bounds, u)

@@ -32,7 +32,9 @@ _NEVER_TYPED = ("bound", "only if", "attained")
 def _typed(claim: Claim) -> dict[Expr, Syntax]:
     known = claim.scope
     scope = _Recording(known.lexicon, known.variables, known.abbreviations, sequences=known.sequences)
-    for text in (*claim.statement.assume, claim.statement.states):
+    # In the order of the first reading, so that the indices inside abbreviations get the same names.
+    names = (line.name for line in known.abbreviations if not line.parameters)
+    for text in (*names, *claim.statement.assume, claim.statement.states):
         scope.read(text)
     return scope.typed
 
