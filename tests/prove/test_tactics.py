@@ -82,7 +82,12 @@ CASES = {
         "",
         [("2*c", "c")],
     ),
-    "squaring": ("a*c + b*d <= sqrt(a^2 + b^2)*sqrt(c^2 + d^2)", "a, b, c, d in real", "", [("<=", "<")]),
+    "squaring": (
+        "sqrt(a^2 - a*b + b^2) + sqrt(b^2 - b*c + c^2) >= sqrt(a^2 + a*c + c^2)",
+        "a, b, c in [0, oo)",
+        "",
+        [("(a^2 + a*c", "(a^2 + 2*a*c")],
+    ),
     "determinants": (
         "det(A + B*B) == det(A)*det(eye(m) + B*inv(A)*B)",
         "A, B in pd(m)",

@@ -107,10 +107,10 @@ def rewritten(node: Expr, rule: Mapping[Expr, Expr] | Callable[[Expr], Expr | No
 
 def is_scalar_formula(node: Expr) -> bool:
     """Whether it is made of scalar variables and functions alone."""
-    return not any(part.is_function or part.type.shape or is_foreign(part) for part in node.walk())
+    return not any(part.is_function or part.type.shape or _is_foreign(part) for part in node.walk())
 
 
-def is_foreign(node: Expr) -> bool:
+def _is_foreign(node: Expr) -> bool:
     return node.head == HAS_VALUE.name or (unfolds(node) and node.head not in CORE.functions)
 
 

@@ -19,7 +19,7 @@ from referee.prove.tactics.terms import (
     written,
 )
 
-_MOST_PARTS = 32
+_MOST_PARTS, _LONGEST_AT_ONCE = 32, 90
 _HIGHEST_DEGREE = 4
 _TRANSCENDENTAL = ("exp", "log", "gamma", "digamma", "binomial", "sin", "cos", "tan", "atan", "erf")
 
@@ -29,6 +29,8 @@ def _is_heavy(statement: Expr) -> bool:
     links = conjuncts(statement)
     if statement.head == "==" and statement.args[0].head == "im":
         return False
+    if statement.head == "and" and statement.nodes > _LONGEST_AT_ONCE and parts(statement, "all"):
+        return True
     if is_scalar_formula(statement) and parts(statement, *_TRANSCENDENTAL):
         is_chain = 1 < len(links) < 4 and all(link.head in ORDERS and link.nodes > 8 for link in links)
         if is_chain or not statement.free or statement.head == "==":

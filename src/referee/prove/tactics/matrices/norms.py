@@ -27,7 +27,6 @@ from referee.prove.tactics.terms import (
     constant,
     equal,
     givens,
-    is_foreign,
     parts,
     rewritten,
     sides,
@@ -43,6 +42,7 @@ _FAMILIES = {
 }
 _PLAIN = {"abs", "re", "im", "conj", "min", "max", "eye", "zeros", "sqrt"}
 _PLAIN |= {"iff", "implies", "and", "or", "not"}
+_BINDERS = {"sum", "prod", "matrix", "all"}
 _EIGENVALUES = ("eig_min", "eig_max")
 _EIGENVALUE_TO_TRACE = ("hermitian-norm", "schatten-order", "trace-nuclear")
 _MOST_INSTANCES, _MOST_OF_ONE = 30, 4
@@ -244,7 +244,7 @@ def _factors(matrix: Expr) -> list[Expr]:
 def _matched(goal: Goal, unfamiliar: int) -> Iterator[Reference]:
     """Instances of the lemmas that speak of the goal's words, and of at most so many others."""
     known = [goal.statement, *(fact for fact in givens(goal.context) if fact.args)]
-    own, subjects, terms = _subjects_in(goal.statement), _subjects_in(*known), Terms(known)
+    own, subjects, terms = _subjects_in(goal.statement) - _BINDERS, _subjects_in(*known), Terms(known)
     for lemma in (lemma for name, lemma in library().items() if name in goal.context.theory.lemmas):
         words = _subjects_of(lemma)
         if lemma.functions or not words & own or len(words - subjects) > unfamiliar or len(lemma.assume) > 2:
@@ -348,9 +348,7 @@ def by_inner_products(goal: Goal) -> None:
 
 def by_library(goal: Goal) -> None:
     """For a statement about some whole matrix, and not just about the entries of variables."""
-    # No lemma speaks of a paper's own words.
-    calls = (node for node in parts(goal.statement) if not is_foreign(node) and not node.is_matrix)
-    read = (arg for node in calls for arg in node.args if node.head != "entry" or arg.args)
+    read = (arg for node in parts(goal.statement) for arg in node.args if node.head != "entry" or arg.args)
     require(any(arg.is_matrix for arg in read) and goal.statement.head != "and")
     goal.first(_ways(goal, structural(goal, goal.statement)))
 
