@@ -7,7 +7,7 @@ from fractions import Fraction
 
 import numpy as np
 
-from referee.arithmetic import NoValue, Rigorous, Truth
+from referee.arithmetic import Truth
 from referee.kernel.connectives import conclusion_of, conjuncts, premises_of
 from referee.kernel.context import Context
 from referee.kernel.proof import Rejected, Use
@@ -15,14 +15,10 @@ from referee.language import ClaimError, Expr, Name
 from referee.prove.closing import Premise, Search, hinted
 from referee.prove.combining import Ring
 from referee.prove.reducing import search_for
-from referee.prove.sampling import Point, drawn, value
+from referee.prove.sampling import Point, drawn, small, value
 from referee.prove.writing import written
-from referee.vocabulary import evaluate
 
 _TRIES = 150
-_LARGEST_SIDE = 9
-_INTEGERS = (1, 1, 2, 2, 3, 0, -1, 4)
-_REALS = tuple(map(Fraction, (*map(str, _INTEGERS), "-2", "10", "1/2", "-1/2", "1/4", "3/4", "3/2", "1/10")))
 _UNEVALUATED = ("has_value", "for_all", "exists")
 
 
@@ -92,18 +88,11 @@ def _counterexample(context: Context, goal: Expr) -> list[str]:
 
 def _small(x: Name, point: Point, chance: random.Random) -> str:
     """A value of the variable's type. Many matrices are signed permutations, to meet the narrower domains."""
-    if not x.is_matrix:
-        real = Fraction(chance.choice(_INTEGERS) if x.known("integer") else chance.choice(_REALS))
-        real = abs(real) if x.known("nonnegative") else real
-        return str(real) if x.known("real") or chance.random() < 0.7 else f"{real} + 1j"
-    system = Rigorous()
-    rows, columns = (system.integer(evaluate(side, system, point)) for side in x.type.shape)
-    if not (0 < rows <= _LARGEST_SIDE and 0 < columns <= _LARGEST_SIDE):
-        raise NoValue("there is no small matrix of this shape")
-    table = np.array(chance.choices((0, 0, 1, 1, -1, 2), k=rows * columns)).reshape(rows, columns)
+    found = small(x.type, point, chance)
+    if isinstance(found, Fraction):
+        return str(found) if x.known("real") or chance.random() < 0.7 else f"{found} + 1j"
     if chance.random() < 0.4:
-        table = np.eye(rows, columns, dtype=int)[chance.sample(range(rows), rows)] * chance.choice((1, -1))
-    table = abs(table) if x.known("nonnegative") else table
-    if x.known("hermitian"):
-        table = table @ table.T if x.known("psd") else np.triu(table) + np.triu(table, 1).T
-    return str(table.tolist())
+        order = slice(None) if x.known("hermitian") else chance.sample(range(len(found)), len(found))
+        sign = 1 if x.known("nonnegative") or x.known("psd") else chance.choice((1, -1))
+        found = sign * np.eye(len(found), found.shape[1], dtype=int)[order]
+    return str(found.tolist())

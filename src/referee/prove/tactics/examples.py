@@ -4,11 +4,9 @@ A goal that is false at one of them has no proof, so the tactics for sums try th
 """
 
 import random
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from fractions import Fraction
-
-import numpy as np
 
 from referee.arithmetic import NoValue, Rigorous, Truth, Undecided, Value
 from referee.arithmetic.scalars import exact
@@ -17,15 +15,12 @@ from referee.kernel.context import Context
 from referee.kernel.unfolding import HAS_VALUE, is_analytic
 from referee.language import Expr, Name, Type
 from referee.language.terms import remembered
+from referee.prove.sampling import Point, small, small_integer
 from referee.vocabulary import evaluate
 from referee.vocabulary.sequences import Members
 
-Example = Mapping[str, Value]
-
 _SYSTEM = Rigorous(64)
-_WANTED, _TRIES, _LONGEST = 16, 12, 12
-_INTEGERS = (0, 1, 1, 2, 2, 2, 3, 3, 3, 4, 5, -1)
-_REALS = tuple(Fraction(k, 12) for k in (0, 1, 3, 4, 6, 8, 11, 12, 12, 18, 24, 36, 60, -6, -12, -36))
+_WANTED, _TRIES = 16, 12
 
 
 def seems(context: Context, statement: Expr, *, valued: bool = False) -> bool:
@@ -50,7 +45,7 @@ def _testable(statements: Sequence[Expr]) -> tuple[Expr, ...]:
     return tuple(part for part in parts if all(node.head != HAS_VALUE.name for node in part.walk()))
 
 
-def _truth(statement: Expr, example: Example) -> Value:
+def _truth(statement: Expr, example: Point) -> Value:
     """None where it has no value."""
     try:
         return evaluate(statement, _SYSTEM, example) if statement.free <= example.keys() else Truth.UNKNOWN
@@ -61,11 +56,11 @@ def _truth(statement: Expr, example: Example) -> Value:
 
 
 @remembered
-def _examples(variables: Sequence[Name], facts: Sequence[Expr]) -> list[Example]:
+def _examples(variables: Sequence[Name], facts: Sequence[Expr]) -> list[Point]:
     """Those of the earlier variables are extended by the last, so a step's own variables cost little."""
     if not variables:
         return [{}] * _WANTED
-    x, chance, found = variables[-1], random.Random(len(variables)), list[Example]()
+    x, chance, found = variables[-1], random.Random(len(variables)), list[Point]()
     due = [fact for fact in facts if x.name in fact.free]
     for example in _examples(variables[:-1], tuple(fact for fact in facts if fact not in due)):
         with suppress(NoValue, Undecided, StopIteration):
@@ -74,12 +69,12 @@ def _examples(variables: Sequence[Name], facts: Sequence[Expr]) -> list[Example]
     return found
 
 
-def _values(x: Name, example: Example, due: Sequence[Expr], chance: random.Random) -> Iterator[Value]:
+def _values(x: Name, example: Point, due: Sequence[Expr], chance: random.Random) -> Iterator[Value]:
     """A family is drawn a member at a time, since the whole would seldom meet its hypotheses."""
     if not x.is_function:
         yield from (_drawn(x.type, example, chance) for _ in range(_TRIES))
     elif x.type.arity == 1 and x.type.ends:
-        first, last = (_integer(end, example) for end in x.type.ends)
+        first, last = (small_integer(end, example) for end in x.type.ends)
         for _ in range(2):
             members = Members()
             for k in range(first, last + 1):
@@ -90,7 +85,7 @@ def _values(x: Name, example: Example, due: Sequence[Expr], chance: random.Rando
             yield members
 
 
-def _is_broken_near(k: int, example: Example, due: Sequence[Expr]) -> bool:
+def _is_broken_near(k: int, example: Point, due: Sequence[Expr]) -> bool:
     return any(
         _truth(fact.body, {**example, fact.indices[0].name: exact(place)}) is Truth.FALSE
         for fact in due
@@ -99,22 +94,6 @@ def _is_broken_near(k: int, example: Example, due: Sequence[Expr]) -> bool:
     )
 
 
-def _integer(node: Expr, example: Example) -> int:
-    if abs(value := _SYSTEM.integer(evaluate(node, _SYSTEM, example))) > _LONGEST:
-        raise NoValue("an example is small")
-    return value
-
-
-def _drawn(type: Type, example: Example, chance: random.Random) -> Value:
-    is_signed = "nonnegative" not in type.facts
-    if type.kind == "scalar":
-        value = Fraction(chance.choice(_INTEGERS)) if "integer" in type.facts else chance.choice(_REALS)
-        return exact(value if is_signed else abs(value))
-    shape = [_integer(side, example) for side in type.shape]
-    if type.kind != "matrix" or min(shape) < 1:
-        raise NoValue("there is no such matrix")
-    table = np.reshape(chance.choices((0, 1, 1, 2, 3, -1, -2), k=shape[0] * shape[1]), shape)
-    table = table if is_signed else abs(table)
-    if "hermitian" in type.facts:
-        table = table @ table.T if "psd" in type.facts else table + table.T
-    return _SYSTEM.integers(table)
+def _drawn(type: Type, example: Point, chance: random.Random) -> Value:
+    found = small(type, example, chance)
+    return exact(found) if isinstance(found, Fraction) else _SYSTEM.integers(found)
