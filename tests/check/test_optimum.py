@@ -98,6 +98,15 @@ def test_a_hypothesis_makes_a_bound_finite_only_from_the_right_side(claim, hypot
     assert follows(claim(f"0*{call} == 0", "a in real", assume=[hypothesis])) == is_finite
 
 
+@pytest.mark.parametrize(
+    "call", ["sup(-oo, x in [0, 1])", "inf(oo, x in [0, 1])", "sup(-oo, x in real if x > 0)"]
+)
+def test_a_term_that_is_infinite_has_no_finite_bound(claim, call):
+    assert not follows(claim("0 == 1"), [f"{call} - 1", f"{call} + 1"], calls=[call])
+    sign = "<" if "sup" in call else ">"
+    assert not follows(claim(f"0*{call} == 0", assume=[f"{call} {sign} 0"]))
+
+
 def test_a_bound_over_nothing_meets_a_hypothesis(claim):
     assert not follows(claim("a >= 0", "a in real", assume=["sup(x, x in [0, a]) <= 1"]))
 

@@ -5,7 +5,7 @@ from math import inf
 
 from referee.kernel.connectives import TRUE, both, implies, infinite_sign, operator
 from referee.language import Expr, Lambda, Name
-from referee.language.terms import fresh_name, remembered
+from referee.language.terms import ONE, fresh_name, remembered
 
 PLACES = ("argmin", "argmax")
 OPTIMA = ("sup", "inf", "attained", *PLACES)
@@ -37,6 +37,11 @@ class Problem:
     def is_bounded_by(self, bound: Expr) -> Expr:
         """The bound must not mention a variable of the problem."""
         return self.every(operator(f"{self.sign}=", self.term, bound))
+
+    @property
+    def reading(self) -> Expr:
+        """A statement that is finite just if the problem is. A bare comparison would pass a term of `oo`."""
+        return self.every(operator("==", operator("+", self.term, ONE), ONE))
 
     def is_solved_only_by(self, point: Expr) -> Expr:
         [(x, _)] = self.variables

@@ -16,7 +16,7 @@ from referee.kernel.unfolding import (
 )
 from referee.kernel.valued import is_opaque, is_plain, may_be_infinite, necessary, sufficient
 from referee.language import Call, Expr, Lambda, Name, Number, Scope
-from referee.language.terms import ZERO, fresh_name, remembered
+from referee.language.terms import fresh_name, remembered
 from referee.vocabulary import CORE, contains, facts, word_of
 from referee.vocabulary.finite_domains import listing
 from referee.vocabulary.over_domains import FOR_ALL
@@ -76,7 +76,7 @@ def optimum(scope: Scope, text: str) -> Fact:
     problem = problem_of(call, frozenset([c.name]))
     if not all(is_plain(domain) and x.type.kind in ("scalar", "matrix") for x, domain in problem.variables):
         raise Rejected(f"{text} must run over numbers or matrices, in a domain of the core")
-    valued, feasible = sufficient(problem.is_bounded_by(ZERO)), problem.some()
+    valued, feasible = sufficient(problem.reading), problem.some()
     if call.head in PLACES:
         [(x, domain)] = problem.variables
         if word_of(domain).name == "eigvals":

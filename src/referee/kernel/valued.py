@@ -22,7 +22,7 @@ from referee.kernel.unfolding import (
 )
 from referee.language import Call, Expr, Lambda, Lexicon, Name
 from referee.language.syntax import COMPARISONS
-from referee.language.terms import APPLICATIONS, ONE, ZERO, remembered
+from referee.language.terms import APPLICATIONS, ONE, remembered
 from referee.vocabulary import ALWAYS, CORE, evaluate, facts, word_of
 from referee.vocabulary.functions.classes import INTERVALS
 from referee.vocabulary.over_domains import FOR_ALL
@@ -129,7 +129,7 @@ def when_true(statement: Expr) -> Expr:
 
 def _finite_optimum(node: Expr, sign: str, other: Expr) -> Expr:
     """What a true comparison shows of an optimum whose terms are finite. Only a `sup` or `inf` may not be."""
-    if node.head not in OPTIMA or may_be_infinite((problem := problem_of(node)).is_bounded_by(ZERO)):
+    if node.head not in OPTIMA or may_be_infinite((problem := problem_of(node)).reading):
         return TRUE
     if not all(is_plain(domain) for _, domain in problem.variables):
         return TRUE
