@@ -160,6 +160,11 @@ def test_what_is_not_certified_decides_nothing(states):
     assert outcome(states) is Outcome.UNSURE
 
 
+def test_a_domain_inside_the_test_of_a_minimiser_may_depend_on_the_candidate():
+    least = "x in minimisers(y^2, y in [0, 1] if any(z >= 1/2, z in [0, y]))"
+    assert outcome(f"all(x >= 1/2, {least})") is Outcome.HOLDS
+
+
 def test_a_minimiser_in_let_is_certified():
     least = claim("x[1] == 1", "x in minimisers((y[1] + y[2] - 1)^2, y in vector(2))")
     assert examine(least, {"x": [["3"], ["-2"]]}).outcome is Outcome.VIOLATED

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from referee.language import Call, Expr, Name
-from referee.language.terms import ONE, remembered
+from referee.language.terms import ONE, fresh_name, remembered
 from referee.vocabulary.domain import domain_of
 from referee.vocabulary.guards import is_infinity
 from referee.vocabulary.registry import CORE
@@ -11,7 +11,6 @@ from referee.vocabulary.registry import CORE
 QUANTIFIERS = ("for_all", "exists")
 BOUNDS = ("sup", "inf")
 PLACES = ("argmin", "argmax")
-MEMBER = "the member"
 
 
 def is_open(node: Expr) -> bool:
@@ -39,10 +38,15 @@ def objective(term: Expr, sign: int = -1) -> tuple[Expr, Expr | None]:
     return (term.args[0], term.args[1]) if is_neutral else (term, None)
 
 
+def member_of(domain: Expr) -> str:
+    """The name that its test is about. The domain may stand in the test of another, and use that name."""
+    return fresh_name("the member", domain.free)
+
+
 @remembered
 def membership(domain: Expr) -> Expr:
-    """The test of `MEMBER`, of which it takes nothing for granted."""
-    return domain_of(domain).membership(Name(MEMBER, domain.type.of[0].bare), domain.args)
+    """The test of `member_of(domain)`, of which it takes nothing for granted."""
+    return domain_of(domain).membership(Name(member_of(domain), domain.type.of[0].bare), domain.args)
 
 
 @dataclass(frozen=True)

@@ -22,7 +22,7 @@ from referee.vocabulary.evaluator import Frame
 from referee.vocabulary.guards import is_infinity
 from referee.vocabulary.oracles.asymptotics import Expander, approaching
 from referee.vocabulary.oracles.optima import numerical
-from referee.vocabulary.oracles.optima.binders import MEMBER, has_an_optimum, membership, nest_of
+from referee.vocabulary.oracles.optima.binders import has_an_optimum, member_of, membership, nest_of
 from referee.vocabulary.oracles.optima.decisions import ALGEBRAIC, Decision, between, decide
 from referee.vocabulary.oracles.optima.formulas import (
     RING,
@@ -87,7 +87,7 @@ class Problem:
         """The values at an inner point, if that is shown to lie in the domains."""
         frame = self.frame
         for (name, domain), value in zip(self.nest.variables, point, strict=True):
-            if frame.bind({MEMBER: value})(membership(domain)) is not Truth.TRUE:
+            if frame.bind({member_of(domain): value})(membership(domain)) is not Truth.TRUE:
                 return None
             frame = frame.bind({name.name: frame.system.settle(value, name.type.facts)})
         return frame

@@ -14,7 +14,7 @@ from referee.language.terms import remembered
 from referee.vocabulary.domain import domain_of
 from referee.vocabulary.evaluator import Frame
 from referee.vocabulary.logic import or_nan
-from referee.vocabulary.oracles.optima.binders import MEMBER, QUANTIFIERS, membership, nest_of
+from referee.vocabulary.oracles.optima.binders import QUANTIFIERS, member_of, membership, nest_of
 
 _WIDEST, _MET, _LARGEST_INDEX = 40, 1e-10, 3e7
 _RANGES = ("..", "()", "(]", "[)", "[]")
@@ -81,7 +81,7 @@ class Landscape:
             )
             values.append(_member(kind, x, [or_nan(frame, end) for end in domain.args if kind in _REACHED]))
             if kind not in _REACHED or kind in (*_RANGES, "ball"):
-                inner = frame.bind({MEMBER: values[-1]})
+                inner = frame.bind({member_of(domain): values[-1]})
                 missed = ~or_nan(inner, membership(domain)).true
                 if kind not in _REACHED:
                     outside += missed * (1e-300 - np.fmin(_level(inner, membership(domain), True), 0))

@@ -11,11 +11,11 @@ from referee.vocabulary.domain import domain_of
 from referee.vocabulary.guards import is_infinity
 from referee.vocabulary.oracles.optima.binders import (
     BOUNDS,
-    MEMBER,
     QUANTIFIERS,
     Nest,
     has_an_optimum,
     is_open,
+    member_of,
     membership,
     nest_of,
 )
@@ -98,7 +98,7 @@ class Nested(Translation):
     def _at(self, nest: Nest, values: list[Value], build: Build) -> Formula:
         inner, inside = self, TRUE
         for (name, domain), value in zip(nest.variables, values, strict=True):
-            test = inner._with(MEMBER, value)(membership(domain))
+            test = inner._with(member_of(domain), value)(membership(domain))
             inner, inside = inner._with(name.name, value).given(test), inside & test
         return inside if inside is FALSE else inside & build(inner)
 
