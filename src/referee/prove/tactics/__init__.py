@@ -4,6 +4,8 @@ from referee.prove.polynomials import tactic as polynomials
 from referee.prove.tactics import generalising
 from referee.prove.tactics.budget import Budget, Exhausted
 from referee.prove.tactics.calculus import closed_forms, inequalities
+from referee.prove.tactics.classes import iterates, potentials
+from referee.prove.tactics.classes import tactic as classes
 from referee.prove.tactics.goal import Goal, Tactic
 from referee.prove.tactics.gram.tactic import by_gram_matrix
 from referee.prove.tactics.logic import connectives, lookup
@@ -50,6 +52,11 @@ TACTICS = (
     Tactic(connectives.by_assuming, invertible=True),
     Tactic(induction.at_each_term),
     Tactic(connectives.at_each_member, invertible=True),
+    Tactic(classes.by_parts),
+    Tactic(iterates.has_a_value),
+    Tactic(classes.by_interpolation, nesting=1),
+    Tactic(potentials.by_averaging),
+    Tactic(potentials.by_a_potential, nesting=1),
     Tactic(induction.by_unrolling, nesting=1),
     Tactic(induction.has_a_value, nesting=3),
     Tactic(induction.along_a_recurrence, nesting=1),

@@ -1,6 +1,6 @@
 """The facts that a certificate may use. Each becomes a step only if it is used."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence, Set
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from itertools import combinations, combinations_with_replacement, product
@@ -83,6 +83,16 @@ def seeing_only(goal: Goal, statement: Expr, is_visible: Callable[[Expr], bool])
         yield inner
 
 
+def is_near(fact: Expr, used: Set[Expr]) -> bool:
+    """Whether it is one of those that are used, or compares nothing that is made of vectors."""
+    return not used.isdisjoint(conjuncts(fact)) or not _measures(fact)
+
+
+@remembered
+def _measures(fact: Expr) -> bool:
+    return fact.head in ORDERS and any(node.is_matrix for node in fact.walk())
+
+
 @remembered
 def is_scalar(statement: Expr) -> bool:
     """Whether it is silent on inner products and on whole matrices."""
@@ -101,7 +111,7 @@ def show_scalar(goal: Goal, statement: Expr, *, by_tactics: bool = True) -> None
             inner.first([Goal.close, Goal.solve if by_tactics else citing()])
 
 
-def _plain(statement: Expr) -> Iterator[Expr]:
+def plain(statement: Expr) -> Iterator[Expr]:
     """Its conjuncts that are of use."""
     for part in conjuncts(statement):
         if part.head == "not" and part.args[0].head in ORDERS:
@@ -118,14 +128,14 @@ def in_force(goal: Goal, hints: Sequence[Reference]) -> list[Known]:
     stated = (
         fact.formula for fact in goal.context.facts.values() if not fact.symbols and fact.role != "value"
     )
-    found = [Known(part) for fact in stated for part in _plain(fact)]
+    found = [Known(part) for fact in stated for part in plain(fact)]
     for fact in known_facts(goal.context):
         if fact.head == "!=" and fact.args[0].is_matrix:
             difference = operator("-", *fact.args)
             positive = written("a^2 > 0", a=length(difference))
             found.append(Known(positive, (goal.lemma("norm-definite", A=difference),)))
     for hint in hints:
-        found += [Known(part, (hint,)) for part in _plain(conclusion_of(goal.context.instance(hint.use)))]
+        found += [Known(part, (hint,)) for part in plain(conclusion_of(goal.context.instance(hint.use)))]
     return [*found, *_instances(goal, [goal.statement, *(fact.statement for fact in found)])]
 
 
@@ -149,7 +159,7 @@ def _instances(goal: Goal, statements: Sequence[Expr]) -> Iterator[Known]:
                 near = [fact for fact in facts if fact is whole or is_scalar_formula(fact)]
                 if follows(near, both(*premises_of(premise.statement)), 0) is not None:
                     hint = Reference(premise.cited(goal.context))
-                    yield from (Known(part, (hint,)) for part in _plain(whole.at(place)))
+                    yield from (Known(part, (hint,)) for part in plain(whole.at(place)))
 
 
 def definition(reading: Reading, fact: Known) -> tuple[Expr, Known] | None:
@@ -161,7 +171,8 @@ def definition(reading: Reading, fact: Known) -> tuple[Expr, Known] | None:
     for atom, other in ((a, b), (b, a)):
         is_named = atom in reading.terms.values() and (atom.is_matrix or not reading.geometric(reading(atom)))
         is_new = atom != other and put(other, {atom: other}) == other
-        if (is_named or atom.head in BRANCHING) and is_new and not atom.known("integer"):
+        is_root = other.head == "^" and other.args[0].head == "sqrt"
+        if (is_named or atom.head in BRANCHING) and is_new and (is_root or not atom.known("integer")):
             return atom, fact if atom == a else Known(operator("==", b, a), parents=(fact,))
     if a.is_matrix or reading.geometric(difference := values[0] - values[1]) or not difference.is_real:
         return None

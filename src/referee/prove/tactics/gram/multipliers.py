@@ -98,7 +98,8 @@ class _Search:
     def solution(self) -> list[Quotient] | None:
         if not self.is_feasible(self.equations):
             return None
-        for block in sorted(self.system.blocks, key=lambda block: (block.size > 1, -block.start)):
+        self.drop([block.start for block in reversed(self.system.blocks) if block.size == 1])
+        for block in reversed(self.matrices):
             for i in reversed(range(block.size)):
                 self.imposes(*({block[i, j]: self.system.one} for j in range(block.size)))
         while self.free:
@@ -106,6 +107,13 @@ class _Search:
             if not any(self.imposes(*rows) for kind in kinds for rows in kind):
                 return None
         return [self.equations.particular(k) for k in range(self.system.unknowns)]
+
+    def drop(self, multipliers: Sequence[int]) -> None:
+        """Sets each in turn to 0 if it may be. Most may, so they are tried many at a time."""
+        multipliers = [k for k in multipliers if self.equations[k]]
+        if not self.imposes(*({k: self.system.one} for k in multipliers)) and len(multipliers) > 1:
+            self.drop(multipliers[: len(multipliers) // 2])
+            self.drop(multipliers[len(multipliers) // 2 :])
 
     def imposes(self, *rows: Row) -> bool:
         """Whether the conditions are new and may be added, and so have been."""

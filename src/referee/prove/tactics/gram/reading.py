@@ -137,11 +137,12 @@ class Reading:
 class Parameters:
     """The scalars that stand in coefficients. Any other scalar, such as `f(x)`, occurs linearly."""
 
-    def __init__(self, reading: Reading, gaps: Sequence[Polynomial]) -> None:
+    def __init__(self, reading: Reading, gaps: Sequence[Polynomial], *, only: bool = False) -> None:
+        """If there are `only` parameters, each scalar is one."""
         self.reading = reading
         present = frozenset[int]().union(*(gap.unknowns for gap in gaps))
         self.inverses = {k: p for k, p in reading.unknowns.reciprocals.items() if not reading.geometric(p)}
-        found = set(present & reading.unknowns.reciprocals.keys())
+        found = set(present if only else present & reading.unknowns.reciprocals.keys())
         for k in sorted(self.inverses, reverse=True):
             found |= self.inverses[k].unknowns if k in found else set()
         geometric = set[int]().union(*map(reading.geometric, gaps))
@@ -149,11 +150,13 @@ class Parameters:
             *(gap.unknowns for gap in gaps if gap is gaps[0] or gap.unknowns & geometric)
         )
         names = {k for k, term in reading.terms.items() if term.head == "name"}
+        values = {k for k, term in reading.terms.items() if any(n.head == "value" for n in term.walk())}
         products = {term for gap in gaps for term, _ in gap.terms if len(term) > 1}
         for term in sorted(products, key=lambda term: (geometric.isdisjoint(term), term)):
             # One unknown of a product may stay linear, and a plain name is the least likely to.
             others = sorted(
-                (k for k in term if k not in found), key=lambda k: (k in geometric, k not in names)
+                (k for k in term if k not in found),
+                key=lambda k: (k in geometric, k in values, k not in names),
             )
             found.update(k for k in others[:-1] if k not in geometric)
         for gap in [gap for gap in gaps[1:] if geometric.isdisjoint(gap.unknowns)] * 2:

@@ -4,13 +4,13 @@ from collections.abc import Callable, Sequence
 from contextlib import suppress
 from functools import partial
 
-from referee.kernel.connectives import operator
+from referee.kernel.connectives import conjuncts, operator
 from referee.kernel.formula import YES
 from referee.kernel.proof import Rejected
 from referee.language import Expr
 from referee.language.terms import ONE
 from referee.prove.derivation import Reference
-from referee.prove.tactics.goal import Goal, require
+from referee.prove.tactics.goal import Goal, citing, require
 from referee.prove.tactics.gram import facts
 from referee.prove.tactics.gram.certificate import by_certificate, vanishing
 from referee.prove.tactics.gram.facts import Known
@@ -22,6 +22,23 @@ Way = Callable[[Goal, Sequence[Known], int], None]
 
 _DEEPEST_CASE = 4
 _MOST_PAIRS = 3
+_WORK = 120
+
+
+class _Put(Known):
+    """A fact with equations put in. One step does for them all."""
+
+    def cited(self, goal: Goal) -> Sequence[Reference]:
+        if self.statement not in known_facts(goal.context):
+            hints = [hint for parent in self.parents for hint in parent.cited(goal)]
+            used = {parent.statement for parent in self.parents}
+            if not goal.succeeds(partial(self._from, used=used, hints=hints)):
+                goal.have(self.statement, *hints, effort=1)
+        return ()
+
+    def _from(self, goal: Goal, used: set[Expr], hints: Sequence[Reference]) -> None:
+        with facts.seeing_only(goal, self.statement, lambda f: not used.isdisjoint(conjuncts(f))) as step:
+            step.close(*hints)
 
 
 def by_gram_matrix(goal: Goal, *hints: Reference) -> None:
@@ -38,9 +55,15 @@ def by_gram_matrix(goal: Goal, *hints: Reference) -> None:
         require(statement.head != "==" or (is_bound and not statement.args[0].is_matrix))
         inner = (part for part in parts(statement) if part.type.kind == "scalar" and part.head != "oo")
         require(any(reading.geometric(reading(part)) for part in inner))
-    known = [fact for fact in known if reading(fact.statement) != YES or fact.statement.head != "=="]
-    known += list(facts.implicit(reading, goal, [statement, *(fact.statement for fact in known)]))
-    _prove(goal.without(by_gram_matrix), known, _DEEPEST_CASE)
+    from_facts(goal, known, _WORK + len(hints))
+
+
+def from_facts(goal: Goal, known: Sequence[Known], work: float) -> None:
+    """It takes at most so much work, so that a failure leaves some to the other tactics."""
+    reading = Reading()
+    known = [fact for fact in known if fact.statement.head != "==" or reading(fact.statement) != YES]
+    known += list(facts.implicit(reading, goal, [goal.statement, *(fact.statement for fact in known)]))
+    goal.without(by_gram_matrix).briefly(work, partial(_prove, known=known, depth=_DEEPEST_CASE))
 
 
 def _prove(goal: Goal, known: Sequence[Known], depth: int, then: Way | None = None) -> None:
@@ -52,7 +75,7 @@ def _prove(goal: Goal, known: Sequence[Known], depth: int, then: Way | None = No
         known = [
             fact
             if (new := facts.put(fact.statement, values)) == fact.statement
-            else Known(new, parents=(fact, equation))
+            else _Put(new, parents=(*(fact.parents if isinstance(fact, _Put) else [fact]), equation))
             for fact in known
             if fact is not source
         ]
@@ -63,7 +86,8 @@ def _prove(goal: Goal, known: Sequence[Known], depth: int, then: Way | None = No
         return
     with goal.subgoal(statement) as inner:
         inner.first([Goal.close, lambda g: (then or _by_form)(g, known, depth)])
-    goal.close(*[hint for equation in used for hint in equation.cited(goal)])
+    hints = [hint for equation in used for hint in equation.cited(goal)]
+    goal.first(citing(*hints, effort=effort) for effort in (0, 1))
 
 
 def _by_form(goal: Goal, known: Sequence[Known], depth: int) -> None:
