@@ -22,6 +22,24 @@ CASES = {
         "",
         ("c*eye(d)", "eye(d)"),
     ),
+    "imaginary unit": (
+        "(eye(m) - 1j*A)*inv(eye(m) + 1j*A).H == eye(m)",
+        "A in hermitian(m)",
+        "det(eye(m) + 1j*A) != 0",
+        ("- 1j", "+ 1j"),
+    ),
+    "traces in exponents": (
+        "det(expm(A)*expm(B)) == exp(tr(A + B))",
+        "A, B in matrix(m, m)",
+        "",
+        ("A + B", "A - B"),
+    ),
+    "trace as an inner product": (
+        "abs(tr(A*B)) <= fro(A)*fro(B)",
+        "A, B in matrix(m, m)",
+        "",
+        ("fro(B)", "norm(B)"),
+    ),
     "inverses": (
         "is_psd(inv(A) - inv(B))",
         "A, B in pd(n)",

@@ -7,7 +7,7 @@ import pytest
 import referee
 from referee.check import Rejected, check_proof
 from referee.prove import derive, prove
-from referee.prove.tactics import Budget, Exhausted, Goal
+from referee.prove.tactics import Budget, Goal
 from referee.prove.tactics.goal import Tactic
 from referee.prove.tactics.scalars.cloud import cloud_of
 from referee.search import Effort, search
@@ -70,6 +70,13 @@ CASES = {
         "",
         [("- 1", "")],
     ),
+    "closed form over a product": (
+        "sum((-1)^k*binomial(n, k)/(x + k), (k, 0, n)) == factorial(n)/prod(x + k, (k, 0, n))",
+        "n in 0..; x in (0, oo)",
+        "",
+        [("(-1)^k*", "")],
+    ),
+    "equal sides": ("gamma(x + 2) >= x*(x + 1)*gamma(x)", "x in (0, oo)", "", [("x + 1", "x + 2")]),
     "along a vector": (
         "prod(1 + x[i], (i, 1, n)) >= 1 + sum(x[i], (i, 1, n))",
         "x in positive(n)",
@@ -112,7 +119,7 @@ CASES = {
 
 
 def _read(claim, states, let, assume):
-    return claim(states, let, assume=[assume] * bool(assume))
+    return claim(states, *let.split("; "), assume=[assume] * bool(assume))
 
 
 @pytest.mark.parametrize("kind", CASES)
@@ -158,7 +165,7 @@ def test_a_sympy_search_that_runs_away_is_ended():
             for _ in range(10**5):
                 abs(0)
 
-    with pytest.raises(Exhausted):
+    with pytest.raises(Rejected, match="too long"):
         runaway()
 
 

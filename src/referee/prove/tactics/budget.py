@@ -21,7 +21,8 @@ class Budget:
 
     def __init__(self, work: float, deadline: float | None = None) -> None:
         self.work, self.deadline = work, deadline
-        self._calls, self._next_look, self._most_calls = 0, _CALLS_PER_UNIT, work * _CALLS_PER_UNIT
+        self._calls, self._next_look = 0, _CALLS_PER_UNIT
+        self._most_calls = self._last_call = work * _CALLS_PER_UNIT
 
     def spend(self, units: float = 1) -> None:
         self.work -= units
@@ -49,19 +50,22 @@ class Budget:
 
         SymPy has no limit of its own, and a timer would make a verdict depend on the machine, so only the
         interpreter's profiling hook will do. The count varies a little with what the process did before, so
-        it has an allowance apart, and the search is charged a fixed price.
+        it has an allowance apart, of which a search may use half, and the search is charged a fixed price.
         """
         from sympy.core import cache, random
 
         self.spend()
         cache.clear_cache()
         random.seed(0)
+        self._last_call = (self._calls + self._most_calls) / 2
         outer = sys.getprofile()
         sys.setprofile(self._count)
         try:
             yield
         except (Rejected, ClaimError):
             raise
+        except Exhausted:
+            raise Rejected("SymPy's search is too long") from None
         except Exception as error:
             raise Rejected(f"SymPy gave up: {error}") from error
         finally:
@@ -73,5 +77,5 @@ class Budget:
         if self._calls >= self._next_look and event == "c_call":
             self._next_look = self._calls + _CALLS_PER_UNIT
             self.spend(0)
-            if self._calls > self._most_calls:
+            if self._calls > self._last_call:
                 raise Exhausted

@@ -126,6 +126,14 @@ class Algebra(Ring):
             self.meet(self(factor.args[0]))
         elif factor.head == "/" and self._is_met(operator("!=", factor.args[1], ZERO)):
             self._know(equal(operator("*", factor, factor.args[1]), ONE))
+        elif not factor.is_matrix and self.normal(operator("*", factor, factor)) == self.normal(Number(-1)):
+            # The kernel knows the imaginary unit, but here it is a letter, and its conjugate is another.
+            unit = self(factor)
+            for difference in (
+                add(times(unit, unit), self(ONE), fmpq(1)),
+                add(self.flipped(unit, "H"), unit, fmpq(1)),
+            ):
+                self.rules.give(Rule(difference, {}))
         elif (matrix := gram or traced(factor)) and is_single(matrix):
             # The kernel sees by itself that a 1 x 1 matrix is its entry.
             entry = times(self(factor), self(factor)) if gram else self(factor)

@@ -50,11 +50,14 @@ def _rewrite(goal: Goal, lemmas: Sequence[str]) -> None:
         with suppress(Rejected):
             statement, count = rewritten(statement, {node: goal.first(ways)}), count + 1
     require(count)
-    if is_transcendental(statement) and not parts(statement, "kron", "block") and not goal.closes():
-        goal.briefly(_WORK, lambda goal: in_numbers(goal, statement, givens(goal.context)))
-        goal.close()
-    else:
-        goal.briefly(2 * _WORK, lambda goal: goal.reduce_to(statement))
+
+    def as_numbers(goal: Goal) -> None:
+        require(is_transcendental(statement) and not parts(statement, "kron", "block"))
+        if not goal.closes():
+            goal.briefly(_WORK, lambda goal: in_numbers(goal, statement, givens(goal.context)))
+            goal.close()
+
+    goal.first([as_numbers, lambda goal: goal.briefly(2 * _WORK, lambda goal: goal.reduce_to(statement))])
 
 
 def by_turning(goal: Goal) -> None:
