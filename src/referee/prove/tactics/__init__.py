@@ -6,6 +6,7 @@ from referee.prove.tactics.budget import Budget, Exhausted
 from referee.prove.tactics.calculus import closed_forms, inequalities
 from referee.prove.tactics.classes import iterates, potentials
 from referee.prove.tactics.classes import tactic as classes
+from referee.prove.tactics.domains import intervals, optima, quadratics, quantifiers
 from referee.prove.tactics.goal import Goal, Tactic
 from referee.prove.tactics.gram.tactic import by_gram_matrix
 from referee.prove.tactics.logic import connectives, lookup
@@ -47,6 +48,8 @@ TACTICS = (
     Tactic(elements.if_it_seems_true, invertible=True),
     Tactic(connectives.at_once),
     Tactic(connectives.by_computation),
+    Tactic(optima.by_listing, invertible=True),
+    Tactic(optima.by_optimum, invertible=True),
     Tactic(closed_forms.by_closed_forms, invertible=True),
     Tactic(closed_forms.by_a_bound, invertible=True),
     Tactic(connectives.by_assuming, invertible=True),
@@ -65,6 +68,12 @@ TACTICS = (
     Tactic(steps.by_writing_out, invertible=True),
     Tactic(conditions.by_conditions, nesting=3),
     Tactic(elements.by_instances, invertible=True),
+    Tactic(optima.by_opening, invertible=True, nesting=1),
+    Tactic(quantifiers.by_naming_members, invertible=True, nesting=1),
+    Tactic(intervals.by_a_supporting_line, nesting=1),
+    Tactic(intervals.by_definitions),
+    Tactic(quantifiers.by_specialising, nesting=1, outermost=True),
+    Tactic(quantifiers.by_a_candidate),
     Tactic(induction.along_a_hypothesis, outermost=True),
     Tactic(induction.along_partial_sums, outermost=True),
     Tactic(recurrences.by_stepping),
@@ -85,6 +94,7 @@ TACTICS = (
     Tactic(inequalities.by_squaring, nesting=3),
     Tactic(connectives.by_real_algebra),
     Tactic(lookup.by_a_theorem, nesting=2),
+    Tactic(quadratics.by_multiplying_out),
     Tactic(semidefinite.by_squares),
     Tactic(loewner.by_the_operator, nesting=1),
     Tactic(by_gram_matrix),
