@@ -122,3 +122,8 @@ def test_a_bound_over_nothing_meets_a_hypothesis(claim):
 def test_the_rule_refuses_what_it_does_not_cover(claim, text):
     with pytest.raises(Rejected, match=r"no optimum|twice|domain of the core"):
         check_proof(claim("0 == 1"), Proof(root=Step(by=(Use("optimum", text),))), {})
+
+
+def test_a_best_vector_is_computed_to_have_a_value(claim):
+    call = "argmin(dot(x, x), x in vector(2))"
+    check_proof(claim(f"0*{call}[1] == 0"), Proof(root=Step(by=(Use("finite value", call),))), {})

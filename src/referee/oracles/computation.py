@@ -2,6 +2,8 @@
 
 from contextlib import suppress
 
+import numpy as np
+
 from referee.arithmetic import NoValue, OutOfReach, Rigorous, Truth, Undecided
 from referee.arithmetic.rigorous import PRECISIONS
 from referee.kernel.connectives import both, implies, infinite_sign
@@ -61,7 +63,10 @@ def finite_value(scope: Scope, text: str) -> Fact:
     for bits in PRECISIONS[:2]:
         with suppress(NoValue, Undecided):
             value = evaluate(call, Rigorous(bits))
-            if (value is not Truth.UNKNOWN) if isinstance(value, Truth) else value.ball.is_finite():
+            if all(
+                x is not Truth.UNKNOWN if isinstance(x, Truth) else x.ball.is_finite()
+                for x in np.ravel(value)
+            ):
                 ends = both(*(sufficient(end) for end in call.ends if not infinite_sign(end)))
                 return Fact(implies(ends, HAS_VALUE(call)), rests_on=origins_of(call))
     raise Rejected(f"computation does not show that {text} is finite")
