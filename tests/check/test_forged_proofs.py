@@ -8,6 +8,7 @@ from referee.kernel.proof import Step, Use
 from referee.language import Statement, read_claim
 from referee.language.terms import INTEGER, NONNEGATIVE, REAL, STATEMENT
 from referee.vocabulary import ALWAYS, CORE, Vocabulary, facts
+from referee.vocabulary.domain import Form
 
 
 def lemma(name, function=None, **values):
@@ -298,3 +299,12 @@ def test_algebra_does_not_divide_by_infinity(claim):
     root = through("1*oo != 0", Use("identity", "oo/oo == 1"))
     with pytest.raises(Rejected, match="nothing of infinity"):
         check_proof(claim("0 == 0"), Proof(root=root), {})
+
+
+def test_an_own_domain_called_integer_does_not_ease_a_condition():
+    words = referee.Vocabulary()
+    words.subset("integer", "1..", "X >= 1", Form("any", "k", ("k in 1..",)))
+    claim = in_words(words, "0*sum(1/k, k in n..3) == 0", "n in -3..3")
+    step = Step(name="1", let=("k in integer",), states="k != 0", by=(Use("step", "let k"),))
+    with pytest.raises(Rejected, match="only indices"):
+        check_proof(claim, Proof(root=Step(), easing=(step,)), {})

@@ -4,10 +4,12 @@ import numpy as np
 import pytest
 
 from referee.arithmetic import Floats, OutOfReach, Precise
+from referee.audit.own_words import Vocabulary
 from referee.audit.points import describe, oracles_at
 from referee.check import Outcome, examine
-from referee.language import Statement, read_claim
+from referee.language import ClaimError, Statement, read_claim
 from referee.vocabulary import Frame, evaluate, standard
+from referee.vocabulary.domain import Form
 
 
 def claim(states, *let):
@@ -221,3 +223,24 @@ def test_floats_find_the_optimum_of_a_whole_batch(term, expected, tolerance):
 def test_mpmath_refuses():
     with pytest.raises(OutOfReach, match="mpmath has no method for `sup`"):
         evaluate(claim("sup(x, x in [0, 1]) > 0").conclusion, Precise(30))
+
+
+@pytest.mark.parametrize(
+    ("name", "states"),
+    [
+        ("integer", "any(2*x == 1, x in integer)"),
+        ("real", "sup(exp(x), x in real) < 3"),
+    ],
+)
+def test_an_own_domain_is_not_taken_for_ours_of_the_same_name(name, states):
+    words = Vocabulary()
+    words.subset(name, "(-oo, oo)", "abs(X) <= 1", Form("any", "t/(1 + abs(t))", ("t in (-oo, oo)",)))
+    own = read_claim(Statement(states, ()), words.lexicon)
+    assert examine(own, {}, [64]).outcome is Outcome.HOLDS
+
+
+def test_an_integral_does_not_run_over_an_own_domain():
+    words = Vocabulary()
+    words.subset("real", "(-oo, oo)", "X >= 0", Form("any", "t^2", ("t in (-oo, oo)",)))
+    with pytest.raises(ClaimError, match="over an interval"):
+        read_claim(Statement("integral(exp(-x^2), x in real) < 1", ()), words.lexicon)

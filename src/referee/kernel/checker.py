@@ -228,7 +228,7 @@ def _eased(context: Context, step: Step) -> Fact:
     """A step that uses nothing of the claim but its names, so that it cannot assume the condition."""
     with rejecting(f"step ({step.name})"):
         goal = goal_of(replace(context, facts={}), step)
-        if step.choose or any(variable.domain.name != "integer" for variable in goal.variables):
+        if step.choose or any(v.domain is not CORE.domains["integer"] for v in goal.variables):
             raise Rejected("it may declare only indices, as any integers")
         assert goal.general
         return Fact(goal.general.formula, rests_on=_established(goal, step)[1])

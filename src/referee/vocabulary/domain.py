@@ -47,6 +47,11 @@ class Domain(Word):
     def head(self) -> str:
         return "domain"
 
+    @property
+    def standard_name(self) -> str:
+        """It is empty for an audit's domain, which is never taken for one of ours of the same name."""
+        return "" if self.vocabulary.is_own else self.name
+
     def _kinds(self, count: int, index_count: int) -> tuple[str, ...]:
         if count != len(self.parameters):
             usage = f"{self.name}({', '.join(self.parameter_names)})" if self.parameters else self.name

@@ -92,7 +92,7 @@ def _folded(spelling: str, term: Expr, domain: Expr) -> Type:
     if listing(domain) is None:
         remedy = "Write `integral` over an interval, and `k in 1..` for a series."
         raise ClaimError(f"`{spelling}` needs a finite domain, unlike `{domain}`", remedy)
-    if spelling == "prod" and term.is_matrix and domain_of(domain).name != "..":
+    if spelling == "prod" and term.is_matrix and domain_of(domain).standard_name != "..":
         raise ClaimError(f"`{domain}` has no order in which to multiply matrices", "Index its members.")
     return facts.like(term, term.type.facts - (facts.WHOLE if spelling == "prod" else set()))
 
@@ -127,9 +127,9 @@ CORE.operator(
 
 
 def _integral(function: Expr, interval: Expr) -> Expr:
-    if domain_of(interval).name == "real":
+    if domain_of(interval).standard_name == "real":
         interval = CORE.domains["()"](_neutral("sup", ZERO), _neutral("inf", ZERO))
-    if domain_of(interval).name not in ("()", "[]", "(]", "[)"):
+    if domain_of(interval).standard_name not in ("()", "[]", "(]", "[)"):
         raise ClaimError(f"an integral runs over an interval, unlike `{interval}`", "Write `x in [0, 1]`.")
     low, high = interval.args
     whole = CORE.binders["integral"](function, low, high)

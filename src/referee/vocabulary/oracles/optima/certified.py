@@ -96,11 +96,12 @@ class Problem:
     def rays(self) -> list[Infinite]:
         """The ways in which the one real variable of a problem that is not algebraic runs to infinity."""
         (_, domain), *others = self.nest.variables
-        kind, opened = domain_of(domain).name, self.opened
+        kind, opened = domain_of(domain).standard_name, self.opened
         if others or not (opened and opened.numbers) or self.unknowns.kinds(opened.formula) <= ALGEBRAIC:
             return []
         ends = [-INFINITY, INFINITY] if kind == "real" else map(self.frame, domain.args)
-        return [end for end in ends if isinstance(end, Infinite)] if kind == "real" or kind[0] in "([" else []
+        is_interval = kind in ("real", "()", "[]", "(]", "[)")
+        return [end for end in ends if isinstance(end, Infinite)] if is_interval else []
 
     def expander(self, end: Infinite, start: int) -> Expander:
         return Expander(self.frame, self.nest.variables[0][0].name, approaching(Ray(arb(start), 4), end))
@@ -262,7 +263,7 @@ class Optimum(Problem):
     @property
     def _is_a_sequence(self) -> bool:
         (_, domain), *others = self.nest.variables
-        return not others and domain_of(domain).name == ".." and domain.args[0].known("integer")
+        return not others and domain_of(domain).standard_name == ".." and domain.args[0].known("integer")
 
     def passing(self, level: fmpq, kind: str = ">") -> Formula:
         """If it holds somewhere, the optimum is at least the level, and otherwise it is at most that."""

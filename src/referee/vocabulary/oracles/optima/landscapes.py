@@ -53,7 +53,7 @@ class Landscape:
         if not self.nest.is_plain:
             raise OutOfReach(f"there is no method for the domain of `{call}`")
         names = [name for name, _ in self.nest.variables]
-        self.kinds = [domain_of(domain).name for _, domain in self.nest.variables]
+        self.kinds = [domain_of(domain).standard_name for _, domain in self.nest.variables]
         self.shapes = [frame.system.shape(*map(frame, n.type.shape)) if n.is_matrix else () for n in names]
         self.masks = [*map(_free_entries, self.kinds, self.shapes)]
         self.widths = [int(m.sum()) * (2 - n.known("real")) for n, m in zip(names, self.masks, strict=True)]
@@ -76,7 +76,7 @@ class Landscape:
             entries = np.zeros((*z.shape[:-1], mask.size), dtype=x.dtype)
             entries[..., mask.ravel()] = x
             kind, x = (
-                domain_of(domain).name.removeprefix("complex "),
+                domain_of(domain).standard_name.removeprefix("complex "),
                 entries.reshape(z.shape[:-1] + mask.shape),
             )
             values.append(_member(kind, x, [or_nan(frame, end) for end in domain.args if kind in _REACHED]))

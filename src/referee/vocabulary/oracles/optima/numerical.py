@@ -88,7 +88,7 @@ def nearest_best(frame: Frame, call: Call, start: Array, noise: Noise) -> Array:
 def price(frame: Frame, call: Call) -> float:
     """About how many seconds it takes to certify it at a point with short numbers."""
     binders = [node for node in call.walk() if is_open(node) and node.indices]
-    if _is_quadratic(call) and domain_of(binders[0].ends[0]).name != "ball":
+    if _is_quadratic(call) and domain_of(binders[0].ends[0]).standard_name != "ball":
         return 0.004
     width = 0
     for type in (node.indices[0].type for node in binders):
@@ -109,7 +109,7 @@ def _place(land: Landscape, best: Sample, noise: Noise) -> Array:
 @remembered
 def _is_quadratic(call: Expr) -> bool:
     nest = nest_of(call)
-    kinds = [domain_of(domain).name for _, domain in nest.variables]
+    kinds = [domain_of(domain).standard_name for _, domain in nest.variables]
     is_simple = kinds == ["ball"] or set(kinds) <= {"real", "vector", "matrix"}
     names = frozenset(name.name for name, _ in nest.variables)
     return call.head not in QUANTIFIERS and is_simple and degree(nest.body, names) <= 2

@@ -78,7 +78,7 @@ class Nested(Translation):
     def opened(self, nest: Nest, build: Build) -> Opened:
         values = []
         for name, domain in nest.variables:
-            is_whole = domain_of(domain).name in ("..", "integer")
+            is_whole = domain_of(domain).standard_name in ("..", "integer")
             if not nest.is_plain or (name.known("integer") and not is_whole):
                 raise OutOfReach(f"there is no method for a variable in `{domain}`")
             values.append(self.fresh(name, "integer" if is_whole else "real"))
