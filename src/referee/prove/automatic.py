@@ -84,9 +84,10 @@ def _apart(goal: Goal, way: Callable[[Goal], object]) -> bool:
 
 def _by_claims(goal: Goal, ids: Sequence[str]) -> bool:
     """A claim in the same variables becomes a step. If that is not enough, each is matched against terms."""
-    for id in ids:
-        _apart(goal, partial(_restate, id=id))
-    return _apart(goal, citing()) or _apart(goal, partial(_by_matching, ids=ids[-_MOST_MATCHED:]))
+    restated = [id for id in ids if _apart(goal, partial(_restate, id=id))]
+    if restated and _apart(goal, citing()):
+        return True
+    return _apart(goal, partial(_by_matching, ids=ids[-_MOST_MATCHED:]))
 
 
 def _restate(goal: Goal, id: str) -> None:

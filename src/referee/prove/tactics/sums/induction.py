@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import partial
 
 from referee.kernel.connectives import both, infinite_sign, operator
-from referee.kernel.unfolding import HAS_VALUE
+from referee.kernel.unfolding import HAS_VALUE, unfolds
 from referee.kernel.valued import sufficient
 from referee.language import Expr, Name
 from referee.prove.matching import shifted
@@ -31,6 +31,7 @@ from referee.prove.tactics.terms import (
     sides,
     variables_of,
 )
+from referee.vocabulary import CORE
 
 
 def by_unrolling(goal: Goal) -> None:
@@ -127,8 +128,15 @@ def _on_some_variable(goal: Goal, places: list[Expr]) -> None:
     ]
     names = {name for place in places for name in place.free}
     names -= {name for matrix in whole for size in matrix.type.shape for name in size.free}
+    # The step could not relate a paper's own measure of a matrix at m to that at m - 1.
+    names -= {name for call in parts(goal.statement) if _is_of_a_paper(goal, call) for name in call.free}
     usable = [n for n in variables_of(goal.context, goal.statement) if n.name in names and n.known("integer")]
     goal.first(partial(_on, n=n) for n in reversed(usable))
+
+
+def _is_of_a_paper(goal: Goal, node: Expr) -> bool:
+    is_foreign = node.head in goal.context.scope.lexicon.functions and node.head not in CORE.functions
+    return is_foreign and not unfolds(node) and any(arg.is_matrix for arg in node.args)
 
 
 def _on(goal: Goal, n: Name) -> None:
