@@ -13,6 +13,12 @@ CASES = {
         "",
         ("y in vector(n)", "y in ball(n, 1)"),
     ),
+    "obtuse angle": (
+        "dot(z - x, u - x) <= 0",
+        "z in vector(n); u in ball(n, 1); x in minimisers(norm(y - z)^2, y in ball(n, 1))",
+        "",
+        ("u in ball(n, 1)", "u in ball(n, 2)"),
+    ),
     "ridge": (
         f"argmin({PENALTY}) == A.T*inv(A*A.T + c*eye(m))*b",
         f"{FIT}; c in (0, oo)",

@@ -1,6 +1,6 @@
 """`any` by a candidate, and hypotheses with `all` or `any` over a domain."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from functools import partial
 from itertools import islice, product
@@ -9,18 +9,19 @@ from referee.kernel.connectives import TRUE, both, conclusion_of, conjuncts, imp
 from referee.kernel.proof import Rejected
 from referee.kernel.unfolding import has_calculus
 from referee.kernel.valued import sufficient
-from referee.language import ClaimError, Expr, Name
-from referee.language.terms import ONE, fresh_name
+from referee.language import ClaimError, Expr, Lambda, Name
+from referee.language.terms import ONE, ZERO, fresh_name
 from referee.prove.derivation import Reference
 from referee.prove.matching import unguarded
 from referee.prove.tactics.domains import candidates, quadratics
 from referee.prove.tactics.domains.candidates import Place, Variables, at
 from referee.prove.tactics.examples import seems
-from referee.prove.tactics.goal import Goal, require
+from referee.prove.tactics.goal import Goal, require, required
 from referee.prove.tactics.terms import ORDERS, REALS, gap, givens, integers, known_facts, parts, written
-from referee.vocabulary import contains, word_of
+from referee.vocabulary import CORE, contains, word_of
 
 SOME, EVERY = ("exists", "any"), ("for_all", "all")
+_SHARES = CORE.domains["[]"](ZERO, ONE)
 _MOST_TRIED, _MOST_INSTANCES, _WORK_ON_A_GUESS = 4, 10, 200
 
 
@@ -168,21 +169,21 @@ def by_specialising(goal: Goal) -> None:
     """An `all` over a domain is taken where it is tightest, and at the terms of the goal."""
     found = [fact for fact in givens(goal.context) if fact.head == "for_all" and _is_about_numbers(fact)]
     require(found and goal.statement.head not in ("and", "implies", *EVERY))
-    gradients = list[Expr]()
+    conditions = list[Expr]()
     for fact in found:
         with suppress(Rejected):
-            gradients.append(goal.first([partial(_stationary, fact=fact)]))
+            conditions.append(goal.first([partial(_optimality, fact=fact)]))
 
     def given(goal: Goal, *, with_terms: bool) -> None:
         new = [part for fact in found for part in _specialised(goal, fact)] if with_terms else []
-        require(gradients or new)
-        goal.show(goal.statement, assume=[*gradients, *new])
+        require(conditions or new)
+        goal.show(goal.statement, assume=[*conditions, *new])
         goal.close()
 
-    goal.first(partial(given, with_terms=flag) for flag in (False, True)[not gradients :])
+    goal.first(partial(given, with_terms=flag) for flag in (False, True)[not conditions :])
 
 
-def _specialised(goal: Goal, fact: Expr) -> list[Expr]:
+def _specialised(goal: Goal, fact: Expr, places: Iterable[Place] | None = None) -> list[Expr]:
     """Instances of a known `all`, each of which becomes a step."""
     variables, body = peeled(goal, fact)
     new: list[Expr] = []
@@ -196,7 +197,7 @@ def _specialised(goal: Goal, fact: Expr) -> list[Expr]:
             goal.have(claimed, *hints)
         new.append(claimed)
 
-    for place in islice(dict.fromkeys(_telling(goal, variables, body)), _MOST_INSTANCES):
+    for place in islice(dict.fromkeys(places or _telling(goal, variables, body)), _MOST_INSTANCES):
         goal.succeeds(partial(take, place=place))
     return new
 
@@ -219,25 +220,38 @@ def _telling(goal: Goal, variables: Variables, body: Expr) -> Iterator[Place]:
         yield from ((z,) for z in candidates.between(x, roots))
 
 
-def _stationary(goal: Goal, fact: Expr) -> Expr:
-    """A quadratic that is nowhere less than at z has no gradient there."""
+def _optimality(goal: Goal, fact: Expr) -> Expr:
+    """The condition of first order, if the `all` says that a quadratic is nowhere less than at some z."""
     [(y, domain), *others], body = peeled(goal, fact)
-    require(not others and word_of(domain).name == "vector" and body.head in ("<=", ">="))
-    least, term = map(unguarded, body.args[:: 1 if body.head == "<=" else -1])
-    z = next(
-        (z for z in parts(least, "name") if z.type == y.type and term.substitute({y.name: z}) == least), ONE
-    )
-    require(z != ONE)
+    claimed = conclusion_of(body)
+    require(not others and claimed.head in ("<=", ">="))
+    least, term = map(unguarded, claimed.args[:: 1 if claimed.head == "<=" else -1])
+    names = (z for z in parts(least, "name") if z.type == y.type)
+    z = required(next((z for z in names if term.substitute({y.name: z}) == least), None))
     f = quadratics.quadratic(goal, quadratics.squared(term), y)
-    r = f.slope(z)
-    direction = goal.variable("r", domain, fact)
-    t = goal.variable("t", REALS, fact)
-    values = {"H": f.h, "r": direction.symbol, "t": t.symbol, "z": z, "s": r}
-    rises = written("t^2*dot(r, H*r) >= 2*t*dot(r, s)", **values)
-    with goal.subgoal(rises, let=[direction, t]) as step:
-        step.close(*instance(step, fact, (written("z - t*r", **values),))[2])
-    length = written("dot(r, r)/(1 + dot(r, H*r)^2)", r=r, H=f.h)
-    there = step.derivation.fact(**{direction.name: r, t.name: length})
-    equation = written("H*z == -g", H=f.h, z=z, g=f.g)
-    goal.have(equation, there, goal.lemma("stationary-point", H=f.h, r=r))
-    return equation
+    is_free = claimed == body and word_of(domain).name == "vector"
+    u, t = goal.variable("u", domain, fact), goal.variable("t", REALS if is_free else _SHARES, fact)
+    values = {"H": f.h, "r": f.slope(z), "z": z, "u": u.symbol, "t": t.symbol}
+    feasible = premises_of(fact.at(u.symbol))
+    slope, curvature = (written(text, **values) for text in ("dot(u - z, r)", "dot(u - z, H*(u - z))"))
+    rises = written("2*t*p + t^2*q >= 0", t=t.symbol, p=slope, q=curvature)
+    with goal.subgoal(rises, let=[u, t], assume=feasible) as step:
+        needed, there, hints = instance(step, fact, (written("z + t*(u - z)", **values),))
+        establish(step, *needed, *premises_of(there))
+        step.close(*hints)
+    if is_free:
+        length = written("dot(r, r)/(1 + dot(r, H*r)^2)", **values)
+        against = step.derivation.fact(**{u.name: written("z - r", **values), t.name: length})
+        equation = written("H*z == -g", H=f.h, z=z, g=f.g)
+        goal.have(equation, against, goal.lemma("stationary-point", H=f.h, r=values["r"]))
+        return equation
+    short = written("abs(p)/(1 + abs(p) + q^2)", p=slope, q=curvature)
+    condition = implies(both(*feasible), operator(">=", slope, ZERO))
+    with goal.subgoal(condition, let=[u]) as each:
+        towards = step.derivation.fact(**{u.name: u.symbol, t.name: short})
+        each.close(towards, each.lemma("first-order", p=slope, q=curvature))
+    everywhere = fact.rebuilt((Lambda(u.symbol, condition), domain))
+    goal.have(everywhere, each.derivation.fact)
+    near = [term for term in candidates.terms_like(y, goal.statement) if term != z][:3]
+    require(near)
+    return both(*_specialised(goal, everywhere, [(term,) for term in near]))
