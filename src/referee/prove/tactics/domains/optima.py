@@ -100,7 +100,7 @@ def by_optimum(goal: Goal) -> None:
     require(calls and goal.statement.head not in ("implies", "or", "iff"))
     call = min(calls, key=lambda call: _stated(goal, call, bounding=True) is not None)
     problem = _problem(goal, call)
-    establish(goal, sufficient(problem.is_bounded_by(ZERO)))
+    establish(goal, sufficient(problem.reading))
     ways: list[Way] = [partial(_by_value, call=call), partial(_by_being_finite, call=call)]
     if call.head in ("sup", "inf") and (bound := _stated(goal, call, bounding=True)):
         ways.insert(0, partial(_by_bound, call=call, bound=bound))
@@ -361,7 +361,7 @@ def by_opening(goal: Goal) -> None:
     """An optimum in a hypothesis is finite, and what defines it becomes a hypothesis too."""
     call = required(next((call for fact in givens(goal.context) for call in _optima(fact)), None))
     problem = _problem(goal, call)
-    establish(goal, sufficient(problem.is_bounded_by(ZERO)))
+    establish(goal, sufficient(problem.reading))
     if not goal.holds(HAS_VALUE(call)):
         establish(goal, problem.some())
         goal.have(HAS_VALUE(call))
