@@ -15,11 +15,21 @@ from referee.language import Expr, Name, Number
 from referee.language.terms import ONE, ZERO
 from referee.prove.matching import shifted, unguarded
 from referee.prove.tactics.classes.iterates import at, first_index, reads_a_class, rule_of, simplified
-from referee.prove.tactics.classes.members import Definitions, diameter_bound
+from referee.prove.tactics.classes.members import Definitions, diameter_bound, on_a_space
 from referee.prove.tactics.goal import Goal, require, required
 from referee.prove.tactics.gram.reading import Parameters, Reading, combination
 from referee.prove.tactics.sums.summands import Summands, at_value, count_of, index_for, slope, summed
-from referee.prove.tactics.terms import ORDERS, distance, givens, parts, product, rewritten, sides, written
+from referee.prove.tactics.terms import (
+    ORDERS,
+    constant,
+    distance,
+    givens,
+    parts,
+    product,
+    rewritten,
+    sides,
+    written,
+)
 
 _EXTREMES = ("min_over", "max_over")
 Terms = list[tuple[Expr, Expr]]
@@ -66,12 +76,27 @@ def _terms(term: Expr, factor: Expr = ONE) -> Terms:
             return _terms(a, operator(term.head, factor, b))
         case "*", (a, b) if not _is_measured(a):
             return _terms(b, operator("*", factor, a))
+        case "^", (a, b) if constant(b) == 2 and a.head == "sqrt":
+            return _terms(a.args[0], factor)
+        case "^", (a, b) if constant(b) == 2 and len(inner := _terms(a)) == 1 and inner[0][1] != a:
+            return _terms(operator("^", inner[0][1], b), written("f*c^2", f=factor, c=inner[0][0]))
     return [(factor, term)]
 
 
 def _divided(terms: Terms, divisor: Expr) -> Expr:
-    quotients = ((factored(operator("/", c, divisor)), term) for c, term in terms)
-    return combination((c, term) for c, term in quotients if c != ZERO)
+    """Terms whose coefficients differ at most in sign are bracketed together."""
+    groups: dict[Expr, Terms] = {}
+    for c, term in terms:
+        size = factored(operator("/", c, divisor))
+        sign, size = (written("-1"), size.args[0]) if size.head == "negate" else (ONE, size)
+        groups.setdefault(size, []).append((sign, term))
+    groups.pop(ZERO, None)
+    return combination(
+        (operator("negate", size), group[0][1])
+        if group[0][0] != ONE and not group[1:]
+        else (size, combination(group))
+        for size, group in groups.items()
+    )
 
 
 class Rate:
@@ -94,7 +119,13 @@ class Rate:
             small, large = sides(rewritten(fact, {origin: self.start}))
             if large.head == "name" and self._is_initial(small) and not large.free & self.x.free:
                 statement = rewritten(statement, {large: small})
-        self.terms = _terms(operator("-", *sides(statement)))
+        small, large = sides(statement)
+        is_geometric = any(n.free <= power.args[-1].free for power in parts(large, "^", "exp"))
+        is_length = not is_geometric and any(parts(side, "norm") for side in (small, *latest))
+        if is_length and [term.head for _, term in _terms(large)] in (["norm"], ["sqrt"]):
+            # Potentials are quadratic, so lengths are compared by their squares.
+            small, large = (written("a^2", a=side) for side in (small, large))
+        self.terms = _terms(operator("-", small, large))
         self.initial = [(c, term) for c, term in self.terms if self._is_initial(term)]
         self.others = [pair for pair in self.terms if pair not in self.initial]
 
@@ -239,24 +270,25 @@ class Rate:
     def _classical(self) -> Iterator[Potential]:
         """The squared distance to a point of comparison, plus a multiple of the error."""
         values = [call for s in self.said for call in parts(s, "value") if not call.type.shape]
-        fixed = [c.args[1] for c in values if not parts(c.args[1], "term") and c.args[1] != self.start]
-        steps = parts(simplified(rule_of(self._next())), "grad", "prox")
+        rule = simplified(rule_of(self._next()))
+        steps = parts(rule, "grad", "prox") or [g for g in parts(rule, "member") if g.is_matrix]
         require(steps)
         step, f = min(steps, key=lambda call: call.head), steps[0].args[0]
+        points = [call.args[1] for call in values] + [x for s in self.said for x in parts(s, "name")]
+        fixed = [x for x in points if x.is_matrix and not parts(x, "term") and x != self.start]
         z = required(next(iter([*fixed, *(z for z, _ in self.definitions.minimisers(f))]), None))
-        h = (
-            step.args[2]
-            if step.head == "prox"
-            else factored(operator("negate", self._coefficient(self._next(), step)))
-        )
-        classes = self.definitions.classes(self.goal, step.args[0])
+        is_implicit = step.head == "prox"
+        h = step.args[2] if is_implicit else factored(written("-a", a=self._coefficient(self._next(), step)))
+        classes = self.definitions.classes(self.goal, step.args[0]) if on_a_space(f) else {}
         measured = [(c, term) for c, term in self.others if term != ONE]
         lead = next((c for c, term in measured if self.n.free <= term.free), ONE)
-        error = _divided(measured, lead) if values else written("f(x) - f(z)", f=f, x=self.x, z=z)
+        error = (
+            _divided(measured, lead) if values or self.folds else written("f(x) - f(z)", f=f, x=self.x, z=z)
+        )
         write = partial(written, x=self.x, z=z, h=h, E=error, x0=self.start)
         bound, count = write("norm(x0 - z)^2"), simplified(operator("-", self.x.args[1], self.zero))
         if self.folds:
-            yield from self._regrets(write, required(classes.get("lipschitz")), h)
+            yield from self._regrets(write, classes.get("lipschitz") or self._steepest(step), h)
         elif self._momentum:
             moves = simplified(at_value(self._momentum, self.n, shifted(self.n, 1)))
             reach = at_value(self._coefficient(moves, step), self.n, shifted(self.n, -1))
@@ -268,13 +300,22 @@ class Rate:
                 value = write("k*h*norm(g)^2 + f(x)", k=count, g=step, f=f)
                 yield Potential(self._along(value), self.origin)
             texts = ["2*k*h*E + norm(x - z)^2"]
-            if steps == [step] and step.head == "prox":
+            if steps == [step] and is_implicit:
                 texts.insert(0, f"{texts[0]} + k^2*norm(x - before)^2")
-            elif steps == [step] and "smooth" in classes and not parts(rule_of(self._next()), "proj"):
+            elif steps == [step] and "smooth" in classes and not parts(rule, "proj"):
                 texts = [f"{texts[0]} + k*h*(k*h + 1/L)*norm(g)^2"]
             for text in texts:
                 value = write(text, k=count, g=step, before=self._next(-1), L=classes.get("smooth", ONE))
                 yield Potential(self._along(value), self.least if "before" in text else self.origin, bound)
+
+    def _steepest(self, step: Expr) -> Expr:
+        """What a hypothesis such as `all(norm(g[t]) <= G, t in 1..T)` bounds the directions by."""
+        said = (
+            node for fact in (*self.definitions.given, *givens(self.goal.context)) for node in fact.walk()
+        )
+        pairs = (sides(node) for node in said if node.head in ORDERS)
+        found = (large for small, large in pairs if small.head == "norm" and small.args[0].head == step.head)
+        return required(next(found, None))
 
     def _regrets(self, write: Callable[..., Expr], slope: Expr, h: Expr) -> Iterator[Potential]:
         """For subgradient steps. A step size may rest on the horizon, or else fall from step to step."""

@@ -20,6 +20,7 @@ from referee.prove.tactics.gram.facts import Known, is_near, plain, seeing_only
 from referee.prove.tactics.sums.steps import surely
 from referee.prove.tactics.terms import is_scalar_formula, known_facts, parts, written
 from referee.vocabulary import CORE, contains, facts
+from referee.vocabulary.domain import domain_of
 
 WORDS = ("value", "grad", "prox", "proj")
 _CLASSES = ("strongly_convex", "smooth", "lipschitz", "lipschitz_map", "monotone_map")
@@ -154,7 +155,7 @@ class Definitions:
             fact
             for name, whole in self.hidden.items()
             for fact in conjuncts(whole.formula)
-            if fact.head == "for_all" and fact.indices[0].is_matrix
+            if (fact.body if fact.head == "all" else fact).head == "for_all"
             if not any(
                 name == f"let {part}" for part in fact.walk() if part.head == "name" and on_a_space(part)
             )
@@ -179,8 +180,12 @@ def instance(goal: Goal, every: Expr, member: Expr) -> Reference:
     return hint(**{name: member})
 
 
+def _is_about(fact: Expr, subject: Expr) -> bool:
+    return (spine(subject)[0] if subject.head == "member" else subject).free <= fact.free
+
+
 def _innermost(fact: Expr) -> Expr:
-    return _innermost(fact.body) if fact.head == "for_all" else fact
+    return _innermost(fact.body) if fact.head in ("all", "for_all") else fact
 
 
 class Inequalities:
@@ -198,7 +203,7 @@ class Inequalities:
         self.cite = partial(definitions.cite, goal)
         calls = [call for statement in statements for call in parts(statement, *WORDS)]
         subjects = {call.args[0] for call in calls}
-        self.hypotheses = [h for h in definitions.hypotheses() if any(s.free <= h.free for s in subjects)]
+        self.hypotheses = [h for h in definitions.hypotheses() if any(_is_about(h, s) for s in subjects)]
         for fact in self.hypotheses:
             bound = _innermost(fact).free - fact.free
             calls += [call for call in parts(_innermost(fact), *WORDS) if not call.free & bound]
@@ -237,10 +242,13 @@ class Inequalities:
         return {point: fact for point in fitting if (fact := self.inside(within, point))}
 
     def _instances(self, fact: Expr, hints: Sequence[Reference], *parents: Known) -> Iterator[Known]:
-        if fact.head != "for_all":
+        if fact.head == "all":
+            for k in dict.fromkeys(f.args[1] for f in self.points if f.head == "member"):
+                yield from self._instances(fact.at(k), (*hints, instance(self.goal, fact, k)), *parents)
+        elif fact.head != "for_all":
             yield from (self.definitions.seen(part, *hints, parents=parents) for part in plain(fact))
-        elif (within := _set_of(fact)) or fact.ends[0] == CORE.domains["vector"](fact.indices[0].rows):
-            own = (x for subject, points in self.points.items() if subject.free <= fact.free for x in points)
+        elif (within := _set_of(fact)) or domain_of(fact.ends[0]) is CORE.domains["vector"]:
+            own = (x for subject, points in self.points.items() if _is_about(fact, subject) for x in points)
             for x in dict.fromkeys(x for x in own if facts.same_shape(x, fact.indices[0])):
                 if (member := within and self.inside(within, x)) or not within:
                     more = (*hints, instance(self.goal, fact, x))

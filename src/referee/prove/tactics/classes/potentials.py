@@ -7,6 +7,7 @@ from functools import partial
 from referee.kernel.connectives import TRUE, both, conjuncts, infinite_sign, operator
 from referee.kernel.proof import Rejected
 from referee.kernel.unfolding import HAS_VALUE
+from referee.kernel.valued import sufficient
 from referee.language import ClaimError, Expr, Name
 from referee.language.terms import ONE, ZERO, function_of
 from referee.prove.derivation import Reference
@@ -17,16 +18,19 @@ from referee.prove.tactics.classes.iterates import Iterates, reads_a_class, simp
 from referee.prove.tactics.classes.members import Definitions, Shown, by_hints, instance
 from referee.prove.tactics.classes.tactic import at_its_points, is_about_a_class
 from referee.prove.tactics.goal import Goal, require
-from referee.prove.tactics.gram.facts import Known, show_scalar
+from referee.prove.tactics.gram.facts import Known, seeing_only, show_scalar
 from referee.prove.tactics.gram.reading import combination
+from referee.prove.tactics.sums.induction import by_induction
 from referee.prove.tactics.sums.steps import surely
 from referee.prove.tactics.sums.summands import Summands, at_value, count_of, slope
 from referee.prove.tactics.terms import (
     ORDERS,
+    REALS,
     distance,
     equal,
     folds,
     integers,
+    is_scalar_formula,
     parts,
     range_of,
     rewritten,
@@ -50,7 +54,16 @@ def by_a_potential(goal: Goal) -> None:
         definitions.hide(inner)
         rate = Rate(inner, definitions, n, shifted(start.at, 0 if start.closed else 1))
         inner.first(partial(_by, definitions=definitions, n=n, potential=potential) for potential in rate)
+    if any(folds(quotient.args[1]) for quotient in parts(statement, "/")):
+        goal.succeeds(_has_a_value)
     goal.close()
+
+
+def _has_a_value(goal: Goal) -> None:
+    """To divide by a sum of step sizes is no condition, but that needs the domain of their family."""
+    assumed = [fact.formula for fact in goal.context.facts.values() if fact.role != "domain"]
+    with seeing_only(goal, sufficient(goal.statement), lambda fact: fact not in assumed) as inner:
+        inner.solve()
 
 
 def _by(goal: Goal, definitions: Definitions, n: Name, potential: Potential) -> None:
@@ -93,9 +106,20 @@ def _by(goal: Goal, definitions: Definitions, n: Name, potential: Potential) -> 
                 with whole.subgoal(operator("<=", value(first), bound)) as base:
                     _step(base, definitions)
             whole.close(step.derivation.fact, goal.lemma("potential", **values))
-    if not goal.closes():
+    if not goal.succeeds(partial(_with_starts, said=value(first) if decay or not bound else TRUE)):
         finish = partial(at_its_points, definitions=definitions, more=known)
-        goal.first([finish, partial(_by_step_sizes, definitions=definitions, value=value(n))])
+        by_sizes = partial(_by_step_sizes, definitions=definitions, value=value(n))
+        goal.first([partial(_under_a_root, finish=finish), finish, by_sizes])
+
+
+def _under_a_root(goal: Goal, finish: Callable[[Goal], None]) -> None:
+    small, large = sides(goal.statement)
+    require(large.head == "sqrt")
+    with goal.subgoal(written("a^2 <= b", a=small, b=large.args[0])) as squared:
+        finish(squared)
+    x, y = (goal.variable(name, REALS) for name in "ab")
+    assumed, concluded = (written(text, a=x.symbol, b=y.symbol) for text in ("a^2 <= b", "a <= sqrt(b)"))
+    surely(goal, goal.in_general(concluded, {x: small, y: large.args[0]}, [assumed]))
 
 
 def _ratio(goal: Goal, decay: Expr, n: Name, t: Name) -> tuple[Expr, list[Reference]]:
@@ -168,8 +192,12 @@ def _plainly(goal: Goal) -> None:
 
 def _at_the_start(goal: Goal) -> None:
     """With the starting values put in, there is often nothing left to show."""
-    iterates = Iterates(goal, Definitions({}), [goal.statement])
-    require(iterates.starts and iterates.starts.keys() >= set(iterates.terms))
+    require(not any(term.args[1].free for term in parts(goal.statement, "term")))
+    _with_starts(goal, goal.statement)
+
+
+def _with_starts(goal: Goal, said: Expr) -> None:
+    iterates = Iterates(goal, Definitions({}), [said])
     for term in iterates.starts:
         iterates.equation(term).cited(goal)
     goal.close()
@@ -182,7 +210,9 @@ def _by_step_sizes(goal: Goal, definitions: Definitions, value: Expr) -> None:
     left = ring(operator("-", value, operator("-", *sides(goal.statement))))
     rest = ring.term({m: x for m, x in left.items() if not reads_a_class(ring.term({m: x}))})
     at_0, at_1 = (rewritten(rest, {sums[0]: x}) for x in (ZERO, ONE))
-    goal.aside(operator("<=", sums[0], factored(written("a/(a - b)", a=at_0, b=at_1))))
+    bound = operator("<=", sums[0], factored(written("a/(a - b)", a=at_0, b=at_1)))
+    with seeing_only(goal, bound, is_scalar_formula) as inner:
+        inner.first([by_induction, Goal.solve])
     at_its_points(goal, definitions)
 
 
