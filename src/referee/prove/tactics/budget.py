@@ -9,7 +9,7 @@ from math import inf
 from referee.kernel.proof import Rejected
 from referee.language import ClaimError
 
-_CALLS_PER_UNIT = 5_000
+_CALLS_PER_UNIT = 10_000
 
 
 class Exhausted(BaseException):
