@@ -6,7 +6,7 @@ import referee
 from referee.check import Rejected, check_proof
 from referee.prove import derive
 from referee.prove.tactics import TACTICS, Budget, Goal
-from referee.prove.tactics.classes.potentials import by_a_potential, by_averaging
+from referee.prove.tactics.classes.potentials import by_a_potential, by_a_stated_potential, by_averaging
 from referee.prove.tactics.classes.tactic import by_interpolation
 
 SMOOTH = "L in (0, oo); f in smooth(d, L) and convex(d)"
@@ -54,7 +54,7 @@ CASES = {
         "f(x[N]) - f(z) <= L*norm(x0 - z)^2/(4*N + 2)",
         f"{SMOOTH}; {START}",
         DESCENT,
-        ("+ 2)", "+ 3)"),
+        ("+ 2)", "+ 2.1)"),
     ),
     "linear rate": (
         by_a_potential,
@@ -103,6 +103,6 @@ def test_a_step_may_give_the_potential():
     rest = f"{SMOOTH}; {START}", f"{NESTEROV}; {potential}"
     step = claim_of("V(k + 1) <= V(k)", f"{rest[0]}; k in 0..", rest[1])
     rate = claim_of("f(x[N]) - f(z) <= 2*L*norm(x0 - z)^2/(N*(N + 2))", *rest)
-    accepted = shown(by_a_potential, rate, {"step": step})
+    accepted = shown(by_a_stated_potential, rate, {"step": step})
     assert accepted.cites == ("step",)
     assert not accepted.condition

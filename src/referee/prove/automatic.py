@@ -14,6 +14,7 @@ from referee.language.terms import remembered
 from referee.prove.derivation import Derivation, Reference
 from referee.prove.script import derive
 from referee.prove.tactics import TACTICS, Budget, Exhausted, Goal
+from referee.prove.tactics.classes.potentials import by_a_stated_potential
 from referee.prove.tactics.goal import citing, require, required
 from referee.prove.tactics.samples import is_plausible
 from referee.prove.tactics.terms import is_algebraic, variables_of
@@ -59,7 +60,7 @@ def _unaided(goal: Goal, claim: Claim) -> None:
     statement, context = goal.statement, goal.context
     used = [id for id in context.claims if id in claim.notes.uses]
     cited = [id for id in context.claims if id not in used]
-    if cited and _by_claims(goal, cited):
+    if cited and (_apart(goal, by_a_stated_potential) or _by_claims(goal, cited)):
         return
     with suppress(Exhausted):
         if _nesting(statement) <= _DEEPEST_NESTING and goal.succeeds(Goal.solve):

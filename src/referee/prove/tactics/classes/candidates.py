@@ -147,7 +147,6 @@ class Rate:
         return index_for(self.x.args[1], self.n, self.zero)
 
     def __iter__(self) -> Iterator[Potential]:
-        yield from self._stated()
         if powers := self._powers():
             yield from self._geometric(powers[0])
         elif self._momentum:
@@ -157,7 +156,7 @@ class Rate:
             yield from self._from_the_bound()
             yield from self._classical()
 
-    def _stated(self) -> Iterator[Potential]:
+    def stated(self) -> Iterator[Potential]:
         """A step such as `V(t + 1) <= V(t)` or `all(V(t + 1) <= r*V(t), t in 0..N)`."""
         for claim in self.goal.context.claims.values():
             step = claim.conclusion.body if claim.conclusion.head == "all" else claim.conclusion

@@ -1,14 +1,11 @@
 """A rate for all horizons, by a potential that each step of the method lowers."""
 
 from collections.abc import Callable, Iterator
-from contextlib import suppress
 from functools import partial
 
 from referee.kernel.connectives import TRUE, both, conjuncts, infinite_sign, operator
-from referee.kernel.proof import Rejected
-from referee.kernel.unfolding import HAS_VALUE
 from referee.kernel.valued import sufficient
-from referee.language import ClaimError, Expr, Name
+from referee.language import Expr, Name
 from referee.language.terms import ONE, ZERO, function_of
 from referee.prove.derivation import Reference
 from referee.prove.matching import shifted
@@ -31,6 +28,7 @@ from referee.prove.tactics.terms import (
     folds,
     integers,
     is_scalar_formula,
+    known_facts,
     parts,
     range_of,
     rewritten,
@@ -40,7 +38,17 @@ from referee.prove.tactics.terms import (
 )
 
 
+def by_a_stated_potential(goal: Goal) -> None:
+    """One that is among the claim's steps."""
+    require(any(reads_a_class(claim.conclusion) for claim in goal.context.claims.values()))
+    _by_some_potential(goal, Rate.stated)
+
+
 def by_a_potential(goal: Goal) -> None:
+    _by_some_potential(goal, iter)
+
+
+def _by_some_potential(goal: Goal, candidates: Callable[[Rate], Iterator[Potential]]) -> None:
     statement = goal.statement
     require(statement.head in ORDERS and is_about_a_class(goal))
     ends = [fold.ends[1] for fold in parts(statement, "sum", "min_over", "max_over") if reads_a_class(fold)]
@@ -53,7 +61,11 @@ def by_a_potential(goal: Goal) -> None:
     with goal.subgoal(statement) as inner:
         definitions.hide(inner)
         rate = Rate(inner, definitions, n, shifted(start.at, 0 if start.closed else 1))
-        inner.first(partial(_by, definitions=definitions, n=n, potential=potential) for potential in rate)
+        for id in (id for id, claim in goal.context.claims.items() if not reads_a_class(claim.conclusion)):
+            inner.succeeds(partial(_restate, definitions=definitions, id=id))
+        inner.first(
+            partial(_by, definitions=definitions, n=n, potential=potential) for potential in candidates(rate)
+        )
     if any(folds(quotient.args[1]) for quotient in parts(statement, "/")):
         goal.succeeds(_has_a_value)
     goal.close()
@@ -135,28 +147,33 @@ def _ratio(goal: Goal, decay: Expr, n: Name, t: Name) -> tuple[Expr, list[Refere
 
 def _as_stated(goal: Goal, definitions: Definitions, t: Name) -> None:
     """From one of the claim's steps, at t or at the index after it."""
-    require(goal.context.claims)
-    hints = [hint for place in (t, shifted(t, 1)) for hint in _stated(goal, place)]
-    for term in parts(goal.statement, "term"):
-        if not goal.holds(HAS_VALUE(term)):
-            goal.show(HAS_VALUE(term))
-    definitions.reveal(goal)
-    goal.close(*hints)
+    steps = {id: claim for id, claim in goal.context.claims.items() if reads_a_class(claim.conclusion)}
+    require(steps)
+    hints, iterates = list[Reference](), Iterates(goal, definitions, [goal.statement])
+    for term in iterates.terms:
+        iterates.valued(term).cited(goal)
+    for id, claim in steps.items():
+        said, places = claim.conclusion, (t, shifted(t, 1))
+        if said.head == "all":
+            goal.succeeds(partial(_restate, definitions=definitions, id=id))
+            hints += [instance(goal, said, place) for place in places]
+        else:
+            own = {name for term in parts(said, "term") for name in term.args[1].free}
+            hints += [_in_these_variables(goal, id)(**dict.fromkeys(own, place)) for place in places]
+    definitions.seen(goal.statement, *hints).cited(goal)
+    goal.close()
 
 
-def _stated(goal: Goal, place: Expr) -> Iterator[Reference]:
-    variables = goal.context.scope.variables
-    for id, claim in goal.context.claims.items():
-        values = {x.name: variables.get(x.name, place) for x in claim.variables}
-        own = {name for term in parts(claim.conclusion, "term") for name in term.args[1].free}
-        with suppress(Rejected, ClaimError):
-            if claim.conclusion.head == "all":
-                yield instance(goal, claim.conclusion, place)
-            else:
-                goal.context.instance(
-                    (hint := goal.derivation.use(id, **values | dict.fromkeys(own, place))).use
-                )
-                yield hint
+def _in_these_variables(goal: Goal, id: str) -> Reference:
+    return goal.derivation.use(id, **{x.name: x.name for x in goal.context.claims[id].variables})
+
+
+def _restate(goal: Goal, definitions: Definitions, id: str) -> None:
+    """A step says nothing where it has no value, so that is shown first."""
+    said = goal.context.claims[id].conclusion
+    if said not in known_facts(goal.context):
+        goal.show(sufficient(said))
+        definitions.seen(said, _in_these_variables(goal, id)).cited(goal)
 
 
 def _step(goal: Goal, definitions: Definitions, needs: Expr = TRUE) -> None:

@@ -54,7 +54,9 @@ def at_its_points(goal: Goal, definitions: Definitions, more: Sequence[Known] = 
     known += list(_extremes(goal, [goal.statement, *(fact.statement for fact in known)]))
     iterates = Iterates(goal, definitions, [goal.statement, *(fact.statement for fact in known)])
     statement = rewritten(simplified(goal.statement), iterates.starts)
-    known = [*iterates.equations(), *iterates.from_the_start(known)]
+    squares, bounds = iterates.roots()
+    statement = rewritten(statement, {fact.statement.args[0]: fact.statement.args[1] for fact in squares})
+    known = [*iterates.equations(), *iterates.from_the_start(known), *bounds]
     said = [statement, *(fact.statement for fact in known)]
     known += Inequalities(goal, definitions, said, iterates.inside)
     if statement == goal.statement:
@@ -62,8 +64,8 @@ def at_its_points(goal: Goal, definitions: Definitions, more: Sequence[Known] = 
         return
     with goal.subgoal(statement) as inner:
         inner.first([Goal.close, lambda inner: from_facts(inner, known, _WORK)])
-    for term in iterates.starts:
-        iterates.equation(term).cited(goal)
+    for fact in (*map(iterates.equation, iterates.starts), *squares):
+        fact.cited(goal)
     surely(goal)
 
 

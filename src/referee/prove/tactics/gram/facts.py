@@ -289,7 +289,11 @@ def implicit(reading: Reading, goal: Goal, statements: Sequence[Expr]) -> Iterat
     for node in dict.fromkeys(part for statement in statements for part in parts(statement)):
         if node.is_matrix and node.known("psd") and node.head not in (*_LINEAR, "eye", "zeros"):
             yield Known(written("is_psd(A)", A=node))
-        if node.head == "sqrt" and node.known("real") and node.args[0].head == "name":
+        if (
+            node.head == "sqrt"
+            and node.known("real")
+            and all(x.head in ("name", "/") for x in node.args[0].walk())
+        ):
             yield Known(
                 written("x == r^2", x=node.args[0], r=node), (goal.lemma("square-root", z=node.args[0]),)
             )
