@@ -281,7 +281,7 @@ def test_forms_build_members(name):
 
     def ingredient(let):
         sizes = [int(evaluate(domain.scope(args).read(arg), Floats())) for arg in let.args]
-        if let.is_range:
+        if not let.domain[0].isalpha():
             return "2" if let.domain == ".." else "1/3"
         return text(rng.integers(0 if let.domain == "nonnegative" else -3, 4, sizes)) + "/3"
 

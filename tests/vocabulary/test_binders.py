@@ -49,6 +49,7 @@ def test_a_binder_has_its_value_and_reads_back(claim, states):
     "term",
     [
         "mean(k, k in 3..1)",
+        "sum(1, z in eigvals(inv(zeros(2, 2))))",
         "max(k, k in 1..3 if k > 5)",
         "argmin(s^2, s in {-1, 1})",
         "argmin(k, k in 1..1 if k > 5)",

@@ -16,7 +16,7 @@ from referee.prove.closing import close
 from referee.prove.derivation import Derivation, Reference
 from referee.prove.tactics import TACTICS, Budget, Exhausted, Goal
 
-_WORK_ON_CONDITIONS = 60
+_WORK_ON_CONDITIONS = 200
 _WORK_ON_A_RECURRENCE = 100
 """Each condition on one needs an induction, so it has a budget of its own."""
 

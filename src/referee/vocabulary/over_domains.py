@@ -65,7 +65,12 @@ def _listed(spelling: str, function: Expr, domain: Expr) -> Expr | None:
 
 
 def _value(frame: Frame, call: Call) -> Value:
-    return optima.value(frame, call) if call.unfolded is None else frame(call.unfolded)
+    if call.unfolded is None:
+        return optima.value(frame, call)
+    # The domain needs a value even if the term does not use its members.
+    for arg in call.ends[0].args if call.indices else ():
+        frame(arg)
+    return frame(call.unfolded)
 
 
 def _over(name: str, spelling: str, kind: str, result: Type | Callable[..., Type], **entry: object) -> Word:
