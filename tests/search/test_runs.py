@@ -1,12 +1,16 @@
 """A run in floats gives the terms that the rules give one at a time."""
 
+import gc
+
 import numpy as np
 import pytest
 
 from referee.arithmetic import Floats
-from referee.search import Effort
+from referee.search import Effort, search
 from referee.search.sampling.explorer import Explorer
 from referee.search.space.layout import SameChoices
+from referee.search.space.meter import MOST_ENTRIES
+from referee.search.space.runs import Table
 from referee.vocabulary import Frame
 from referee.vocabulary.sequences import Members
 
@@ -54,3 +58,16 @@ def test_a_step_computes_only_what_reads_the_sequence(claim, monkeypatch):
         layout = problem.layout(SameChoices({"T": 500}, None))
         assert problem.at(layout, np.ones((3, layout.width))).verdict.true.all()
     assert len(steps) < 600
+
+
+def test_old_runs_are_freed_though_the_collector_is_off(claim):
+    stated = claim("x[T] <= T", "a[t] in [0, 1] for t in 1..T", where=["x[0] = 0", "x[t] = x[t - 1] + a[t]"])
+    gc.collect()
+    gc.disable()
+    try:
+        *_, found = search(stated, Effort(share=8))
+        kept = sum(each.values.size for each in gc.get_objects() if isinstance(each, Table))
+    finally:
+        gc.enable()
+    assert found.trials
+    assert kept < 2 * MOST_ENTRIES

@@ -25,6 +25,8 @@ class Budget:
     def __init__(self, effort: Effort) -> None:
         self.work = 0.0
         self.trials = self.batches = 0
+        self.held = 0
+        """The entries of the sequences that were made since garbage was last collected."""
         self.fewest_nodes = inf
         """The fewest nodes that any evaluation of the statement has taken."""
         self._fixed = effort.trials is None and effort.deadline is None

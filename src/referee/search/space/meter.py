@@ -1,5 +1,6 @@
 """Frames that count their work and refuse what is too large, and that can show how much rounding matters."""
 
+import gc
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from math import inf, prod
@@ -63,6 +64,11 @@ class Meter:
         if entries > 3 * MOST_ENTRIES and not self.noise:
             raise OutOfReach("a batch is too large")
         self.peak = max(self.peak, entries)
+        self.budget.held += entries
+        if self.budget.held > MOST_ENTRIES:
+            # A run and its frame refer to each other, and the collector counts objects, not bytes.
+            self.budget.held = 0
+            gc.collect()
         self.work += (work := 3 * _ENTRY * entries)
         self.budget.work += _RUN + work
 
