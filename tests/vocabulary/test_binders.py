@@ -35,6 +35,9 @@ A = "A = [[1, 2], [3, 4]]"
         "argmax(dot(p, [1, 5, 3]), p in permutation(3)) == [1, 3, 2]",
         "argmin(s, s in {1, 1, 2}) == 1",
         "abs(integral(x, x in [0, 2]) - 2) < 1e-9 and integral(x, x in [2, 0]) == 0",
+        "abs(integral(x*y, x in [0, 1], y in [0, x]) - 1/8) < 1e-9",
+        "abs(integral(exp(x)*(y - x)^4/2, x in [0, 1], y in [x, x + 2]) - 16/5*(exp(1) - 1)) < 1e-9",
+        "abs(diff(integral(t*y^2, (y, 1, t)), (t, 2)) - 31/3) < 1e-9",
         "0 ⪯ A*A.T ⪯ 30*eye(2) and not A*A.T ⪰ eye(2) and is_pd(A*A.T)",
     ],
 )

@@ -9,6 +9,7 @@ from referee.arithmetic import OutOfReach
 from referee.language import Call, ClaimError, Expr, Lambda, Name, Number
 from referee.language.terms import APPLICATIONS, COMPLEX, ONE, REAL, ZERO, fresh_name, remembered
 from referee.vocabulary.guards import is_infinity
+from referee.vocabulary.oracles.newton_cotes import as_a_sum
 from referee.vocabulary.registry import CORE
 from referee.vocabulary.strictness import loses_a_condition
 from referee.vocabulary.template import Template
@@ -61,6 +62,8 @@ def in_other_words(node: Call) -> Expr | None:
     word = word_of(node)
     if node.head in ("value", "grad"):
         return node.unfolded
+    if node.head == "integral":
+        return as_a_sum(node)
     if not word.elementary:
         return None if not word.definition or loses_a_condition(node) else node.unfolded
     return word.read(

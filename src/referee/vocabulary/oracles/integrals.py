@@ -31,6 +31,7 @@ from referee.vocabulary.logic import or_nan
 from referee.vocabulary.oracles.asymptotics import Expander, approaching
 from referee.vocabulary.oracles.continuation import continued, is_regular
 from referee.vocabulary.oracles.knots import between_knots
+from referee.vocabulary.oracles.newton_cotes import as_a_sum
 from referee.vocabulary.strictness import always_evaluated
 
 _MOST_BITS = 112
@@ -42,8 +43,8 @@ _NAN = acb(arb.nan(), arb.nan())
 
 
 def integral(frame: Frame, node: Call) -> Value:
-    if pieces := between_knots(node):
-        return frame(pieces)
+    if simpler := between_knots(node) or as_a_sum(node):
+        return frame(simpler)
     a, b = map(frame, node.args[1:])
     if frame.system.batched:
         return _in_floats(frame, node, a, b)
