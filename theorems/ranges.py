@@ -173,6 +173,41 @@ def product_reversed(d):
     )
 
 
+def product_shift(d):
+    by_induction(
+        d,
+        "prod(f(k), k in a..n) == prod(f(k + c), k in a - c..n - c)",
+        last_factor(d, "f(k)"),
+        last_factor(d, "f(k + c)", "a - c", "n - c"),
+    )
+
+
+def last_matrix(d, factor, a="a", b="n"):
+    return d.use("matrix-product-last", m="m", F=f"k: {factor}", a=a, b=b)
+
+
+def matrix_product_shift(d):
+    by_induction(
+        d,
+        "prod(F(k), k in a..n) == prod(F(k + c), k in a - c..n - c)",
+        last_matrix(d, "F(k)"),
+        last_matrix(d, "F(k + c)", "a - c", "n - c"),
+    )
+
+
+def matrix_product_first(d):
+    d.write("whole(n) = prod(F(k), k in a..n)", "rest(n) = prod(F(k), k in a + 1..n)")
+    states, last, other = "whole(n) == F(a)*rest(n)", last_matrix(d, "F(k)"), last_matrix(d, "F(k)", "a + 1")
+    with d.block(states, let="n in a..", induction="n - a") as step:
+        with step.block(states, assume="n == a") as one:
+            one.have("whole(n) == eye(m)*F(a)", last, last_matrix(d, "F(k)", b="n - 1"))
+            one.have("F(a)*rest(n) == F(a)*eye(m)", other)
+        with step.block(states, assume="n > a") as longer:
+            longer.have("whole(n) == (F(a)*rest(n - 1))*F(n)", last, step.induction(n="n - 1"))
+            longer.have("F(a)*rest(n) == F(a)*(rest(n - 1)*F(n))", other)
+    d.conclude(step.fact(n="b"), last_matrix(d, "F(k)", b="b"))
+
+
 def product_by_columns(d):
     """Each further row multiplies both sides by its own product."""
     d.write(

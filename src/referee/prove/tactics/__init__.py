@@ -40,6 +40,7 @@ from referee.prove.tactics.sums import (
     steps,
     summing,
     termwise,
+    unrolling,
 )
 
 __all__ = ["TACTICS", "Budget", "Exhausted", "Goal"]
@@ -61,7 +62,9 @@ TACTICS = (
     Tactic(potentials.by_averaging),
     Tactic(potentials.by_a_potential, nesting=1),
     Tactic(induction.by_unrolling, nesting=1),
+    Tactic(unrolling.with_a_remainder, nesting=1),
     Tactic(induction.has_a_value, nesting=3),
+    Tactic(summing.by_bounded_weights, nesting=1),
     Tactic(induction.along_a_recurrence, nesting=1),
     Tactic(loewner.by_definition, invertible=True),
     Tactic(connectives.each_part, invertible=True),
@@ -77,6 +80,7 @@ TACTICS = (
     Tactic(induction.along_a_hypothesis, outermost=True),
     Tactic(induction.along_partial_sums, outermost=True),
     Tactic(recurrences.by_stepping),
+    Tactic(unrolling.by_one_factor),
     Tactic(identities.by_identity, nesting=4),
     Tactic(identities.by_laws_of_logarithms, nesting=2),
     Tactic(splitting.by_signs),

@@ -38,8 +38,12 @@ def by_unrolling(goal: Goal) -> None:
     """Terms at fixed indices are written out, and later terms are written in the earliest."""
     values = unrolled(goal, goal.statement, parts(goal.statement, "term"))
     require(values)
+    plain = both(rewritten(folded(goal.statement), values))
+    # An identity often holds whatever the earliest terms are, and induction would only unroll it further.
+    may_be_free = plain.head == "==" and parts(plain, "term") and not folds(plain)
+    ways = [lambda goal: goal.without(along_a_recurrence).reduce_to(plain)] if may_be_free else []
     if not goal.closes():
-        goal.reduce_to(both(rewritten(folded(goal.statement), values)))
+        goal.first([*ways, lambda goal: goal.reduce_to(plain)])
 
 
 def has_a_value(goal: Goal) -> None:
@@ -48,7 +52,20 @@ def has_a_value(goal: Goal) -> None:
     term = goal.statement.args[0]
     (sequence, last), (starts, _, way) = term.args, Definition.of(term)
     first = min(starts, key=lambda index: way * (distance(index, next(iter(starts))) or 0))
-    _induction(goal, lambda m: HAS_VALUE(term.rebuilt([sequence, m])), first, last, way, is_bounded=True)
+    # A sequence that is tied to it may start later, and then so does the induction.
+    tied = (Definition.of(other).starts for other in parts(with_values(goal.statement), "term"))
+    delay = max(min(way * int(distance(index, first) or 0) for index in some) for some in tied)
+
+    def about(m: Expr) -> Expr:
+        return HAS_VALUE(term.rebuilt([sequence, m]))
+
+    if delay <= 0:
+        return _induction(goal, about, first, last, way, is_bounded=True)
+    late = shifted(first, way * delay)
+    with goal.subgoal(goal.statement, assume=[operator(">=", *(last, late)[::way])]) as later:
+        _induction(later, about, late, last, way, is_bounded=True)
+    unrolled(goal, both(*(about(shifted(first, way * k)) for k in range(delay))), [])
+    return goal.close()
 
 
 def at_each_term(goal: Goal) -> None:
@@ -167,7 +184,11 @@ def _induction(
         require(seems(each.context, statement))
         for start in (shifted(first, way * k) for k in range(order)):
             with each.subgoal(invariant, assume=[equal(m, start)]) as base:
-                base.aside(written_out(base, {m.name: start}).substitute({m.name: start}))
+                case = written_out(base, {m.name: start}).substitute({m.name: start})
+                if statement.head == HAS_VALUE.name:
+                    unrolled(base, case, [])
+                else:
+                    base.aside(case)
                 surely(base)
         past = operator(">=" if way > 0 else "<=", m, shifted(first, way * order))
         with each.subgoal(invariant, assume=[past]) as step:

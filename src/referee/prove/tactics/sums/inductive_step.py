@@ -20,10 +20,11 @@ from referee.prove.tactics.sums.steps import (
     MOST_WRITTEN_OUT,
     by_multiple,
     identically,
+    split_first,
     split_last,
     surely,
 )
-from referee.prove.tactics.sums.summands import Summands, compared, tidied
+from referee.prove.tactics.sums.summands import Summands, compared, slope, tidied
 from referee.prove.tactics.sums.summing import bounded, comparisons_in
 from referee.prove.tactics.sums.termwise import scalar_sums
 from referee.prove.tactics.symbolic import Symbolic
@@ -64,6 +65,16 @@ class _Step(NamedTuple):
         return self._replace(now=rewritten(self.now, values), outside=rewritten(self.outside, values))
 
 
+def _is_closed_form(statement: Expr) -> bool:
+    return statement.head == "==" and any(side.head == "term" for side in statement.args)
+
+
+def _counts_back(fold: Expr, m: Name) -> bool:
+    """Whether its elements are like `g[m - t]`, so that the newest is in the first term."""
+    places = [place for _, its in elements(fold.body).values() for place in its]
+    return bool(places) and all(slope(p, m) == -slope(p, fold.indices[0]) != 0 for p in places)
+
+
 def _split(goal: Goal, statement: Expr, m: Name, way: int) -> _Step:
     """Each sum or product becomes that of the hypothesis, and its new terms."""
     back, pending = {m.name: shifted(m, -way)}, folds(statement)
@@ -73,6 +84,12 @@ def _split(goal: Goal, statement: Expr, m: Name, way: int) -> _Step:
         fold = pending.pop(0)
         old = fold.substitute(back)
         growth = distance(fold.ends[1], old.ends[1])
+        if _is_closed_form(statement) and fold.ends[0] != old.ends[0]:
+            # The other tactics align these, once the hypothesis has been put in.
+            continue
+        if _is_closed_form(statement) and growth == 1 and _counts_back(fold, m):
+            step = step.rewritten({fold: split_first(goal, fold)})
+            continue
         require(growth in range(MOST_WRITTEN_OUT) and fold.ends[0] == old.ends[0])
         for _ in range(int(growth or 0)):
             step = step.rewritten({fold: (value := split_last(goal, fold))})
@@ -92,8 +109,9 @@ def inductive_step(goal: Goal, statement: Expr, m: Name, way: int, known: list[E
     now = step.now
     hints = [*_recursions(goal, m, now), *structural(goal, now)]
     ways: list[Callable[[Goal], None]] = [citing(*hints, effort=0)]
-    if now.head == "==" and then.args[0] in known:
-        ways.append(lambda goal: goal.reduce_to(rewritten(now, {then.args[0]: then.args[1]})))
+    for old, value in (then.args, then.args[::-1]) if now.head == then.head == "==" else ():
+        if old in map(tidied, known):
+            ways.append(partial(Goal.reduce_to, statement=rewritten(now, {old: value})))
     if now.head in (*ORDERS, "==") and not now.args[0].is_matrix:
         ways += [partial(_by_a_hypothesis, step=step), partial(_by_some_multiple, step=step)]
     ways.append(citing(*hints))
@@ -217,7 +235,9 @@ def _cancelled(difference: Expr, unknown: Sequence[Expr]) -> Expr:
 
         return symbolic.tree(cancelled(whole))
     linear = (node for node in (*unknown, *folds(difference)) if whole.is_polynomial(symbolic(node)))
-    idle = [node for node in linear if sympy.cancel(whole.diff(symbolic(node))) == 0]
+    # What is inside a word that SymPy does not know has not cancelled.
+    hidden = {part for node in symbolic.symbols for arg in node.args for part in parts(arg)}
+    idle = [node for node in linear if node not in hidden and sympy.cancel(whole.diff(symbolic(node))) == 0]
     return rewritten(difference, dict.fromkeys(idle, ZERO))
 
 

@@ -65,6 +65,11 @@ def _is_soon_after(term: Expr, indices: Iterable[Expr]) -> bool:
     return any(count in range(_MOST_UNROLLED) for count in counts)
 
 
+def _size(node: Expr) -> int:
+    """As it is written: a term does not count the rules of its sequence."""
+    return 1 if node.head == "recursion" else 1 + sum(map(_size, node.args))
+
+
 def unrolled(goal: Goal, statement: Expr, known: Sequence[Expr]) -> dict[Expr, Expr]:
     """Shows what the statement's terms are, going back to the starting values or to the `known` terms."""
     values: dict[Expr, Expr] = {}
@@ -82,8 +87,8 @@ def unrolled(goal: Goal, statement: Expr, known: Sequence[Expr]) -> dict[Expr, E
         seen.add(term)
         for read in reads:
             unroll(read)
-        value = full if (full := rewritten(rule, values)).nodes < _LARGEST_VALUE else rule
-        if goal.succeeds(partial(_by_definition, term=term, rule=rule, value=value)):
+        value = full if _size(full := rewritten(rule, values)) < _LARGEST_VALUE else rule
+        if goal.succeeds(partial(by_definition, term=term, rule=rule, value=value)):
             values.update({term: value, HAS_VALUE(term): TRUE})
 
     for term in parts(folded(statement), "term"):
@@ -91,7 +96,7 @@ def unrolled(goal: Goal, statement: Expr, known: Sequence[Expr]) -> dict[Expr, E
     return values
 
 
-def _by_definition(goal: Goal, term: Expr, rule: Expr, value: Expr) -> None:
+def by_definition(goal: Goal, term: Expr, rule: Expr, value: Expr) -> None:
     definition = goal.rule("definition", term)
     if not goal.holds(has(term, value), definition):
         goal.show(sufficient(rule))

@@ -10,7 +10,7 @@ from referee.language.terms import ZERO
 from referee.prove.derivation import Reference
 from referee.prove.matching import shifted
 from referee.prove.tactics.goal import Goal, require
-from referee.prove.tactics.sums.summands import lemma_for, linearity, real_part
+from referee.prove.tactics.sums.summands import lemma_for, linearity, real_part, tidied
 from referee.prove.tactics.terms import (
     distance,
     equal,
@@ -97,6 +97,18 @@ def split_last(goal: Goal, fold: Expr, *, is_empty: bool = False) -> Expr:
     rest = fold.over(fold.body, first, shifted(last, -1))
     value = empty if is_empty else operator("+" if is_sum else "*", rest, fold.at(last))
     goal.have(equal(fold, value), lemma)
+    return value
+
+
+def split_first(goal: Goal, fold: Expr, rest: Expr | None = None) -> Expr:
+    """Shows that a sum or product is its first term and the `rest`, by default with the index moved down."""
+    (first, last), (name, sign) = fold.ends, ("sum", "+") if fold.head == "sum" else ("product", "*")
+    later = fold.over(fold.body, shifted(first, 1), last)
+    rest = rest or tidied(fold.over(fold.at(shifted(fold.indices[0], 1)), first, shifted(last, -1)))
+    offset = tidied(operator("-", later.ends[0], rest.ends[0]))
+    goal.have(equal(later, rest), lemma_for(goal, f"{name}-shift", later, c=offset))
+    value = operator(sign, tidied(fold.at(first)), rest)
+    goal.have(equal(fold, value), lemma_for(goal, f"{name}-first", fold))
     return value
 
 

@@ -4,13 +4,14 @@ from collections.abc import Iterator
 from functools import partial
 from typing import NamedTuple
 
-from referee.kernel.connectives import conjuncts, operator
-from referee.kernel.unfolding import is_analytic
+from referee.kernel.connectives import both, conjuncts, operator
+from referee.kernel.unfolding import HAS_VALUE, is_analytic
 from referee.language import Expr, Name
 from referee.language.terms import ONE
 from referee.prove.matching import shifted
 from referee.prove.tactics.examples import seems
-from referee.prove.tactics.goal import Goal, require
+from referee.prove.tactics.generalising import by_generalising
+from referee.prove.tactics.goal import Goal, require, required
 from referee.prove.tactics.sums.elements import atoms, elements, instances, within
 from referee.prove.tactics.sums.recurrences import Definition
 from referee.prove.tactics.sums.steps import (
@@ -193,6 +194,52 @@ def _by_potential(
     if spared:
         goal.have(equal(whole, operator("+", paying, *left)), lemma_for(goal, "sum-last", whole))
     by_linearity(goal, whole, paid)
+
+
+def by_bounded_weights(goal: Goal) -> None:
+    """Each rise of a monotone sequence has a weight, which gives way to the factor of its last term."""
+    require(goal.statement.head in ("<=", ">=") and len(sums := sums_of(goal.statement)) == 1)
+    [whole], ring = sums, Summands()
+    [k], last = whole.indices, whole.ends[1]
+    require(not whole.is_matrix and whole.body.head in ("*", "/") and parts(whole.body, "term"))
+    rises = (x for x in parts(whole.body, "-") if k.name in x.free and _is_shifted(x.args[0], x.args[1], k))
+    rise = required(next(rises, None))
+    weight, level = rewritten(whole.body, {rise: ONE}), whole.over(rise.args[1])
+    require(k.name in weight.free and ring(whole.body) == ring(operator("*", weight, rise)))
+    symbolic = Symbolic()
+    total, end = symbolic(tidied(gap(goal.statement))), symbolic(tidied(whole.over(rise.args[0]).at(last)))
+    unknown, scale = symbolic.sympy.Dummy(), total.diff(symbolic(tidied(whole)))
+    ratio = symbolic.sympy.cancel(-total.subs(end, unknown).diff(unknown) / scale)
+    require(scale != 0 and ratio != 0 and not ratio.has(unknown))
+    bound = symbolic.tree(ratio)
+    slack, larger = operator("-", bound, weight), whole.over(operator("*", bound, rise))
+    signs = [operator("<=", weight, bound), operator(">=", *rise.args)]
+    require(seems(goal.context, throughout(whole, both(*signs))))
+
+    def by_signs(each: Goal, j: Expr) -> None:
+        below, rising = (tidied(sign.substitute({k.name: j})) for sign in signs)
+        each.aside(below)
+        with each.subgoal(rising) as step:
+            step.first([_by_one_step, Goal.solve])
+        x, y = (part.substitute({k.name: j}) for part in (slack, rise))
+        surely(each, each.lemma("multiple-sign", x=x, y=y))
+
+    value = telescoped(goal, larger, operator("*", bound, level.body))
+    goal.aside(rewritten(goal.statement, {whole: tidied(value)}))
+    compare_terms(goal, larger, ">=", whole.body, by_signs)
+    surely(goal)
+
+
+def _by_one_step(goal: Goal) -> None:
+    """The terms on the left give way to their rules, whatever the earlier terms may be."""
+    rules = {term: Definition.of(term).rule for term in parts(goal.statement.args[0], "term")}
+    require(rules)
+    with goal.subgoal(rewritten(goal.statement, rules)) as plain:
+        by_generalising(plain)
+    for term, rule in rules.items():
+        goal.aside(HAS_VALUE(term))
+        goal.have(equal(term, rule), goal.rule("definition", term))
+    surely(goal)
 
 
 def by_averaging(goal: Goal) -> None:
