@@ -77,7 +77,50 @@ CASES = {
         "x[0] = x0; x[t + 1] = x[t] - h*grad(f, x[t])",
         None,
     ),
+    "root of the horizon": (
+        by_a_potential,
+        "sum(f(x[t]) - f(z), t in 0..N) <= (norm(x0 - z)^2 + G^2)*sqrt(N + 1)/2",
+        f"{STEEP}; {START}",
+        "x[0] = x0; x[t + 1] = x[t] - 1/sqrt(N + 1)*grad(f, x[t])",
+        ("+ 1)/2", "+ 1)/3"),
+    ),
+    "varying steps": (
+        by_a_potential,
+        "f(x[N]) - f(z) <= norm(x0 - z)^2/(4*sum(h[t], t in 1..N))",
+        f"f in convex(d); {START}; h[t] in (0, oo) for t in 1..N",
+        "x[0] = x0; x[t] = prox(f, x[t - 1], h[t])",
+        ("(4*", "(5*"),
+    ),
+    "anchor": (
+        by_a_potential,
+        "norm(x[N] - M(x[N]))^2 <= 4*norm(x0 - z)^2/(N + 1)^2",
+        "M in lipschitz_map(d, 1); N in 1..; x0, z in vector(d)",
+        "x[0] = x0; x[t + 1] = x0/(t + 2) + (t + 1)/(t + 2)*M(x[t])",
+        ("4*", "3*"),
+    ),
+    "greater of two factors": (
+        by_interpolation,
+        "norm(x - y - h*(grad(f, x) - grad(f, y))) <= max(abs(1 - h), abs(1 - 3*h))*norm(x - y)",
+        f"h in (0, oo); f in strongly_convex(d, 1) and smooth(d, 3); {PAIR}",
+        "",
+        ("max", "min"),
+    ),
+    "diameter": (
+        lambda goal: goal.briefly(200, Goal.solve),
+        "norm(proj(K, x) - proj(K, y)) <= diameter(K)",
+        f"K in convex_set(d); {PAIR}",
+        "",
+        ("- proj(K, y)", "- y"),
+    ),
+    "dimension 1": (
+        by_interpolation,
+        "f(x - grad(f, x)/L) <= f(x) - norm(grad(f, x))^2/(2*L)",
+        "L in (0, oo); f in smooth(1, L); x in vector(1)",
+        "",
+        ("(2*L)", "L"),
+    ),
 }
+ASSUMED = {"anchor": ["M(z) == z"], "diameter": ["diameter(K) < oo"]}
 
 
 def claim_of(states, let, where, **notes):
@@ -92,10 +135,11 @@ def shown(tactic, claim, steps=None):
 @pytest.mark.parametrize("name", CASES)
 def test_proves_the_claim_and_not_its_false_neighbour(name):
     tactic, *texts, edit = CASES[name]
-    assert not shown(tactic, claim_of(*texts)).condition
+    assume = ASSUMED.get(name, ())
+    assert not shown(tactic, claim_of(*texts, assume=assume)).condition
     if edit:
         with pytest.raises(Rejected):
-            shown(tactic, claim_of(*(text.replace(*edit) for text in texts)))
+            shown(tactic, claim_of(*(text.replace(*edit) for text in texts), assume=assume))
 
 
 def test_a_step_may_give_the_potential():

@@ -30,6 +30,7 @@ from referee.prove.tactics.terms import (
     sides,
     written,
 )
+from referee.vocabulary.guards import AS_SCALAR
 
 _EXTREMES = ("min_over", "max_over")
 Terms = list[tuple[Expr, Expr]]
@@ -153,6 +154,7 @@ class Rate:
             yield from self._classical()
             yield from self._from_the_bound()
         else:
+            yield from self._anchored()
             yield from self._from_the_bound()
             yield from self._classical()
 
@@ -234,6 +236,13 @@ class Rate:
 
     def _coefficient(self, term: Expr, atom: Expr) -> Expr:
         reading = Reading()
+        if atom.rows == ONE:
+            # In dimension 1 the language computes with numbers.
+            [entry], whole = reading(AS_SCALAR(atom)).unknowns, self._read(term)
+            value = reading(AS_SCALAR(whole) if whole.is_matrix else whole)
+            return factored(
+                reading.written(([k for k in m if k != entry], x) for m, x in value.terms if entry in m)
+            )
         [(letter, _)] = reading(atom).terms
         found = [
             reading.written(factor.terms)
@@ -245,7 +254,8 @@ class Rate:
     @cached_property
     def _momentum(self) -> Expr | None:
         """The point `x + a*(y - x)` that only gradients move, where y is the rest of the method's state."""
-        state = [t for t in parts(self._read(self._next()), "term") if t.is_matrix and t != self.x]
+        reads = parts(self._read(self._next()), "term")
+        state = [t for t in reads if t.is_matrix and t != self.x and t.args[1].free]
         if len(state) != 1:
             return None
         [y], n = state, self.n
@@ -294,18 +304,46 @@ class Rate:
             weight = factored(write("2*s^2/h", s=reach))
             value = write("w*E + norm(v - z)^2", w=weight, v=self._momentum)
             yield Potential(self._along(value), self.least, bound)
-        elif not h.free & self.n.free:
+        elif (total := self._elapsed(h, count)) is not None:
+            write = partial(write, S=total, g=step, f=f)
             if self.initial and self.initial[0][1].head == "value":
-                value = write("k*h*norm(g)^2 + f(x)", k=count, g=step, f=f)
+                value = write("S*norm(g)^2 + f(x)")
                 yield Potential(self._along(value), self.origin)
-            texts = ["2*k*h*E + norm(x - z)^2"]
+            texts = ["2*S*E + norm(x - z)^2"]
             if steps == [step] and is_implicit:
-                texts.insert(0, f"{texts[0]} + k^2*norm(x - before)^2")
+                texts.insert(0, f"{texts[0]} + (S/s)^2*norm(x - before)^2")
             elif steps == [step] and "smooth" in classes and not parts(rule, "proj"):
-                texts = [f"{texts[0]} + k*h*(k*h + 1/L)*norm(g)^2"]
+                texts = [f"{texts[0]} + S*(S + 1/L)*norm(g)^2"]
             for text in texts:
-                value = write(text, k=count, g=step, before=self._next(-1), L=classes.get("smooth", ONE))
+                s = simplified(at_value(h, self.n, shifted(self.n, -1)))
+                value = write(text, s=s, before=self._next(-1), L=classes.get("smooth", ONE))
                 yield Potential(self._along(value), self.least if "before" in text else self.origin, bound)
+
+    def _elapsed(self, h: Expr, count: Expr) -> Expr | None:
+        """The sum of the step sizes so far. If they vary, it is written as the goal writes it."""
+        if not h.free & self.n.free:
+            return operator("*", count, h)
+        for fold in parts(self.said[0], "sum"):
+            factor = factored(operator("/", h, simplified(fold.at(shifted(fold.ends[1], 1)))))
+            if not _is_measured(fold) and not factor.free & self.n.free:
+                return combination([(factor, fold)])
+        return None
+
+    def _anchored(self) -> Iterator[Potential]:
+        """For Halpern's `x[t + 1] = b*x0 + (1 - b)*T(x[t])`, where g is the residual `x - T(x)`."""
+        rule = rewritten(simplified(rule_of(self._next())), {at(self.x, self.zero): self.start})
+        if self.start in parts(rule) and (b := self._coefficient(rule, self.start)) != ZERO:
+            atoms = [self.x, *(call for call in parts(rule, "value", "grad") if call.is_matrix)]
+            shares = (
+                written("e - c/(1 - b)", e=Number(int(u == self.x)), c=self._coefficient(rule, u), b=b)
+                for u in atoms
+            )
+            g = combination((c, u) for c, u in zip(map(factored, shares), atoms, strict=True) if c != ZERO)
+            k = simplified(operator("-", self.x.args[1], self.zero))
+            value = written(
+                "k*(k + 1)*norm(g)^2 + 2*(k + 1)*dot(g, x - x0)", k=k, g=g, x=self.x, x0=self.start
+            )
+            yield Potential(self._along(value), self.origin, ZERO)
 
     def _steepest(self, step: Expr) -> Expr:
         """What a hypothesis such as `all(norm(g[t]) <= G, t in 1..T)` bounds the directions by."""
@@ -332,7 +370,7 @@ class Rate:
             start, bound = shifted(self.origin, -1), write("norm(x0 - z)^2")
             yield Potential(lambda t: general(t).substitute({fixed.name: h}), start, bound)
         elif fold.head == "sum" and last == self.n:
-            said = (*self.definitions.given, *givens(self.goal.context))
+            said = (*self.said, *self.definitions.given, *givens(self.goal.context))
             widths = (diameter_bound(call.args[0], said) for call in parts(rule, "proj"))
             inverse, ring = factored(write("1/(2*h)")), Summands()
             size = partial(at_value, inverse, self.n)

@@ -260,7 +260,8 @@ class Inequalities:
             for y in (y for y in members if y not in (call, call.args[1])):
                 yield from self.cite("projection", [members[y]], K=within, x=call.args[1], y=y)
         if bound := diameter_bound(within, self.said):
-            for x, y in combinations((x for x in members if x.head != "proj"), 2):
+            ends = (x for x in members if x.head != "proj" or len(members) <= _FEW_POINTS)
+            for x, y in combinations(ends, 2):
                 parents = members[x], members[y]
                 hint = self.goal.derivation.use("diameter", d=x.rows, K=within, x=x, y=y)
                 yield self.definitions.seen(
@@ -339,8 +340,10 @@ def _follows(goal: Goal, statement: Expr) -> bool:
 
 
 def diameter_bound(within: Expr, said: Sequence[Expr]) -> Expr | None:
-    """What a hypothesis bounds a set's diameter by."""
+    """A set's diameter if the first statement speaks of it, or else what a hypothesis bounds it by."""
     diameter = CORE.functions["diameter"](within)
+    if diameter in parts(said[0]):
+        return diameter
     for fact in map(conclusion_of, said):
         if fact.head in ("<=", "<", "==") and fact.args[0] == diameter:
             return fact.args[1]

@@ -24,6 +24,7 @@ from referee.prove.tactics.gram.reading import Form, Parameters, Reading, combin
 from referee.prove.tactics.gram.system import Square, System, squares
 from referee.prove.tactics.terms import ORDERS, constant, parts, total, written
 from referee.solvers.semidefinite import Program
+from referee.vocabulary import CORE
 
 Term = tuple[Expr, Known]
 """A coefficient, and the fact whose gap it multiplies."""
@@ -50,6 +51,8 @@ def _of_vectors(reading: Reading, goal: Goal, atoms: Sequence[Expr], weight: Kno
         return reading.normal.trace(reading(u).flipped(True, True) * right).real
 
     def at(u: Expr) -> Known:
+        # In dimension 1, a combination of vectors is a number.
+        u = u if u.is_matrix else CORE.kinds["matrix"](u)
         if not (weight and matrix):
             return Known(written("a^2 >= 0", a=facts.length(u)))
         form = written("dot(u, W*u)" if constant(u.columns) == 1 else "tr(u.H*W*u)", u=u, W=matrix)
@@ -88,7 +91,7 @@ def _gathered(
         for f in equations
         if constant(f.statement.args[0].columns) == 1
     ]
-    products = sorted(set[int]().union(*map(reading.geometric, gaps)) & reading.products.keys())
+    products = sorted(set[int]().union(*map(reading.geometric, gaps)) - reading.unknowns.squares.keys())
     atoms = sorted(dict.fromkeys(u for k in products for u in reading.halves(k)), key=lambda u: u.nodes)
     atoms += [written("1j*u", u=u) for u in atoms if reading.imaginary.intersection(products)]
     scalars += [new for fact in equations for new in facts.tested(fact, atoms)]
@@ -99,6 +102,7 @@ def _gathered(
         fitting = [fact for matrix, fact in weights.items() if matrix.rows == rows]
         cones += [_of_vectors(reading, goal, group, weight) for weight in (None, *fitting)]
     present = frozenset[int]().union(*(value.unknowns for value in gaps))
+    present = present.union(*(p.unknowns for k, p in reading.unknowns.reciprocals.items() if k in present))
     for k, term in list(reading.terms.items()):
         if term.type.kind == "scalar" and k in present and k not in reading.products:
             scalars += facts.of_atom(goal, term)
@@ -304,11 +308,12 @@ def _add_up(goal: Goal, terms: Sequence[Term]) -> None:
             if fact is strict or not coefficient.known("nonnegative"):
                 facts.show_scalar(goal, operator(">" if fact is strict else ">=", coefficient, ZERO))
             hints.append(goal.lemma("product-sign", a=coefficient, b=gap(fact.statement)))
-    used = {fact.statement for _, fact in terms}
+    # In dimension 1 a step may come back from its text with other guards.
+    used = {str(fact.statement) for _, fact in terms}
 
     def is_needed(fact: Expr) -> bool:
         others = [part for part in conjuncts(fact) if part.head in ORDERS and not facts.is_scalar(part)]
-        return not others or not used.isdisjoint(others)
+        return not others or not used.isdisjoint(map(str, others))
 
     with facts.seeing_only(goal, operator(">" if strict else ">=", _total(terms), ZERO), is_needed) as step:
         step.close(*hints)

@@ -167,11 +167,10 @@ def definition(reading: Reading, fact: Known) -> tuple[Expr, Known] | None:
     if fact.statement.head != "==":
         return None
     a, b = fact.statement.args
-    values = reading(a), reading(b)
+    values, is_root = (reading(a), reading(b)), b.head == "^" and b.args[0].head == "sqrt"
     for atom, other in ((a, b), (b, a)):
         is_named = atom in reading.terms.values() and (atom.is_matrix or not reading.geometric(reading(atom)))
         is_new = atom != other and put(other, {atom: other}) == other
-        is_root = other.head == "^" and other.args[0].head == "sqrt"
         if (is_named or atom.head in BRANCHING) and is_new and (is_root or not atom.known("integer")):
             return atom, fact if atom == a else Known(operator("==", b, a), parents=(fact,))
     if a.is_matrix or reading.geometric(difference := values[0] - values[1]) or not difference.is_real:
@@ -180,7 +179,11 @@ def definition(reading: Reading, fact: Known) -> tuple[Expr, Known] | None:
     for k in sorted(difference.unknowns & reading.terms.keys(), key=lambda k: (k in below, -k)):
         own = [(tuple(j for j in term if j != k), x) for term, x in difference.terms if k in term]
         is_linear = all(term.count(k) < 2 for term, _ in difference.terms)
-        if is_linear and k not in reading.unknowns.reciprocals and not reading.terms[k].known("integer"):
+        if (
+            is_linear
+            and k not in reading.unknowns.reciprocals
+            and (is_root or not reading.terms[k].known("integer"))
+        ):
             way = 1 if own[0][1] > 0 else -1
             above = reading.written((term, -way * x) for term, x in difference.terms if k not in term)
             divisor = reading.written((term, way * x) for term, x in own)
@@ -284,16 +287,21 @@ def tested(equation: Known, atoms: Sequence[Expr]) -> Iterator[Known]:
             )
 
 
+def _is_invertible(reading: Reading, radicand: Expr) -> bool:
+    """Whether a name in it is a rational function of its root, as in `L/mu` and `2*N + 1`."""
+    if all(x.head in ("name", "/") for x in radicand.walk()):
+        return True
+    monomials = [term for term, _ in reading(radicand).terms if term]
+    is_counter = is_scalar_formula(radicand) and radicand.known("integer")
+    return is_counter and list(map(len, monomials)) == [1]
+
+
 def implicit(reading: Reading, goal: Goal, statements: Sequence[Expr]) -> Iterator[Known]:
     """The semidefinite matrices and the equations that the words in these statements bring with them."""
     for node in dict.fromkeys(part for statement in statements for part in parts(statement)):
         if node.is_matrix and node.known("psd") and node.head not in (*_LINEAR, "eye", "zeros"):
             yield Known(written("is_psd(A)", A=node))
-        if (
-            node.head == "sqrt"
-            and node.known("real")
-            and all(x.head in ("name", "/") for x in node.args[0].walk())
-        ):
+        if node.head == "sqrt" and node.known("real") and _is_invertible(reading, node.args[0]):
             yield Known(
                 written("x == r^2", x=node.args[0], r=node), (goal.lemma("square-root", z=node.args[0]),)
             )

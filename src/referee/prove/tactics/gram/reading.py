@@ -57,6 +57,8 @@ class Reading:
         self.terms: dict[int, Expr] = {}
         self.products: dict[int, Product] = {}
         """Those of the unknowns that are traces of products, as inner products are."""
+        self.entries: dict[int, Letter] = {}
+        """Those that are real vectors in dimension 1, where an inner product is a product of two of them."""
         self.imaginary: set[int] = set()
         self._seen: set[Expr] = set()
         self._counted = 0
@@ -92,11 +94,18 @@ class Reading:
                         if len(letters) > 1 and (word == "tr" or matrix.rows == matrix.columns == UNITY):
                             self.products[unknown] = letters
                             self.imaginary |= {unknown} if part == "im" else set()
+                        elif len(letters) == 1 and letters[0].real and matrix.rows == matrix.columns == UNITY:
+                            self.entries[unknown] = letters[0]
             self._counted = len(numbers)
-        return {k for k in value.unknowns if k in self.products or k in self.unknowns.squares}
+        return {
+            k for k in value.unknowns if k in self.products or k in self.entries or k in self.unknowns.squares
+        }
 
     def halves(self, unknown: int) -> Iterator[Expr]:
         """Each u for which this inner product is that of u and some M*u, and M*u if M is an inverse."""
+        if unknown in self.entries:
+            yield from filter(None, [self.terms.get(self.entries[unknown].unknown)])
+            return
         letters = self.products[unknown]
         turns = (
             [letters]

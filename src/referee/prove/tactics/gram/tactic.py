@@ -9,6 +9,7 @@ from referee.kernel.formula import YES
 from referee.kernel.proof import Rejected
 from referee.language import Expr
 from referee.language.terms import ONE
+from referee.oracles.solver import entails
 from referee.prove.derivation import Reference
 from referee.prove.tactics.goal import Goal, citing, require
 from referee.prove.tactics.gram import facts
@@ -16,7 +17,7 @@ from referee.prove.tactics.gram.certificate import by_certificate, vanishing
 from referee.prove.tactics.gram.facts import Known
 from referee.prove.tactics.gram.products import linearised
 from referee.prove.tactics.gram.reading import Reading, gap
-from referee.prove.tactics.terms import ORDERS, known_facts, parts, written
+from referee.prove.tactics.terms import ORDERS, is_scalar_formula, known_facts, parts, written
 
 Way = Callable[[Goal, Sequence[Known], int], None]
 
@@ -31,14 +32,16 @@ class _Put(Known):
     def cited(self, goal: Goal) -> Sequence[Reference]:
         if self.statement not in known_facts(goal.context):
             hints = [hint for parent in self.parents for hint in parent.cited(goal)]
-            used = {parent.statement for parent in self.parents}
+            used = {str(parent.statement) for parent in self.parents}
             if not goal.succeeds(partial(self._from, used=used, hints=hints)):
                 goal.have(self.statement, *hints, effort=1)
         return ()
 
-    def _from(self, goal: Goal, used: set[Expr], hints: Sequence[Reference]) -> None:
-        with facts.seeing_only(goal, self.statement, lambda f: not used.isdisjoint(conjuncts(f))) as step:
-            step.close(*hints)
+    def _from(self, goal: Goal, used: set[str], hints: Sequence[Reference]) -> None:
+        with facts.seeing_only(
+            goal, self.statement, lambda f: not used.isdisjoint(map(str, conjuncts(f)))
+        ) as step:
+            step.first(citing(*hints, effort=effort) for effort in (0, 1))
 
 
 def by_gram_matrix(goal: Goal, *hints: Reference) -> None:
@@ -110,7 +113,8 @@ def _by_form(goal: Goal, known: Sequence[Known], depth: int) -> None:
         )
         goal.close()
     elif branching and depth:
-        _by_cases(goal, branching[-1], known, depth)
+        flat = (n for n in branching if not any(parts(x, *facts.BRANCHING) for x in _options(n, n.head)))
+        _by_cases(goal, next(flat, branching[-1]), known, depth)
     elif found := facts.squaring(reading, goal, statement):
         squared, link, _, large = found
         with goal.subgoal(squared) as inner:
@@ -129,11 +133,23 @@ def _through(goal: Goal, statements: Sequence[Expr], known: Sequence[Known], dep
             _by_form(inner, known, depth)
 
 
+def _options(node: Expr, head: str) -> list[Expr]:
+    """The terms of which it is the least or the greatest. An absolute value is a maximum."""
+    if node.head == "abs" and head != "min":
+        return [node.args[0], operator("negate", node.args[0])]
+    return [x for arg in node.args for x in _options(arg, head)] if node.head == head else [node]
+
+
 def _by_cases(goal: Goal, node: Expr, known: Sequence[Known], depth: int) -> None:
     """By which of its arguments an absolute value, a maximum or a minimum is."""
-    options = [node.args[0], operator("negate", node.args[0])] if node.head == "abs" else node.args
+    options, beats = _options(node, node.head), partial(operator, "<=" if node.head == "min" else ">=")
+    scalars = list(filter(is_scalar_formula, known_facts(goal.context)))
+    # A term that wins only in a tie needs no case, and its case would have no interior to sample.
+    for value in options[::-1] if is_scalar_formula(node) else ():
+        if any(x != value and entails(scalars, beats(x, value), 0) for x in options):
+            options.remove(value)
     for value in options:
-        conditions = [operator("<=" if node.head == "min" else ">=", value, x) for x in options if x != value]
+        conditions = [beats(value, x) for x in options if x != value]
         with goal.subgoal(goal.statement, assume=conditions) as case:
             _prove(case, [Known(operator("==", node, value)), *known, *map(Known, conditions)], depth - 1)
     goal.close()
