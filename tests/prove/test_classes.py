@@ -114,9 +114,9 @@ CASES = {
     ),
     "dimension 1": (
         by_interpolation,
-        "f(x - grad(f, x)/L) <= f(x) - norm(grad(f, x))^2/(2*L)",
-        "L in (0, oo); f in smooth(1, L); x in vector(1)",
-        "",
+        "f(x[N + 1]) <= f(x[N]) - norm(grad(f, x[N]))^2/(2*L)",
+        "L in (0, oo); f in smooth(1, L); x0 in vector(1); N in 0..",
+        DESCENT,
         ("(2*L)", "L"),
     ),
 }

@@ -198,7 +198,9 @@ def put(statement: Expr, values: Mapping[Expr, Expr]) -> Expr:
 
     def rule(node: Expr) -> Expr | None:
         is_atom = node.head not in _LINEAR if node.is_matrix else node.head == "sqrt" or subscripts(node)
-        return values.get(node, node if is_atom else None)
+        # In dimension 1 an equation is between numbers, and says nothing of `f(x)`.
+        is_opaque = node.head == "value" and node.args[1].type.shape == (ONE, ONE)
+        return values.get(node, node if is_atom or is_opaque else None)
 
     return rewritten(statement, rule)
 
