@@ -7,7 +7,7 @@ from referee.arithmetic import Floats
 from referee.check import Rejected, check_proof
 from referee.language import Name
 from referee.language.terms import REAL
-from referee.prove import derive
+from referee.prove import derive, prove
 from referee.vocabulary import evaluate
 from referee.vocabulary.oracles.derivatives import differentiate
 
@@ -125,3 +125,9 @@ def test_the_derivative_of_a_measure_is_its_difference_quotient(claim, function)
 
     quotient = (at(body, 0.3 + 1e-6) - at(body, 0.3 - 1e-6)) / 2e-6
     assert np.allclose(at(differentiate(body, Name("t", REAL)).tree, 0.3), quotient, atol=1e-6)
+
+
+@pytest.mark.parametrize("bound", ["sin(norm(x))", "gamma(2 + norm(x) + norm(h*y)) - 9"])
+def test_vectors_of_length_one_crash_no_tactic(claim, bound):
+    false = claim(f"norm(x - h*y) <= {bound}", "x, y in vector(1)", "h in real", assume=["x == 2*y"])
+    assert prove(false, {}) is None

@@ -34,7 +34,8 @@ _ARITHMETIC = {
 
 
 def unguarded(node: Expr) -> Expr:
-    while isinstance(node, Call) and not node.word.spelling and node.head != "domain":
+    """Without its inserted checks. A matrix stays one, even of size 1."""
+    while isinstance(node, Call) and not node.word.spelling and node.head not in ("domain", "as_matrix"):
         node = node.args[0]
     return node
 
