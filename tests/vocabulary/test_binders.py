@@ -37,6 +37,7 @@ A = "A = [[1, 2], [3, 4]]"
         "abs(integral(x, x in [0, 2]) - 2) < 1e-9 and integral(x, x in [2, 0]) == 0",
         "abs(integral(x*y, x in [0, 1], y in [0, x]) - 1/8) < 1e-9",
         "abs(integral(exp(x)*(y - x)^4/2, x in [0, 1], y in [x, x + 2]) - 16/5*(exp(1) - 1)) < 1e-9",
+        "integral(oo, (t, 1, 1)) == 0",
         "abs(diff(integral(t*y^2, (y, 1, t)), (t, 2)) - 31/3) < 1e-9",
         "0 ⪯ A*A.T ⪯ 30*eye(2) and not A*A.T ⪰ eye(2) and is_pd(A*A.T)",
     ],
@@ -52,6 +53,7 @@ def test_a_binder_has_its_value_and_reads_back(claim, states):
     "term",
     [
         "mean(k, k in 3..1)",
+        "integral(oo*(t - 1/3)*(t - 2/5), (t, 0, 1))",
         "sum(1, z in eigvals(inv(zeros(2, 2))))",
         "max(k, k in 1..3 if k > 5)",
         "argmin(s^2, s in {-1, 1})",

@@ -1,14 +1,12 @@
 """The few words that only proofs use, and trees with their definitions written out."""
 
-from functools import cache
-
 from referee.kernel.connectives import infinite_sign
 from referee.kernel.proof import Rejected
 from referee.language import Call, Expr
-from referee.language.parser import parse
 from referee.language.terms import STATEMENT, remembered
-from referee.vocabulary import ALWAYS, CORE, Vocabulary, Word, word_of
+from referee.vocabulary import ALWAYS, CORE, Vocabulary, word_of
 from referee.vocabulary.strictness import loses_a_condition
+from referee.vocabulary.word import reached
 
 QUANTIFIERS = ("all", "any", "for_all", "exists")
 _FINITE = ("sum", "prod", "max_over", "min_over", "matrix", "domain")
@@ -21,24 +19,6 @@ HAS_VALUE = PROOF_WORDS.function(
     result=STATEMENT,
     requires=ALWAYS,
 )
-
-
-@cache
-def reached(word: Word) -> frozenset[Word]:
-    """Every word that the definition of `word` may lead to."""
-    found: set[Word] = set()
-    pending = [word]
-    while pending:
-        current = pending.pop()
-        vocabulary = current.vocabulary
-        for node in parse(current.definition).walk() if current.definition else ():
-            tables = (
-                (vocabulary.functions, vocabulary.binders) if node.form == "call" else (vocabulary.operators,)
-            )
-            fresh = {table[node.text] for table in tables if node.text in table} - found
-            found |= fresh
-            pending += fresh
-    return frozenset(found)
 
 
 @remembered

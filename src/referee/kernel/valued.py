@@ -17,7 +17,6 @@ from referee.kernel.unfolding import (
     QUANTIFIERS,
     expanded,
     is_analytic,
-    reached,
     unfolds,
 )
 from referee.language import Call, Expr, Lambda, Lexicon, Name
@@ -26,6 +25,7 @@ from referee.language.terms import APPLICATIONS, ONE, remembered
 from referee.vocabulary import ALWAYS, CORE, evaluate, facts, word_of
 from referee.vocabulary.functions.classes import INTERVALS
 from referee.vocabulary.over_domains import FOR_ALL
+from referee.vocabulary.word import reached
 
 
 @remembered

@@ -9,11 +9,12 @@ from referee.arithmetic.rigorous import PRECISIONS
 from referee.kernel.connectives import both, implies, infinite_sign
 from referee.kernel.fact import Fact, Origin
 from referee.kernel.proof import Rejected
-from referee.kernel.unfolding import HAS_VALUE, is_analytic, reached
+from referee.kernel.unfolding import HAS_VALUE, is_analytic
 from referee.kernel.valued import may_be_infinite, sufficient, when_true
 from referee.language import Call, Expr, Scope
 from referee.vocabulary import CORE, evaluate, word_of
 from referee.vocabulary.oracles.optima.binders import as_attained, is_open
+from referee.vocabulary.word import reached
 
 
 def oracles_in(*terms: Expr) -> set[str]:

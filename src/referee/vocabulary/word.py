@@ -3,6 +3,7 @@
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
+from functools import cache
 from math import inf
 from typing import Protocol
 
@@ -11,6 +12,7 @@ from flint import arb_series
 from referee.arithmetic import NoValue, OutOfReach, System, Truth, Undecided, Value
 from referee.arithmetic.expansions import Expansion
 from referee.language import Call, ClaimError, Expr, Lexicon, Type
+from referee.language.parser import parse
 from referee.language.printing import to_syntax
 from referee.language.sizes import constant, same_size
 from referee.language.syntax import COMPARISONS
@@ -291,3 +293,21 @@ def word_of(node: Expr) -> Word:
     assert isinstance(node, Call)
     assert isinstance(node.word, Word)
     return node.word
+
+
+@cache
+def reached(word: Word) -> frozenset[Word]:
+    """Every word that the definition of `word` may lead to."""
+    found: set[Word] = set()
+    pending = [word]
+    while pending:
+        current = pending.pop()
+        vocabulary = current.vocabulary
+        for node in parse(current.definition).walk() if current.definition else ():
+            tables = (
+                (vocabulary.functions, vocabulary.binders) if node.form == "call" else (vocabulary.operators,)
+            )
+            fresh = {table[node.text] for table in tables if node.text in table} - found
+            found |= fresh
+            pending += fresh
+    return frozenset(found)

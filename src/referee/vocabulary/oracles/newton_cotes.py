@@ -10,6 +10,7 @@ from referee.language import Call, Expr, Number
 from referee.language.sizes import constant
 from referee.language.terms import remembered
 from referee.vocabulary.registry import CORE
+from referee.vocabulary.word import reached, word_of
 
 _HIGHEST_DEGREE = 12
 
@@ -33,13 +34,18 @@ def _degree(node: Expr, name: str) -> float:
     return inf
 
 
+def _is_finite(node: Expr) -> bool:
+    """The rule fails at an infinite end or coefficient, which a word's definition may hide."""
+    words = {word_of(part) for part in node.walk() if isinstance(part, Call)}
+    return not any(other.may_be_infinite for word in words for other in (word, *reached(word)))
+
+
 @remembered
 def as_a_sum(integral: Call) -> Expr | None:
     """By Newton and Cotes's rule, which is exact. It has a value just where the integral has one."""
     (index,), (a, b), word = integral.indices, integral.ends, CORE.operators
     degree = max(_degree(integral.body, index.name), 1)
-    has_finite_ends = all(node.head != "oo" and not node.indices for end in (a, b) for node in end.walk())
-    if degree > _HIGHEST_DEGREE or not has_finite_ends:
+    if degree > _HIGHEST_DEGREE or not all(map(_is_finite, integral.operands)):
         return None
     places = range(int(degree) + 1)
     moments = fmpq_mat([[fmpq(1, k + 1)] for k in places])
