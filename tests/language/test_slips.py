@@ -44,6 +44,8 @@ def test_a_slip_has_a_place_and_a_remedy(states, let, where, place, said):
     [
         ("sum(a[t + 1] if t < T else 0, t in 1..T) > 0", ""),
         ("sum(a[t - 1], t in 1..T if t > 1) > 0", ""),
+        ("sum(a[t], t in T + 1..T) == 0", ""),
+        ("all(not 1 < t < a[t - 1], t in 1..T)", ""),
         ("all(t == 1 or a[t - 1] > 0, t in 1..T)", ""),
         ("all(implies(t < T, a[t + 1] > 0), t in 1..T)", ""),
         ("sum(sum(a[t + 1], s in t + 1..T), t in 1..T) > 0", ""),

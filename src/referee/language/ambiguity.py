@@ -34,6 +34,8 @@ class CarefulScope(Scope):
     def running(self, written: str, *ends: Expr) -> Scope:
         if self._reach is None:
             return self
+        if len(ends) == 2 and (constant(self.lexicon.operators["-"](*ends)) or 0) > 0:
+            return replace(self, _reach=None)  # The range is empty.
         # A range that changes with an outer index may be empty at an end of that one's.
         used = {self.spellings.get(name, name) for end in ends for name in end.free}
         return replace(self, _reach={k: x for k, x in self._reach.items() if k not in used} | {written: ends})

@@ -14,7 +14,7 @@ Indices = Mapping[str, tuple[Expr, Sequence[Expr]]]
 def is_conditional(syntax: Syntax, abbreviations: Sequence[Abbreviation]) -> bool:
     """Whether some of its parts may go unread."""
     if syntax.form != "call":
-        return syntax.form in ("if", "or", "and")
+        return syntax.form in ("if", "or", "and") or (syntax.form == "chain" and len(syntax.parts) > 2)
     is_own = any(line.name == syntax.text for line in abbreviations)
     return is_own or syntax.text in ("implies", "any", "count") or syntax.parts[-1].form == "such that"
 
