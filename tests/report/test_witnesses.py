@@ -113,6 +113,13 @@ def test_a_formula_is_described_and_reproduced(stated, at, said):
     assert examine(claim, completed(claim, *typed_points([point.text]))).outcome is Outcome.VIOLATED
 
 
+def test_an_index_does_not_capture_an_abbreviation_in_a_link():
+    where = "Z = c^2; g(u) = sum(Z*u + c^2, Z in 1..3) < 0"
+    claim, point = seen(("Z > 0 and g(c + 1)", "c in real", where), "c = 2")
+    assert claim.scope.read(point.link.text) is claim.conclusion.args[1]
+    assert claim.scope.read(claim.show(claim.conclusion)) is claim.conclusion
+
+
 @pytest.mark.parametrize("case", PLAIN, ids=lambda case: case[0])
 def test_a_link_is_shown_as_typed_and_reproduced(case):
     claim, point = seen(case[:3], case[3])

@@ -16,7 +16,10 @@ def to_syntax(node: Expr, abbreviated: Mapping[Expr, str | Syntax] | None = None
     if isinstance(node, Name):
         return Syntax("name", node.name)
     if isinstance(node, Lambda):
-        return to_syntax(node.body, abbreviated)
+        # The index hides an abbreviation of the same name.
+        name, known_terms = node.parameter.name, (abbreviated or {}).items()
+        shown = {term: text for term, text in known_terms if name in term.free or not _mentions(text, name)}
+        return to_syntax(node.body, shown)
     assert isinstance(node, Call)
     if node.head == "recursion":
         which = int(str(node.args[0]))
@@ -29,6 +32,12 @@ def to_syntax(node: Expr, abbreviated: Mapping[Expr, str | Syntax] | None = None
             parts = parts[0], _member(Syntax("name", function.parameter.name), parts[1])
         return Syntax("domain", node.word.name, parts)
     return _over_indices(node, parts) if node.indices else _applied(node, parts)
+
+
+def _mentions(text: str | Syntax, name: str) -> bool:
+    if isinstance(text, str):
+        return text == name
+    return any(part.text == name for part in text.walk())
 
 
 def _at_indices(node: Call, abbreviated: Mapping[Expr, str | Syntax] | None) -> Syntax:
