@@ -1,19 +1,27 @@
 """The claim language in ordinary mathematical notation. It works on syntax, so abbreviations are kept."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from enum import IntEnum, auto
 
 from referee.language.binders import RANGES
 from referee.language.syntax import LOEWNER, Abbreviation, Let, Syntax, as_interval
+from referee.report.boxes import (
+    NOTHING,
+    in_brackets,
+    in_prose,
+    separated,
+    subscripted,
+    unbroken,
+    with_scripts,
+)
 from referee.report.notation import GREEK, THIN, WIDE, Box, row
 from referee.report.tidying import conjuncts
 from referee.vocabulary import standard
 
 SIGNS = {"<=": "≤", ">=": "≥", "==": "=", "!=": "≠", "~": "≈", "-": "−", "<": "<", ">": ">", "+": "+"}
 SIGNS |= {sign: sign for sign in LOEWNER}
-_NOTHING = row()
 _WIDEST_FRACTION = 110
 _NABLA, _HASH = Box("word", "∇"), Box("number", "#")
 _FLIPS = {"T": row("⊤"), "H": row("∗")}
@@ -65,20 +73,22 @@ class Typesetter:
 
     def __call__(self, node: Syntax, least: Hold = Hold.LOOSE) -> Box:
         box, hold = self._laid(node)
-        return box if hold >= least else _fence(box)
+        return box if hold >= least else in_brackets(box)
 
     def abbreviation(self, line: Abbreviation) -> Box:
         head = self._name(line.name)
         if line.index:
-            head = _indexed(head, self._script(line.index))
+            head = subscripted(head, self._script(line.index))
         elif line.parameters:
-            head = row(head, _fence(_listed(map(name, line.parameters))))
+            head = row(head, in_brackets(separated(map(name, line.parameters))))
         return row(head, "=", self(line.body, Hold.SUM if _is_logic(line.body) else Hold.LOOSE))
 
     def declaration(self, let: Let) -> Box:
-        names = _listed(_indexed(self._name(each), _listed(map(name, let.indices))) for each in let.names)
+        names = separated(
+            subscripted(self._name(each), separated(map(name, let.indices))) for each in let.names
+        )
         spans = (
-            row(_prose(" and " if k else " for "), self._span(*r.parts)) for k, r in enumerate(let.ranges)
+            row(in_prose(" and " if k else " for "), self._span(*r.parts)) for k, r in enumerate(let.ranges)
         )
         return row(self._membership(names, let.written), *spans)
 
@@ -89,37 +99,41 @@ class Typesetter:
         if first == last:
             return row(names, "=", first)
         ends = (
-            ["≥", first] if domain.parts[1].text == "oo" else [_prose(" from "), first, _prose(" to "), last]
+            ["≥", first]
+            if domain.parts[1].text == "oo"
+            else [in_prose(" from "), first, in_prose(" to "), last]
         )
-        return row(_prose("integers "), names, *ends)
+        return row(in_prose("integers "), names, *ends)
 
     def _domain(self, node: Syntax) -> Box:
         domain, args = node.text, node.parts
         match domain, args:
             case "and" | "in", _:
-                return _listed(map(self, args), "∩")
+                return separated(map(self, args), "∩")
             case "one of", [Syntax("list", parts=rows)]:
-                return _fence(_listed(_unit(self(cell)) for line in rows for cell in _cells(line)), "{}")
+                return in_brackets(
+                    separated(unbroken(self(cell)) for line in rows for cell in _cells(line)), "{}"
+                )
             case "..", _:
-                return _fence(self._run(*args), "{}")
+                return in_brackets(self._run(*args), "{}")
             case "minimisers", [f, *within] if not (within and within[-1].form in RANGES):
                 return self._large("minimisers", [*map(self._script, within)], f)[0]
             case "minimisers", [body, *ranges] if laid := self._over(domain, body, ranges):
                 return laid[0]
         if not domain[0].isalpha():
-            return _fence(_listed(map(self, args)), domain)
+            return in_brackets(separated(map(self, args)), domain)
         if domain in _FIELDS:
             return Box("letter", _FIELDS[domain])
         if domain in _SPACES:
-            sizes = _listed((self._script(arg, Hold.PRODUCT) for arg in args), "×")
-            return _scripts(Box("letter", _SPACES[domain]), upper=sizes)
+            sizes = separated((self._script(arg, Hold.PRODUCT) for arg in args), "×")
+            return with_scripts(Box("letter", _SPACES[domain]), upper=sizes)
         if not args:
-            return _listed((self._name(word) for word in domain.split()), _prose(" "))
+            return separated((self._name(word) for word in domain.split()), in_prose(" "))
         word = standard().domains.get(domain)
         if word and {"domain", "space"} & {*word.parameters}:
             args = tuple(map(as_interval, args))
-        words = _listed((Box("word", word) for word in re.split("[ _]", domain)), _prose(" "))
-        return row(_unit(words), _fence(_listed(map(self, args))))
+        words = separated((Box("word", word) for word in re.split("[ _]", domain)), in_prose(" "))
+        return row(unbroken(words), in_brackets(separated(map(self, args))))
 
     def _name(self, text: str) -> Box:
         lookalike = re.fullmatch(r"(.+?)(?:_?[0-9]+|_.)", text)
@@ -129,7 +143,7 @@ class Typesetter:
         return row(self(index), "=", self._run(first, last))
 
     def _run(self, first: Syntax, last: Syntax) -> Box:
-        return _listed((self(first), row("…"), *([] if last.text == "oo" else [self(last)])))
+        return separated((self(first), row("…"), *([] if last.text == "oo" else [self(last)])))
 
     def _script(self, node: Syntax, least: Hold = Hold.LOOSE) -> Box:
         return replace(self, small=True)(node, least)
@@ -145,7 +159,7 @@ class Typesetter:
                 return row(self(parts[0], Hold.SUM), SIGNS[node.form], self(parts[1], Hold.TENSOR)), Hold.SUM
             case "negate":
                 least = Hold.TENSOR if parts[0].form == "/" else Hold.OPEN
-                return _unit(row("−", self(parts[0], least))), Hold.SUM
+                return unbroken(row("−", self(parts[0], least))), Hold.SUM
             case "*" | "/" if parts[0].form == "negate":
                 unsigned = Syntax(node.form, parts=(parts[0].parts[0], parts[1]))
                 return self._laid(Syntax("negate", parts=(unsigned,)))
@@ -163,27 +177,29 @@ class Typesetter:
             case "attribute":
                 return self._raised(parts[0], _FLIPS[node.text])
             case "index":
-                return _indexed(self(parts[0], Hold.ATOM), _listed(map(self._script, parts[1:]))), Hold.ATOM
+                return subscripted(
+                    self(parts[0], Hold.ATOM), separated(map(self._script, parts[1:]))
+                ), Hold.ATOM
             case "in":
                 return self._membership(self(parts[0]), parts[1]), Hold.RELATION
             case "domain":
                 return self._domain(node), Hold.ATOM
             case "such that":
-                return row(self(parts[0]), _prose(" with "), self(parts[1], Hold.RELATION)), Hold.CONNECTIVE
+                return row(self(parts[0]), in_prose(" with "), self(parts[1], Hold.RELATION)), Hold.CONNECTIVE
             case "value":
-                return row(self(parts[0], Hold.ATOM), _fence(self(parts[1]))), Hold.ATOM
+                return row(self(parts[0], Hold.ATOM), in_brackets(self(parts[1]))), Hold.ATOM
             case "slice":
                 return row(self(parts[0], Hold.OPEN), ":", self(parts[1], Hold.OPEN)), Hold.ATOM
             case "list":
                 return table([[self(cell) for cell in _cells(line)] for line in parts]), Hold.ATOM
             case "tuple":
-                return _fence(_listed(map(self, parts))), Hold.ATOM
+                return in_brackets(separated(map(self, parts))), Hold.ATOM
             case "call":
                 special = None if node.text in self.own else self._bound(node) or self._notation(node)
-                return special or (row(name(node.text), _fence(_listed(map(self, parts)))), Hold.ATOM)
+                return special or (row(name(node.text), in_brackets(separated(map(self, parts)))), Hold.ATOM)
             case "chain" | "and" | "or" | "not" | "if":
                 return self._logic(node)
-        return _listed(Box("sign", SIGNS[c]) for c in node.text if c in "+-"), Hold.ATOM
+        return separated(Box("sign", SIGNS[c]) for c in node.text if c in "+-"), Hold.ATOM
 
     def _logic(self, node: Syntax) -> Laid:
         match node.form:
@@ -192,20 +208,20 @@ class Typesetter:
                 links = (row(SIGNS[sign], side) for sign, side in zip(node.text.split(), rest, strict=True))
                 return row(first, *links), Hold.RELATION
             case "not":
-                return row(_prose("not "), self(node.parts[0], Hold.SUM)), Hold.RELATION
+                return row(in_prose("not "), self(node.parts[0], Hold.SUM)), Hold.RELATION
             case "if":
                 lines = []
                 while node.form == "if":
                     value, condition, node = node.parts
-                    lines.append((self(value), row(_prose("if "), self(condition))))
-                lines.append((self(node), _prose("otherwise")))
+                    lines.append((self(value), row(in_prose("if "), self(condition))))
+                lines.append((self(node), in_prose("otherwise")))
                 return Box("cases", parts=tuple(Box("row", parts=line) for line in lines)), Hold.LOOSE
         clauses = (self(part, Hold.RELATION) for part in node.parts)
-        return _listed(clauses, _prose(f" {node.form} ")), Hold.CONNECTIVE
+        return separated(clauses, in_prose(f" {node.form} ")), Hold.CONNECTIVE
 
     def _product(self, left: Syntax, right: Syntax) -> Laid:
         before, (after, hold) = self(left, Hold.PRODUCT), self._laid(right)
-        after = after if hold >= Hold.OPEN else _fence(after)
+        after = after if hold >= Hold.OPEN else in_brackets(after)
         last, first = row(before).parts[-1], row(after).parts[0]
         while first.kind == "scripts":
             first = first.parts[0]
@@ -218,15 +234,15 @@ class Typesetter:
             or first.text == "mod"
         )
         is_wordy = "word" in (last.kind, first.kind) or last.kind in ("fence", "fraction")
-        between = "⋅" if needs_dot else THIN if is_wordy else _NOTHING
+        between = "⋅" if needs_dot else THIN if is_wordy else NOTHING
         return row(before, between, after), Hold.OPEN if hold is Hold.OPEN else Hold.PRODUCT
 
     def _raised(self, base: Syntax, upper: Box) -> Laid:
         box = self(base, Hold.ATOM)
         if box.kind == "scripts" and not box.parts[2]:
-            return _scripts(box.parts[0], box.parts[1], upper), Hold.FACTOR
+            return with_scripts(box.parts[0], box.parts[1], upper), Hold.FACTOR
         *before, last = row(box).parts
-        return row(*before, _scripts(last, upper=upper)), Hold.FACTOR
+        return row(*before, with_scripts(last, upper=upper)), Hold.FACTOR
 
     def _notation(self, node: Syntax) -> Laid | None:
         """A call in the `notation` of its word's record, if that has one."""
@@ -236,19 +252,25 @@ class Typesetter:
             case "diff", [body, Syntax(form="name") as x]:
                 return row(_derivative(x), self(body, Hold.OPEN)), Hold.OPEN
             case "grad", [body, Syntax(form="tuple", parts=[x, point])]:
-                gradient = row(_scripts(_NABLA, self._script(x)), self(body, Hold.FACTOR))
-                return _scripts(_fence(gradient, "[]"), row(self(x), "=", self._script(point))), Hold.FACTOR
+                gradient = row(with_scripts(_NABLA, self._script(x)), self(body, Hold.FACTOR))
+                return with_scripts(
+                    in_brackets(gradient, "[]"), row(self(x), "=", self._script(point))
+                ), Hold.FACTOR
             case "grad", [f, x] if self._is_a_function(f):
-                return row(_NABLA, self(f, Hold.ATOM), _fence(self(x))), Hold.PRODUCT
+                return row(_NABLA, self(f, Hold.ATOM), in_brackets(self(x))), Hold.PRODUCT
             case "grad", [body, x]:
-                return row(_scripts(_NABLA, self._script(x)), self(body, Hold.FACTOR)), Hold.OPEN
+                return row(with_scripts(_NABLA, self._script(x)), self(body, Hold.FACTOR)), Hold.OPEN
             case "prox", [f, x, h]:
                 step = f if h.text == "1" else Syntax("*", parts=(h, f))
-                return row(_scripts(Box("word", "prox"), self._script(step)), _fence(self(x))), Hold.ATOM
+                return row(
+                    with_scripts(Box("word", "prox"), self._script(step)), in_brackets(self(x))
+                ), Hold.ATOM
             case "proj", [within, x]:
-                return row(_scripts(Box("word", "proj"), self._script(within)), _fence(self(x))), Hold.ATOM
+                return row(
+                    with_scripts(Box("word", "proj"), self._script(within)), in_brackets(self(x))
+                ), Hold.ATOM
             case "norm", [x, p]:
-                return _scripts(_fence(self(x), "‖‖"), self._script(p)), Hold.ATOM
+                return with_scripts(in_brackets(self(x), "‖‖"), self._script(p)), Hold.ATOM
             case "is_pd", [a]:
                 return row(self(a, Hold.SUM), "≻", Box("number", "0")), Hold.RELATION
         word = standard().functions.get(node.text)
@@ -270,15 +292,15 @@ class Typesetter:
                     self(args[a], least), sign, self(args[b], least) if b in args else _symbol(b)
                 ), hold
             case [opening, x, closing, *lower] if not opening[0].isalpha():
-                fenced = _fence(self(args[x]), opening + closing)
-                return _scripts(fenced, _symbol("".join(lower)[1:]) if lower else _NOTHING), Hold.ATOM
+                fenced = in_brackets(self(args[x]), opening + closing)
+                return with_scripts(fenced, _symbol("".join(lower)[1:]) if lower else NOTHING), Hold.ATOM
             case [head, *bracketed]:
                 stem, _, lower = head.partition("_")
                 # With no argument after it, a letter is a constant, and stands upright.
                 letter = name(stem) if bracketed else _symbol(stem)
-                symbol = _scripts(letter, self._script(args[lower])) if lower in args else name(head)
+                symbol = with_scripts(letter, self._script(args[lower])) if lower in args else name(head)
                 inside = [self(args[x]) for x in bracketed if x in args]
-                return row(symbol, _fence(_listed(inside))) if inside else symbol, Hold.ATOM
+                return row(symbol, in_brackets(separated(inside))) if inside else symbol, Hold.ATOM
         return None
 
     def _bound(self, node: Syntax) -> Laid | None:
@@ -291,14 +313,14 @@ class Typesetter:
         match node.text, [each.parts for each in ranges]:
             case "limit", [[x, point, *side]]:
                 target = self._raised(point, self(side[0]))[0] if side else self._script(point)
-                sign = Box("limits", parts=(Box("word", "lim"), row(self(x), "→", target), _NOTHING))
+                sign = Box("limits", parts=(Box("word", "lim"), row(self(x), "→", target), NOTHING))
                 return row(sign, THIN, self(body, Hold.OPEN)), Hold.OPEN
             case "diff", [[t, point]]:
-                derivative = _fence(row(_derivative(t), self(body, Hold.OPEN)), "[]")
-                return _scripts(derivative, row(self(t), "=", self._script(point))), Hold.FACTOR
+                derivative = in_brackets(row(_derivative(t), self(body, Hold.OPEN)), "[]")
+                return with_scripts(derivative, row(self(t), "=", self._script(point))), Hold.FACTOR
             case "matrix", [[_, _, _] as down, [_, _, _] as across]:
                 indices = row(self._between(*down), ",", THIN, self._between(*across))
-                return _scripts(_fence(self(body), "[]"), indices), Hold.FACTOR
+                return with_scripts(in_brackets(self(body), "[]"), indices), Hold.FACTOR
         return None
 
     def _over(self, word: str, body: Syntax, ranges: list[Syntax]) -> Laid | None:
@@ -310,9 +332,11 @@ class Typesetter:
             return None
         if word in _QUANTIFIERS:
             spans = (self._span(*r.parts) if r.form == "tuple" else self(r) for r in ranges)
-            given = (row(_prose(" with "), self(condition, Hold.CONNECTIVE)) for condition in conditions)
-            prose = _prose(_QUANTIFIERS[word])
-            return row(self(body, Hold.RELATION), prose, _listed(spans, _prose(" and ")), *given), Hold.LOOSE
+            given = (row(in_prose(" with "), self(condition, Hold.CONNECTIVE)) for condition in conditions)
+            prose = in_prose(_QUANTIFIERS[word])
+            return row(
+                self(body, Hold.RELATION), prose, separated(spans, in_prose(" and ")), *given
+            ), Hold.LOOSE
         if word == "integral" and not conditions:
             steps = (row(THIN, Box("word", "d"), self(r.parts[0])) for r in reversed(ranges))
             return row(*map(self._integral_sign, ranges), self(body, Hold.OPEN), *steps), Hold.OPEN
@@ -322,28 +346,28 @@ class Typesetter:
             return row(*signs, THIN, self(body, Hold.OPEN)), Hold.OPEN
         spans = (self._between(*r.parts) if r.form == "tuple" else self._script(r) for r in ranges)
         if word == "count":
-            members = _listed([*spans, *map(self, conditions)])
-            return row(_HASH, _fence(row(members, THIN, ":", THIN, self(body)), "{}")), Hold.FACTOR
+            members = separated([*spans, *map(self, conditions)])
+            return row(_HASH, in_brackets(row(members, THIN, ":", THIN, self(body)), "{}")), Hold.FACTOR
         clauses = (self._script(each) for condition in conditions for each in conjuncts(condition))
         return self._large(word, [*spans, *clauses], body) if word in _LARGE else None
 
     def _large(self, word: str, lines: list[Box], body: Syntax) -> Laid:
         """Many lines under the sign are set in three."""
         step = -(-len(lines) // 3) or 1
-        lines = [_listed(lines[k : k + step], row(",", THIN)) for k in range(0, len(lines), step)]
+        lines = [separated(lines[k : k + step], row(",", THIN)) for k in range(0, len(lines), step)]
         under = (
             Box("stack", parts=tuple(Box("row", parts=(line,)) for line in lines))
             if lines[1:]
             else row(*lines)
         )
-        sign = Box("limits", parts=(_LARGE[word], under, _NOTHING)) if lines else _LARGE[word]
+        sign = Box("limits", parts=(_LARGE[word], under, NOTHING)) if lines else _LARGE[word]
         return row(sign, THIN, self(body, Hold.OPEN)), Hold.OPEN
 
     def _integral_sign(self, written: Syntax) -> Box:
         ends = written.parts[1:]
         if written.form == "in" and not ends[0].text[0].isalpha() and ends[0].text != "..":
             ends = ends[0].parts
-        return _scripts(Box("sign", "∫"), *map(self._script, ends))
+        return with_scripts(Box("sign", "∫"), *map(self._script, ends))
 
     def _is_a_function(self, node: Syntax) -> bool:
         """As opposed to a number that is differentiated, as in `grad(x[1], x)`."""
@@ -364,13 +388,13 @@ def name(text: str) -> Box:
     if len(stem) > 1 and stem not in GREEK:
         return Box("word", text)
     letter = Box("word" if stem in GREEK and stem[0].isupper() else "letter", GREEK.get(stem, stem))
-    return _scripts(letter, Box("number", lower) if lower.isdigit() else name(lower)) if lower else letter
+    return with_scripts(letter, Box("number", lower) if lower.isdigit() else name(lower)) if lower else letter
 
 
 def table(cells: Sequence[Sequence[Box]]) -> Box:
     if len(cells) == 1:
-        return _fence(_listed(map(_unit, cells[0]), WIDE), "[]")
-    return _fence(Box("table", parts=tuple(Box("row", parts=tuple(line)) for line in cells)), "[]")
+        return in_brackets(separated(map(unbroken, cells[0]), WIDE), "[]")
+    return in_brackets(Box("table", parts=tuple(Box("row", parts=tuple(line)) for line in cells)), "[]")
 
 
 def _number(text: str) -> Laid:
@@ -378,7 +402,7 @@ def _number(text: str) -> Laid:
     boxes = [Box("number", digits)] * (text != "1j")
     if exponent:
         power = row(*["−"] * exponent.startswith("-"), Box("number", exponent.lstrip("+-0") or "0"))
-        scale = _scripts(Box("number", "10"), upper=power)
+        scale = with_scripts(Box("number", "10"), upper=power)
         boxes = [scale] if digits == "1" else [*boxes, row("×"), scale]
     boxes += [Box("word", "i")] * text.endswith("j")
     return (boxes[0], Hold.ATOM) if len(boxes) == 1 and not exponent else (row(*boxes), Hold.PRODUCT)
@@ -401,29 +425,3 @@ def _cells(line: Syntax) -> tuple[Syntax, ...]:
 
 def _derivative(variable: Syntax) -> Box:
     return Box("fraction", parts=(Box("word", "d"), row(Box("word", "d"), name(variable.text))))
-
-
-def _unit(box: Box) -> Box:
-    """It stays in one piece inside a row, so a leading minus is spaced as a sign."""
-    return Box("row", parts=(box,))
-
-
-def _prose(text: str) -> Box:
-    return Box("prose", text)
-
-
-def _fence(box: Box, brackets: str = "()") -> Box:
-    return Box("fence", brackets, (box,))
-
-
-def _scripts(base: Box, lower: Box = _NOTHING, upper: Box = _NOTHING) -> Box:
-    return Box("scripts", parts=(base, lower, upper)) if lower or upper else base
-
-
-def _indexed(base: Box, lower: Box) -> Box:
-    """A base that already has a subscript or an exponent goes in brackets."""
-    return _scripts(_fence(base) if lower and base.kind == "scripts" else base, lower)
-
-
-def _listed(boxes: Iterable[Box], between: Box | str = ",") -> Box:
-    return row(*[each for box in boxes for each in (between, box)][1:])
