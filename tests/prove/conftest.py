@@ -14,3 +14,14 @@ def proves(monkeypatch):
         return proof and check_proof(claim, Proof.from_json(proof.to_json()), claims or {})
 
     return run
+
+
+@pytest.fixture
+def in_lines(claim):
+    """A claim from its statement, and its `let`, `assume` and `where` with `; ` between their lines."""
+
+    def read(states, *texts):
+        let, assume, where = ([line for line in text.split("; ") if line] for text in texts)
+        return claim(states, *let, assume=assume, where=where)
+
+    return read

@@ -140,16 +140,11 @@ CASES = {
 }
 
 
-def _read(claim, states, *texts):
-    let, assume, where = ([line for line in text.split("; ") if line] for text in texts)
-    return claim(states, *let, assume=assume, where=where)
-
-
 @pytest.mark.parametrize("kind", CASES)
-def test_proves_the_claim_and_not_its_false_neighbour(claim, proves, kind):
+def test_proves_the_claim_and_not_its_false_neighbour(in_lines, proves, kind):
     *texts, edit = CASES[kind]
-    assert proves(_read(claim, *texts), work=FIXED_WORK).condition == ""
-    mutant = _read(claim, *(text.replace(*edit) for text in texts))
+    assert proves(in_lines(*texts), work=FIXED_WORK).condition == ""
+    mutant = in_lines(*(text.replace(*edit) for text in texts))
     *_, found = search(mutant, Effort(seed=0))
     assert found.witness is not None
     assert not proves(mutant, work=60)

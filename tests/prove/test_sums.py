@@ -138,16 +138,11 @@ CASES = {
 }
 
 
-def _read(claim, states, *texts):
-    let, assume, where = ([line for line in text.split("; ") if line] for text in texts)
-    return claim(states, *let, assume=assume, where=where)
-
-
 @pytest.mark.parametrize("kind", CASES)
-def test_proves_the_claim_and_not_its_false_neighbour(claim, proves, kind):
+def test_proves_the_claim_and_not_its_false_neighbour(in_lines, proves, kind):
     *texts, edit = CASES[kind]
-    assert proves(_read(claim, *texts), work=FIXED_WORK).condition == ""
-    assert not proves(_read(claim, *(text.replace(*edit) for text in texts)), work=15)
+    assert proves(in_lines(*texts), work=FIXED_WORK).condition == ""
+    assert not proves(in_lines(*(text.replace(*edit) for text in texts)), work=15)
 
 
 def test_a_range_that_may_be_empty_is_a_case_of_its_own(claim, proves):

@@ -23,7 +23,7 @@ from referee.language import Call, Expr, Lambda, Lexicon, Name
 from referee.language.syntax import COMPARISONS
 from referee.language.terms import APPLICATIONS, ONE, remembered
 from referee.vocabulary import ALWAYS, CORE, evaluate, facts, word_of
-from referee.vocabulary.functions.classes import INTERVALS
+from referee.vocabulary.domain import INTERVALS
 from referee.vocabulary.over_domains import FOR_ALL
 from referee.vocabulary.word import reached
 

@@ -9,6 +9,9 @@ from referee.language.terms import ONE, remembered
 from referee.vocabulary.template import Template
 from referee.vocabulary.word import ALWAYS, Word
 
+INTERVALS = ("()", "[]", "(]", "[)")
+"""The names of the domains that are real intervals."""
+
 
 @dataclass(frozen=True)
 class Form:

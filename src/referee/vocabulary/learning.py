@@ -5,7 +5,6 @@ from referee.language.sizes import constant
 from referee.language.terms import INTEGER, ONE, REAL, ZERO, fresh_name, function_of, remembered
 from referee.vocabulary import facts
 from referee.vocabulary.registry import CORE
-from referee.vocabulary.template import Template
 
 _ENTRIES = "i in 1..rows(x)"
 _WEIGHTS = f"sum(exp(x[i]), {_ENTRIES})"
@@ -18,17 +17,13 @@ CORE.define("logsumexp(x: vector)", f"log({_WEIGHTS})")
 CORE.define("softmax(x: vector)", f"matrix(exp(x[i]), {_ENTRIES}, j in 1..1)/{_WEIGHTS}")
 
 
-def _text(text: str, **parts: Expr) -> Expr:
-    return Template.of(CORE.lexicon, parts).read(text)
-
-
 _P_NORM = CORE.operator(
     "p_norm(x: vector, p: real)",
     spelling="norm",
     definition=f"sum(abs(x[i])^p, {_ENTRIES})^(1/p)",
     requires="p >= 1",
     lazy=lambda frame, call: frame(
-        CORE.operators["provided"](call.unfolded, _text("p >= 1", p=call.args[1]))
+        CORE.operators["provided"](call.unfolded, CORE.read("p >= 1", p=call.args[1]))
     ),
 )
 
@@ -39,14 +34,14 @@ def _norm(a: Expr, p: Expr) -> Expr:
         return CORE.functions["norm"](a)
     if constant(a.columns) == 1:
         if p.head == "oo" or constant(p) == 1:
-            return _text(f"{'max' if p.head == 'oo' else 'sum'}(abs(x[i]), {_ENTRIES})", x=a)
+            return CORE.read(f"{'max' if p.head == 'oo' else 'sum'}(abs(x[i]), {_ENTRIES})", x=a)
         return _P_NORM(a, p)
     if constant(a.rows) == 1:
         raise ClaimError("this norm of a row may be a vector's or a matrix's", "Transpose it for a vector's.")
     if p.head != "oo" and constant(p) != 1:
         raise ClaimError("the induced norm of a matrix needs a p of 1, 2 or `oo`")
     columns = a if constant(p) == 1 else CORE.operators["T"](a)
-    return _text("max(sum(abs(A[i, j]), i in 1..rows(A)), j in 1..columns(A))", A=columns)
+    return CORE.read("max(sum(abs(A[i, j]), i in 1..rows(A)), j in 1..columns(A))", A=columns)
 
 
 CORE.operator("norm of order(A: value, p: real)", resolve=_norm)
@@ -60,7 +55,7 @@ def _by_inner_products(node: Expr) -> Expr:
     is_square = node.head == "^" and node.args[1] == Number(2)
     length = node.args[0] if is_square else node
     if length.head == "fro" or (length.head == "norm" and constant(length.args[0].columns) == 1):
-        square = _text("tr(A.H*A)", A=_by_inner_products(length.args[0]))
+        square = CORE.read("tr(A.H*A)", A=_by_inner_products(length.args[0]))
         return square if is_square else CORE.functions["sqrt"](square)
     return node.rebuilt([*map(_by_inner_products, node.args)])
 
@@ -74,7 +69,7 @@ def _by_partials(function: Expr, point: Expr) -> Expr:
         if point.is_matrix
         else "1"
     )
-    moved = _text(f"X + s*{unit}", X=point, s=s, i=i, j=j)
+    moved = CORE.read(f"X + s*{unit}", X=point, s=s, i=i, j=j)
     body = _by_inner_products(function.body).substitute({function.parameter.name: moved})
     partial = CORE.binders["diff"](Lambda(s, body), ZERO)
     if not point.is_matrix:

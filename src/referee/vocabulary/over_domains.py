@@ -11,7 +11,7 @@ from referee.language import Call, ClaimError, Expr, Lambda, Name, Number, Type
 from referee.language.sizes import at_most, constant
 from referee.language.terms import ONE, REAL, STATEMENT, ZERO, fresh_name
 from referee.vocabulary import facts
-from referee.vocabulary.domain import Domain, contains, domain_of
+from referee.vocabulary.domain import INTERVALS, Domain, contains, domain_of
 from referee.vocabulary.evaluator import Frame
 from referee.vocabulary.finite_domains import listing
 from referee.vocabulary.guards import is_infinity
@@ -134,7 +134,7 @@ CORE.operator(
 def _integral(function: Expr, interval: Expr) -> Expr:
     if domain_of(interval).standard_name == "real":
         interval = CORE.domains["()"](_neutral("sup", ZERO), _neutral("inf", ZERO))
-    if domain_of(interval).standard_name not in ("()", "[]", "(]", "[)"):
+    if domain_of(interval).standard_name not in INTERVALS:
         raise ClaimError(f"an integral runs over an interval, unlike `{interval}`", "Write `x in [0, 1]`.")
     low, high = interval.args
     whole = CORE.binders["integral"](function, low, high)

@@ -9,6 +9,7 @@ from referee.language import Expr, Lexicon, Type
 from referee.language.syntax import BINDING, Abbreviation
 from referee.vocabulary.domain import Domain, Form
 from referee.vocabulary.facts import SIDES
+from referee.vocabulary.template import Template
 from referee.vocabulary.word import Word
 
 _IN_THE_GRAMMAR = (*BINDING, *SIDES, "T", "H", "entry", "slice", "list", "block", "conj", "implies", "iff")
@@ -84,6 +85,10 @@ class Vocabulary:
             raise ValueError(f"there is already a domain called {domain.name}")
         self.domains[domain.name] = domain
         return domain
+
+    def read(self, text: str, /, **parts: Expr) -> Expr:
+        """Text in these words, whose names stand for the given terms."""
+        return Template.of(self.lexicon, parts).read(text)
 
     def _add(self, table: dict[str, Word], header: str, spelling: str | None = None, **entry: Any) -> Word:
         meanings = {system: entry.pop(system) for system in entry.keys() & {"floats", "precise", "rigorous"}}

@@ -87,8 +87,7 @@ def models(claim: Claim) -> Iterator[Model]:
 
 def _constructions(claim: Claim, variable: Variable) -> Iterator[Construction]:
     is_least = any(_is_about(other, "minimisers", variable) for other in claim.variables)
-    construct = CONSTRUCTIONS.get(space_of(variable.symbol.type.value))
-    return construct(bounds_of(levels_of(variable)[1]), is_least) if construct else iter(())
+    return CONSTRUCTIONS[space_of(variable.symbol.type.value)](bounds_of(levels_of(variable)[1]), is_least)
 
 
 def _is_about(point: Variable, name: str, subject: Variable) -> bool:

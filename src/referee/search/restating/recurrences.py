@@ -15,7 +15,6 @@ from referee.search.restating.linear import affine, rewritten, separate
 from referee.search.space.ends import assumed_ends
 from referee.vocabulary import CORE, contains, domain_of
 from referee.vocabulary.guards import is_infinity
-from referee.vocabulary.template import Template
 
 INDEX = Name("t__", INTEGER)
 _SIDES = {"<": 1, "<=": 1, "==": 0, ">=": -1, ">": -1}
@@ -112,8 +111,8 @@ def _solution(family: Variable, hypothesis: Expr, shift: int) -> Solved | None:
         sign = 1 if (known > 0 if known else atom in relation.args[0].walk()) else -1
         tests = [operator("<", *(ZERO, parts.factor)[::sign])] if side and not known else []
         if inverse:
-            tests += [_text("b > 0" if direction < 0 else "b >= 0", b=bound)] * (atom.head != "log")
-            bound = _text(inverse, b=bound, p=atom.args[-1])
+            tests += [CORE.read("b > 0" if direction < 0 else "b >= 0", b=bound)] * (atom.head != "log")
+            bound = CORE.read(inverse, b=bound, p=atom.args[-1])
         if bound.is_matrix == member.is_matrix:
             bound = CORE.kinds["real"](bound) if member.known("real") and not member.is_matrix else bound
             return Solved(family, hypothesis, bound, side * sign * direction, int(count) + shift, tests)
@@ -176,7 +175,7 @@ def _give_step(each: Solved) -> list[Expr]:
     domain, tests = whole.at(INDEX), [*each.tests]
     inward, outward = ("min", "max")[:: side or 1]
     if each.hypothesis.body.head in ("<", ">"):
-        bound = _text(f"x {'-' if side > 0 else '+'} (abs(x) + 1e-12)/1e6", x=bound)
+        bound = CORE.read(f"x {'-' if side > 0 else '+'} (abs(x) + 1e-12)/1e6", x=bound)
     if not side:
         each.step, tests = bound, [*tests, contains(domain, member)]
     elif each.bound.head == "member" and each.bound.args[0] == each.family.symbol:
@@ -195,15 +194,11 @@ def _give_step(each: Solved) -> list[Expr]:
         near = CORE.functions[inward](bound, closed[side]) if side in closed else bound
         # Most draws are positive or 0, and then leave no slack.
         slack = _new_family(each, "slack", CORE.domains["real"]())
-        each.step = _text(f"x {'+' if side > 0 else '-'} min(s, 0)", x=near, s=slack)
+        each.step = CORE.read(f"x {'+' if side > 0 else '-'} min(s, 0)", x=near, s=slack)
         if -side in closed:
             each.step = CORE.functions[outward](each.step, closed[-side])
             tests.append(operator("<=", *(closed[-side], bound)[::side]))
     return [each.for_all(test) for test in tests]
-
-
-def _text(text: str, **parts: Expr) -> Expr:
-    return Template.of(CORE.lexicon, parts).read(text)
 
 
 def _new_family(each: Solved, name: str, domain: Expr) -> Expr:

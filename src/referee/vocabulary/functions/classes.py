@@ -8,13 +8,12 @@ from referee.language import ClaimError, Expr, Type
 from referee.language.sizes import same_size
 from referee.language.terms import ONE, REAL
 from referee.vocabulary import facts
-from referee.vocabulary.domain import Domain, contains, domain_of
+from referee.vocabulary.domain import INTERVALS, Domain, contains, domain_of
 from referee.vocabulary.functions.formula import formula_in
 from referee.vocabulary.functions.operations import MINIMISES, MINIMISES_WITHIN
 from referee.vocabulary.over_domains import MINIMISERS
 from referee.vocabulary.registry import CORE
 
-INTERVALS = ("()", "[]", "(]", "[)")
 _SPACES = {
     "size": ("a dimension", "d"),
     "space": ("a dimension or an interval", "d"),

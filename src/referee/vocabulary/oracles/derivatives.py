@@ -12,7 +12,6 @@ from referee.vocabulary.guards import is_infinity
 from referee.vocabulary.oracles.newton_cotes import as_a_sum
 from referee.vocabulary.registry import CORE
 from referee.vocabulary.strictness import loses_a_condition
-from referee.vocabulary.template import Template
 from referee.vocabulary.word import ALWAYS, Partial, word_of
 
 
@@ -46,7 +45,7 @@ def derivative_of(diff: Expr) -> Derivative:
     """The derivative that a `diff` stands for, at its point. The condition includes having a value there."""
     (body, at), (index,) = diff.operands, diff.indices
     found = differentiate(body, index)
-    condition = _text("p and 0*f == 0", p=found.condition, f=body)
+    condition = CORE.read("p and 0*f == 0", p=found.condition, f=body)
     return Derivative(*(e.substitute({index.name: at}) for e in (found.tree, condition)))
 
 
@@ -85,10 +84,6 @@ def no_rule(node: Expr) -> OutOfReach:
     return OutOfReach(f"calculus has no method for {what} here")
 
 
-def _text(text: str, **parts: Expr) -> Expr:
-    return Template.of(CORE.lexicon, parts).read(text)
-
-
 def zero_like(node: Expr) -> Expr:
     return CORE.functions["zeros"](*node.type.shape) if node.is_matrix else ZERO
 
@@ -108,7 +103,7 @@ class _Rules:
 
     @property
     def condition(self) -> Expr:
-        parts = list(self.conditions) or [_text(ALWAYS)]
+        parts = list(self.conditions) or [CORE.read(ALWAYS)]
         return CORE.operators["and"](*parts) if len(parts) > 1 else parts[0]
 
     def __call__(self, node: Expr) -> Expr | None:
@@ -161,17 +156,17 @@ class _Rules:
         """Where the chain rule would give a needless sum, sign or condition, or no rule at all."""
         inner = node.args[0]
         if node.head == "tr" and inner.head == "expm":
-            return (d := self(inner.args[0])) and _text("tr(E*d)", E=inner, d=d)
+            return (d := self(inner.args[0])) and CORE.read("tr(E*d)", E=inner, d=d)
         if node.head == "tr" and inner.head == "matrix_power":
             a, p = inner.args
             # The trace is cyclic, so the terms of the product rule are equal. That holds for inverses too.
             if p.known("integer") and not self.varies(p) and (d := self(a)):
-                return _text("p*tr(A^(p - 1)*d)", A=a, p=p, d=d)
+                return CORE.read("p*tr(A^(p - 1)*d)", A=a, p=p, d=d)
         if node.head == "det" and inner.head == "matrix_power" and inner.args[1].known("integer"):
             return (
                 None
                 if self.varies(inner.args[1])
-                else self(_text("det(A)^p", A=inner.args[0], p=inner.args[1]))
+                else self(CORE.read("det(A)^p", A=inner.args[0], p=inner.args[1]))
             )
         if node.head == "det" and inner.head == "list" and (d := self(inner)):
             # It is linear in each row, which also holds where the matrix is singular.
@@ -179,11 +174,11 @@ class _Rules:
             rows = ((*old[:k], *new[k : k + size], *old[k + size :]) for k in range(1, len(old), size))
             return _total(node.word(inner.rebuilt(entries)) for entries in rows)
         if node.head == "log" and inner.head == "abs" and inner.args[0].known("real"):
-            return self(_text("log(x^2)/2", x=inner.args[0]))
+            return self(CORE.read("log(x^2)/2", x=inner.args[0]))
         is_square = node.head == "^" and node.args[1] == Number(2)
         length = inner if is_square else node
         if length.head == "fro" or (length.head == "norm" and length.args[0].columns == ONE):
-            return self(_text("tr(A.H*A)" if is_square else "sqrt(tr(A.H*A))", A=length.args[0]))
+            return self(CORE.read("tr(A.H*A)" if is_square else "sqrt(tr(A.H*A))", A=length.args[0]))
         return None
 
     def by_chain_rule(self, node: Call, position: int, rule: Partial) -> Expr | None:
@@ -215,7 +210,7 @@ class _Rules:
         if condition.head == "or":
             parts = tuple(p for p in parts if not any(e.head == "==" and self.varies(e) for e in p.walk()))
             if len(parts) < 2:
-                return self.interior(parts[0]) if parts else _text("0 == 1")
+                return self.interior(parts[0]) if parts else CORE.read("0 == 1")
         if condition.head == "if":
             return condition.word(self.interior(parts[0]), parts[1], self.interior(parts[2]))
         return condition.word(*map(self.interior, parts))
@@ -223,7 +218,7 @@ class _Rules:
     def stays_smooth(self, node: Expr) -> None:
         """Makes it a condition that a part has a derivative, since that derivative enters no term."""
         if isinstance(change := self(node), Call):
-            self.conditions[_text("0*d == 0*d", d=change)] = None
+            self.conditions[CORE.read("0*d == 0*d", d=change)] = None
 
     def stays_decided(self, node: Call) -> None:
         """A statement keeps its truth nearby if the sides that it compares are continuous and differ."""
@@ -244,7 +239,7 @@ class _Rules:
         if not (isinstance(node, Call) and self.varies(node)):
             if node == self.variable:
                 raise OutOfReach("a complex variable does not stay real")
-            self.conditions[_text("X == conj(X)", X=node)] = None
+            self.conditions[CORE.read("X == conj(X)", X=node)] = None
         elif partials := partials_of(node, self.variable.name):
             for rule in partials.values():
                 self.require(rule.holomorphic or ALWAYS, node)
@@ -269,9 +264,9 @@ class _Rules:
         for end, sign in ((node.args[2], "d*f"), (node.args[1], "-d*f")):
             if change := self(end):
                 smooth = derivative_of(CORE.binders["diff"](node.args[0], end))
-                self.conditions[_text("p and 0*f == 0", p=smooth.condition, f=smooth.tree)] = None
+                self.conditions[CORE.read("p and 0*f == 0", p=smooth.condition, f=smooth.tree)] = None
                 value = node.at(end)
-                parts.append(_tidied(_text(sign, d=change, f=value), {change, value}))
+                parts.append(_tidied(CORE.read(sign, d=change, f=value), {change, value}))
         return _total(parts)
 
     def over_indices(self, node: Call) -> Expr | None:
@@ -287,9 +282,9 @@ class _Rules:
             return change and node.over(change)
         (index,), (first, last) = node.indices, ends
         place = Name(fresh_name(index.name, node.free | {index.name}), index.type)
-        before = node.over(body, first, _text("j - 1", j=place))
-        after = node.over(body, _text("j + 1", j=place), last)
-        term = _text("a*d*b", a=before, d=change.substitute({index.name: place}), b=after)
+        before = node.over(body, first, CORE.read("j - 1", j=place))
+        after = node.over(body, CORE.read("j + 1", j=place), last)
+        term = CORE.read("a*d*b", a=before, d=change.substitute({index.name: place}), b=after)
         return CORE.binders["sum"](Lambda(place, term), first, last)
 
 

@@ -17,7 +17,7 @@ from referee.arithmetic import NoValue, OutOfReach, Truth, Undecided, Value, tai
 from referee.arithmetic.expansions import Ray
 from referee.arithmetic.scalars import INFINITY, UNIT, ZERO, Exact, Infinite, Scalar, less
 from referee.language import Call, Expr, Lambda, Number
-from referee.vocabulary.domain import domain_of
+from referee.vocabulary.domain import INTERVALS, domain_of
 from referee.vocabulary.evaluator import Frame
 from referee.vocabulary.guards import is_infinity
 from referee.vocabulary.oracles.asymptotics import Expander, approaching
@@ -100,7 +100,7 @@ class Problem:
         if others or not (opened and opened.numbers) or self.unknowns.kinds(opened.formula) <= ALGEBRAIC:
             return []
         ends = [-INFINITY, INFINITY] if kind == "real" else map(self.frame, domain.args)
-        is_interval = kind in ("real", "()", "[]", "(]", "[)")
+        is_interval = kind in ("real", *INTERVALS)
         return [end for end in ends if isinstance(end, Infinite)] if is_interval else []
 
     def expander(self, end: Infinite, start: int) -> Expander:
